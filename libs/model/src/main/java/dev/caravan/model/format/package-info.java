@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.format;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,7 @@
 package dev.caravan.api;
 
-import dev.caravan.api.http.Body;
-import dev.caravan.api.jobs.Submission;
+import dev.caravan.api.features.jobs.Submission;
+import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.jobspec.JobContext;
 import java.nio.charset.StandardCharsets;
 

@@ -1,7 +1,7 @@
 package dev.caravan.api.delivery.edge;
 
+import dev.caravan.api.config.edge.Settings;
 import dev.caravan.api.delivery.DuePlans;
-import dev.caravan.api.settings.edge.Settings;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Leadership;
 import dev.caravan.api.store.edge.Store;

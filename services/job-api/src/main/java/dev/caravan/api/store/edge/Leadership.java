@@ -1,6 +1,6 @@
 package dev.caravan.api.store.edge;
 
-import dev.caravan.api.settings.edge.Settings;
+import dev.caravan.api.config.edge.Settings;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.vertx.core.net.PemTrustOptions;

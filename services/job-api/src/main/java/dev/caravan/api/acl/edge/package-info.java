@@ -1,5 +1,0 @@
-/** The routes under {@code /v1/acl}. */
-@NullMarked
-package dev.caravan.api.acl.edge;
-
-import org.jspecify.annotations.NullMarked;

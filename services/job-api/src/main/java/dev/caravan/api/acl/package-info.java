@@ -1,5 +1,0 @@
-/** Access control: who is asking, what their policies allow, and what each route needs. */
-@NullMarked
-package dev.caravan.api.acl;
-
-import org.jspecify.annotations.NullMarked;

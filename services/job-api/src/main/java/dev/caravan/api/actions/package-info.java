@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.actions;
-
-import org.jspecify.annotations.NullMarked;

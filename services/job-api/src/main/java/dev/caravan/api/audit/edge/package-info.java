@@ -1,5 +1,0 @@
-/** Writing the audit trail to PostgreSQL, and serving it. */
-@NullMarked
-package dev.caravan.api.audit.edge;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The record of who asked for each change. */
-@NullMarked
-package dev.caravan.api.audit;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.config.edge;
+
+import org.jspecify.annotations.NullMarked;

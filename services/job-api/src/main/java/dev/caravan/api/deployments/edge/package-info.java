@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.deployments.edge;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.disks;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.evaluations;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,157 @@
+package dev.caravan.api.features.acl.edge;
+
+import dev.caravan.api.plumbing.acl.Access;
+import dev.caravan.api.plumbing.acl.AclViews;
+import dev.caravan.api.plumbing.acl.Caller;
+import dev.caravan.api.plumbing.acl.PolicyRules;
+import dev.caravan.api.plumbing.http.Body;
+import dev.caravan.api.plumbing.http.Page;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.store.Watch;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.ledger.state.Refusal;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.acl.AclPolicy;
+import dev.caravan.model.acl.AclRole;
+import dev.caravan.model.acl.AclToken;
+import io.smallrye.common.annotation.Blocking;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Policies and roles. A client token sees those that it holds. */
+@Path("/v1")
+public class PolicyResource {
+    private static final Watch POLICIES = Watch.all(Kind.ACL_POLICY);
+    private static final Watch ROLES = Watch.all(Kind.ACL_ROLE);
+
+    private final AclStore acls;
+    private final Reads reads;
+
+    PolicyResource(AclStore acls, Reads reads) {
+        this.acls = acls;
+        this.reads = reads;
+    }
+
+    @GET
+    @Path("acl/policies")
+    public Uni<Response> policies(@BeanParam Query query) {
+        acls.requireEnabled();
+        Page.Request page = query.page();
+        String prefix = query.prefix();
+        return reads.list(query, POLICIES, state -> {
+            Caller caller = query.caller();
+            var found = (caller.access().isManagement()
+                            ? state.table(Kind.ACL_POLICY).all()
+                            : caller.policies().stream())
+                    .filter(it -> it.name().startsWith(prefix));
+            return Page.of(found, AclPolicy::name, it -> AclViews.of(it, false), page);
+        });
+    }
+
+    @GET
+    @Path("acl/policy/self")
+    public Uni<Response> own(@BeanParam Query query) {
+        acls.requireEnabled();
+        return reads.one(
+                query,
+                POLICIES,
+                _ -> query.caller().policies().stream()
+                        .map(it -> AclViews.of(it, false))
+                        .toList());
+    }
+
+    @GET
+    @Path("acl/policy/{name}")
+    public Uni<Response> policy(String name, @BeanParam Query query) {
+        acls.requireEnabled();
+        return reads.one(
+                query,
+                POLICIES,
+                state -> AclViews.of(
+                        state.table(Kind.ACL_POLICY).get(name).orElseThrow(() -> Refusal.notFound("ACL policy")),
+                        true));
+    }
+
+    /** Off the event loop, since it evaluates HCL. */
+    @PUT
+    @Path("acl/policy/{name}")
+    @Blocking
+    public Uni<Response> putPolicy(String name, byte[] body) {
+        acls.requireEnabled();
+        return acls.commit(PolicyRules.putPolicy(name, Body.parse(body)).andThen(it -> AclViews.of(it, true)));
+    }
+
+    @DELETE
+    @Path("acl/policy/{name}")
+    public Uni<Response> deletePolicy(String name) {
+        return acls.commit(draft -> PolicyRules.deletePolicy(draft, name));
+    }
+
+    @GET
+    @Path("acl/roles")
+    public Uni<Response> roles(@BeanParam Query query) {
+        acls.requireEnabled();
+        Page.Request page = query.page();
+        String prefix = query.prefix();
+        return reads.list(query, ROLES, state -> {
+            var found = state.table(Kind.ACL_ROLE).startingWith(prefix).filter(it -> maySee(query.caller(), it));
+            return Page.of(found, AclRole::id, AclViews::of, page);
+        });
+    }
+
+    @GET
+    @Path("acl/role/{id}")
+    public Uni<Response> role(String id, @BeanParam Query query) {
+        return role(query, state -> state.table(Kind.ACL_ROLE).get(id));
+    }
+
+    @GET
+    @Path("acl/role/name/{name}")
+    public Uni<Response> roleNamed(String name, @BeanParam Query query) {
+        return role(query, state -> PolicyRules.roleNamed(state, name));
+    }
+
+    @PUT
+    @Path("acl/role")
+    public Uni<Response> createRole(@BeanParam Query query, byte[] bytes) {
+        Body body = Body.parse(bytes);
+        query.concerns("", body.text("Name"));
+        return acls.commit(PolicyRules.putRole(body.text("ID"), body).andThen(AclViews::of));
+    }
+
+    @PUT
+    @Path("acl/role/{id}")
+    public Uni<Response> updateRole(String id, byte[] body) {
+        return acls.commit(PolicyRules.putRole(id, Body.parse(body)).andThen(AclViews::of));
+    }
+
+    @DELETE
+    @Path("acl/role/{id}")
+    public Uni<Response> deleteRole(String id) {
+        return acls.commit(draft -> AclViews.of(PolicyRules.deleteRole(draft, id)));
+    }
+
+    private Uni<Response> role(Query query, Function<State, Optional<AclRole>> find) {
+        acls.requireEnabled();
+        return reads.one(query, ROLES, state -> {
+            AclRole role = find.apply(state).orElseThrow(() -> Refusal.notFound("ACL role"));
+            if (!maySee(query.caller(), role)) {
+                throw Access.denied("this needs a management token, or that role");
+            }
+            return AclViews.of(role);
+        });
+    }
+
+    private static boolean maySee(Caller caller, AclRole role) {
+        AclToken token = caller.token();
+        return token != null && (token.management() || token.roles().contains(role.id()));
+    }
+}

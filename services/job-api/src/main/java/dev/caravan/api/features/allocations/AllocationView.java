@@ -1,0 +1,68 @@
+package dev.caravan.api.features.allocations;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.caravan.api.features.jobs.JobViews;
+import dev.caravan.api.features.jobs.Outlines;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.alloc.AllocatedNetwork;
+import dev.caravan.model.alloc.AllocatedResources;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.json.Json;
+import dev.caravan.model.outline.JobOutline;
+import dev.caravan.model.outline.JobStatus;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A whole allocation, with the job and the older forms of its resources that Nomad's CLI reads. */
+public final class AllocationView {
+    record OldResources(
+            long cpu, int cores, long memoryMb, long memoryMaxMb, long diskMb, List<AllocatedNetwork> networks) {
+        OldResources plus(OldResources other) {
+            return new OldResources(
+                    cpu + other.cpu,
+                    cores + other.cores,
+                    memoryMb + other.memoryMb,
+                    memoryMaxMb + other.memoryMaxMb,
+                    diskMb + other.diskMb,
+                    Stream.concat(networks.stream(), other.networks.stream()).toList());
+        }
+    }
+
+    private AllocationView() {}
+
+    public static ObjectNode of(State state, Allocation allocation, Job spec) {
+        AllocatedResources resources = allocation.allocatedResources();
+        var shared = new OldResources(
+                0, 0, 0, 0, resources.shared().diskMb(), resources.shared().networks());
+        var tasks = new TreeMap<String, OldResources>();
+        resources
+                .tasks()
+                .forEach((name, task) -> tasks.put(
+                        name,
+                        new OldResources(
+                                task.cpu().shares(),
+                                task.cpu().reservedCores().size(),
+                                task.memory().memoryMb(),
+                                task.memory().memoryMaxMb(),
+                                0,
+                                task.networks())));
+        return Json.tree(allocation)
+                .putPOJO("TaskStates", TaskStories.of(allocation))
+                .putPOJO("Resources", tasks.values().stream().reduce(shared, OldResources::plus))
+                .putPOJO("SharedResources", shared)
+                .putPOJO("TaskResources", tasks)
+                .set("Job", JobViews.full(version(state, allocation, spec), spec));
+    }
+
+    /** An allocation outlives a purged job. */
+    private static JobOutline version(State state, Allocation allocation, Job spec) {
+        return state.version(allocation.jobKey(), allocation.jobVersion())
+                .filter(job -> job.createIndex() == allocation.jobCreateIndex())
+                .orElseGet(() -> Outlines.of(spec, allocation.specHash())
+                        .withVersion(allocation.jobVersion())
+                        .withCreateIndex(allocation.jobCreateIndex())
+                        .withStatus(JobStatus.DEAD));
+    }
+}

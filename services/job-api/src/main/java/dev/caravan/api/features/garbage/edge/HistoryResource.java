@@ -1,0 +1,74 @@
+package dev.caravan.api.features.garbage.edge;
+
+import dev.caravan.api.features.allocations.AllocationStub;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.store.edge.History;
+import dev.caravan.ledger.garbage.Garbage;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.id.JobKey;
+import dev.caravan.model.outline.JobOutline;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Collecting garbage now, and reading what was collected. */
+@Path("/v1")
+public class HistoryResource {
+    private static final int LIMIT = 1000;
+
+    record OfJob(
+            List<JobOutline> versions,
+            List<AllocationStub> allocations,
+            List<Evaluation> evaluations,
+            List<Deployment> deployments) {}
+
+    private final Collector collector;
+    private final History history;
+
+    HistoryResource(Collector collector, History history) {
+        this.collector = collector;
+        this.history = history;
+    }
+
+    /** Takes all that is finished, however recently. */
+    @PUT
+    @Path("system/gc")
+    public Response collect() {
+        Instant now = Instant.now();
+        collector.collect(new Garbage(now, now, now));
+        return Response.ok().build();
+    }
+
+    @GET
+    @Path("job/{id}/history")
+    public Uni<Response> ofJob(String id, @BeanParam Query query) {
+        JobKey job = query.job(id);
+        return Uni.combine()
+                .all()
+                .unis(
+                        history.ofJob(Kind.JOB, job, LIMIT),
+                        history.ofJob(Kind.VERSION, job, LIMIT),
+                        history.ofJob(Kind.ALLOCATION, job, LIMIT),
+                        history.ofJob(Kind.EVALUATION, job, LIMIT),
+                        history.ofJob(Kind.DEPLOYMENT, job, LIMIT))
+                .with((last, earlier, allocations, evaluations, deployments) -> new OfJob(
+                        Stream.concat(last.stream(), earlier.stream())
+                                .sorted(Comparator.comparingLong(JobOutline::jobModifyIndex)
+                                        .reversed())
+                                .toList(),
+                        allocations.stream().map(AllocationStub::of).toList(),
+                        evaluations,
+                        deployments))
+                .map(found -> Replies.json(found).build());
+    }
+}

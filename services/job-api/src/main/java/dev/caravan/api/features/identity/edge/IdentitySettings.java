@@ -1,0 +1,20 @@
+package dev.caravan.api.features.identity.edge;
+
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** What job-api puts in workload identities. An agent has no say in it, so that a node cannot mint for any audience. */
+@ConfigMapping(prefix = "caravan.identity")
+public interface IdentitySettings {
+    /** The API's address as verifiers know it. It turns on OpenID discovery. */
+    Optional<String> issuer();
+
+    @WithDefault("vault.io")
+    List<String> vaultAudience();
+
+    @WithDefault("1h")
+    Duration vaultTtl();
+}

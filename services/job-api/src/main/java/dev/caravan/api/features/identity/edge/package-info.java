@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.features.identity.edge;
+
+import org.jspecify.annotations.NullMarked;

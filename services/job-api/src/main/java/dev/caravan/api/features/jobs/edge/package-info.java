@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.features.jobs.edge;
+
+import org.jspecify.annotations.NullMarked;

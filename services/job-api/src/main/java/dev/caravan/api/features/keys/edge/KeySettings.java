@@ -1,0 +1,12 @@
+package dev.caravan.api.features.keys.edge;
+
+import io.smallrye.config.ConfigMapping;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Where the keys are that encrypt variables and signing keys. */
+@ConfigMapping(prefix = "caravan.keys")
+public interface KeySettings {
+    /** The same content on every replica. Without it there are no variables and no workload identities. */
+    Optional<Path> file();
+}

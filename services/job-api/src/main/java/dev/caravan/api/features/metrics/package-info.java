@@ -1,0 +1,5 @@
+/** The cluster in numbers. */
+@NullMarked
+package dev.caravan.api.features.metrics;
+
+import org.jspecify.annotations.NullMarked;

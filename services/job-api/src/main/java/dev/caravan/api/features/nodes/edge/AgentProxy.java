@@ -1,0 +1,139 @@
+package dev.caravan.api.features.nodes.edge;
+
+import dev.caravan.api.features.disks.DiskClaim;
+import dev.caravan.api.plumbing.http.edge.Gate;
+import dev.caravan.api.plumbing.http.edge.Tls;
+import dev.caravan.api.store.edge.Store;
+import dev.caravan.events.views.AgentEndpoint;
+import dev.caravan.events.views.DiskTransfer;
+import dev.caravan.events.views.ViewPaths;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.ledger.state.NodeAccess;
+import dev.caravan.ledger.state.Refusal;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.id.AllocId;
+import dev.caravan.model.id.NodeId;
+import dev.caravan.model.node.Node;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.httpproxy.HttpProxy;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Passes requests for logs, files, statistics, exec and disks on to the agent concerned, WebSockets included. */
+@Singleton
+class AgentProxy {
+    private static final Pattern OF_ALLOCATION = Pattern.compile("/v1/client/(?:allocation|fs/\\w+)/([^/]+)(?:/.*)?");
+
+    /** A followed log holds its connection for as long as someone watches. */
+    private static final int CONNECTIONS_PER_AGENT = 1024;
+
+    /** They are for job-api. A node must not learn an operator's, or another node's. */
+    private static final List<String> CREDENTIALS =
+            List.of("Authorization", "Cookie", "X-Nomad-Token", DiskTransfer.SECRET_HEADER);
+
+    private static final Duration NO_LIMIT = Duration.ZERO;
+    private static final Duration DISK_STALL = Duration.ofMinutes(1);
+
+    private final Store store;
+    private final HttpClient http;
+
+    AgentProxy(Store store, Vertx vertx, Tls tls) {
+        this.store = store;
+        this.http = vertx.createHttpClient(
+                tls.calling(new HttpClientOptions().setConnectTimeout(5000)),
+                new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_AGENT));
+    }
+
+    void install(@Observes Router router) {
+        router.route("/v1/client/*").handler(routing -> {
+            if (routing.normalizedPath().equals("/v1/" + NodeMetaResource.PATH)) {
+                routing.next();
+                return;
+            }
+            pass(routing, AgentProxy::nodeFor, NO_LIMIT);
+        });
+        router.get(ViewPaths.ROOT + DiskTransfer.PATH + ":id")
+                .handler(routing -> pass(routing, AgentProxy::diskHolder, DISK_STALL));
+    }
+
+    private void pass(RoutingContext routing, BiFunction<State, RoutingContext, Node> target, Duration stall) {
+        routing.request().pause();
+        var context = routing.vertx().getOrCreateContext();
+        store.sync().subscribe().with(_ -> context.runOnContext(_ -> forward(routing, target, stall)));
+    }
+
+    private void forward(RoutingContext routing, BiFunction<State, RoutingContext, Node> target, Duration stall) {
+        HttpServerRequest request = routing.request();
+        try {
+            Node node = target.apply(store.state(), routing);
+            AgentEndpoint agent = store.state()
+                    .table(Kind.NODE_ACCESS)
+                    .get(node.id().value())
+                    .map(NodeAccess::agent)
+                    .orElseThrow(() -> Refusal.notFound("an agent on node " + node.name()));
+            CREDENTIALS.forEach(request.headers()::remove);
+            request.headers().set(AgentEndpoint.TOKEN_HEADER, agent.token());
+            var address = SocketAddress.inetSocketAddress(
+                    agent.url().getPort(), agent.url().getHost());
+            // The proxy's own answer to a failed connection is an empty 502, so connect first.
+            http.request(new RequestOptions()
+                            .setServer(address)
+                            .setSsl("https".equals(agent.url().getScheme()))
+                            .setHost(agent.url().getHost())
+                            .setPort(agent.url().getPort())
+                            .setIdleTimeout(stall.toMillis()))
+                    .onFailure(e -> Gate.refuse(
+                            routing, 502, "the agent of node %s does not answer at %s".formatted(node.name(), agent)))
+                    .onSuccess(connected -> HttpProxy.reverseProxy(http)
+                            .originRequestProvider((_, _) -> Future.succeededFuture(connected))
+                            .handle(request));
+        } catch (Refusal refusal) {
+            Gate.refuse(
+                    routing,
+                    switch (refusal.reason()) {
+                        case NOT_FOUND -> 404;
+                        case FORBIDDEN -> 403;
+                        default -> 400;
+                    },
+                    refusal.getMessage());
+        }
+    }
+
+    private static Node diskHolder(State state, RoutingContext routing) {
+        HttpServerRequest request = routing.request();
+        return new DiskClaim(
+                        new NodeId(Objects.toString(request.getHeader(DiskTransfer.NODE_HEADER), "")),
+                        Objects.toString(request.getHeader(DiskTransfer.SECRET_HEADER), ""),
+                        new AllocId(Objects.requireNonNull(routing.pathParam("id"))))
+                .holder(state);
+    }
+
+    private static Node nodeFor(State state, RoutingContext routing) {
+        Matcher path = OF_ALLOCATION.matcher(routing.normalizedPath());
+        String named = routing.request().getParam("node_id", "");
+        if (path.matches()) {
+            return state.allocation(new AllocId(path.group(1)))
+                    .flatMap(allocation -> state.node(allocation.nodeId()))
+                    .orElseThrow(() -> Refusal.notFound("alloc"));
+        }
+        if (named.isEmpty()) {
+            throw Refusal.invalid("node_id: name the node that this request is for");
+        }
+        return state.node(new NodeId(named)).orElseThrow(() -> Refusal.notFound("node"));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.caravan.api.features.nodes.edge;
+
+import dev.caravan.api.features.jobs.JobViews;
+import dev.caravan.api.features.nodes.NodeViews;
+import dev.caravan.api.plumbing.http.Body;
+import dev.caravan.api.plumbing.http.Page;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.store.Watch;
+import dev.caravan.api.store.Write;
+import dev.caravan.api.store.edge.Store;
+import dev.caravan.ledger.nodes.NodePoolRules;
+import dev.caravan.ledger.state.Draft;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.ledger.state.Refusal;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.node.NodePool;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Node pools, and what is in them. */
+@Path("/v1")
+public class NodePoolResource {
+    private final Store store;
+    private final Reads reads;
+
+    NodePoolResource(Store store, Reads reads) {
+        this.store = store;
+        this.reads = reads;
+    }
+
+    @GET
+    @Path("node/pools")
+    public Uni<Response> list(@BeanParam Query query) {
+        Page.Request page = query.page();
+        String prefix = query.prefix();
+        return reads.list(
+                query,
+                Watch.all(Kind.NODE_POOL),
+                state -> Page.of(
+                        NodePoolRules.all(state).filter(it -> it.name().startsWith(prefix)),
+                        NodePool::name,
+                        it -> it,
+                        page));
+    }
+
+    @GET
+    @Path("node/pool/{name}")
+    public Uni<Response> pool(String name, @BeanParam Query query) {
+        return reads.one(query, Watch.one(Kind.NODE_POOL, name, NodePool::modifyIndex), state -> existing(state, name));
+    }
+
+    @GET
+    @Path("node/pool/{name}/nodes")
+    public Uni<Response> nodes(String name, @BeanParam Query query) {
+        Page.Request page = query.page();
+        boolean os = query.flag("os", false);
+        boolean resources = query.flag("resources", false);
+        return reads.list(query, Watch.all(Kind.NODE), state -> {
+            existing(state, name);
+            var nodes = state.table(Kind.NODE).all().filter(node -> NodePool.includes(name, node));
+            return Page.of(nodes, it -> it.id().value(), it -> NodeViews.stub(it, os, resources), page);
+        });
+    }
+
+    /** The jobs of {@code all} are those that ask for it by that name. */
+    @GET
+    @Path("node/pool/{name}/jobs")
+    public Uni<Response> jobs(String name, @BeanParam Query query) {
+        Page.Request page = query.page();
+        Predicate<String> namespaces = query.namespaces();
+        return reads.list(query, Watch.all(Kind.JOB, Kind.ALLOCATION, Kind.EVALUATION), state -> {
+            existing(state, name);
+            var jobs = state.table(Kind.JOB)
+                    .all()
+                    .filter(job -> job.nodePool().equals(name) && namespaces.test(job.namespace()));
+            return Page.of(jobs, job -> job.key().toString(), job -> JobViews.stub(state, job), page);
+        });
+    }
+
+    @PUT
+    @Path("node/pools")
+    public Uni<Response> create(byte[] body) {
+        Body request = Body.parse(body);
+        return put(request.text("Name"), request);
+    }
+
+    @PUT
+    @Path("node/pool/{name}")
+    public Uni<Response> update(String name, byte[] body) {
+        Body request = Body.parse(body);
+        if (!request.text("Name").isEmpty() && !request.text("Name").equals(name)) {
+            throw Refusal.invalid("Name: names another node pool than the path does");
+        }
+        return put(name, request);
+    }
+
+    @DELETE
+    @Path("node/pool/{name}")
+    public Uni<Response> delete(String name) {
+        return commit(draft -> NodePoolRules.delete(draft, name));
+    }
+
+    private Uni<Response> put(String name, Body request) {
+        if (request.has("SchedulerConfiguration")) {
+            throw Refusal.invalid(
+                    "SchedulerConfiguration: not supported in a node pool; the cluster has one, which `nomad operator scheduler set-config` sets");
+        }
+        if (request.has("NodeIdentityTTL") && !Set.of("", "0s").contains(request.text("NodeIdentityTTL"))) {
+            throw Refusal.invalid("NodeIdentityTTL: not supported in a node pool");
+        }
+        String description = request.text("Description");
+        Map<String, String> meta = request.textMap("Meta");
+        return commit(draft -> NodePoolRules.put(draft, name, description, meta));
+    }
+
+    private Uni<Response> commit(Function<Draft, NodePool> rule) {
+        return store.commit(Write.of(rule)).map(done -> Replies.written(done.index(), done.value()));
+    }
+
+    private static NodePool existing(State state, String name) {
+        return NodePoolRules.find(state, name).orElseThrow(() -> Refusal.notFound("node pool"));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.caravan.api.features.nodes.edge;
+
+import dev.caravan.api.features.nodes.DrainRequest;
+import dev.caravan.api.features.nodes.NodeViews;
+import dev.caravan.api.plumbing.http.Body;
+import dev.caravan.api.plumbing.http.Page;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.store.Watch;
+import dev.caravan.api.store.Write;
+import dev.caravan.api.store.edge.Store;
+import dev.caravan.ledger.nodes.NodeRules;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.id.NodeId;
+import dev.caravan.model.node.Eligibility;
+import dev.caravan.model.node.Node;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+
+/** Reading nodes, and taking them out of scheduling. */
+@Path("/v1")
+public class NodeResource {
+    record Updated(long nodeModifyIndex, long index) {}
+
+    private final Store store;
+    private final Reads reads;
+
+    NodeResource(Store store, Reads reads) {
+        this.store = store;
+        this.reads = reads;
+    }
+
+    @GET
+    @Path("nodes")
+    public Uni<Response> list(@BeanParam Query query) {
+        Page.Request page = query.page();
+        String prefix = query.prefix();
+        boolean os = query.flag("os", false);
+        boolean resources = query.flag("resources", false);
+        return reads.list(
+                query,
+                Watch.all(Kind.NODE),
+                state -> Page.of(
+                        state.table(Kind.NODE).startingWith(prefix),
+                        it -> it.id().value(),
+                        it -> NodeViews.stub(it, os, resources),
+                        page));
+    }
+
+    @GET
+    @Path("node/{id}")
+    public Uni<Response> node(String id, @BeanParam Query query) {
+        return reads.one(
+                query,
+                Watch.one(Kind.NODE, id, Node::modifyIndex),
+                state -> NodeViews.full(state.node(new NodeId(id)).orElseThrow(() -> Refusal.notFound("node"))));
+    }
+
+    @PUT
+    @Path("node/{id}/eligibility")
+    public Uni<Response> eligibility(String id, byte[] body) {
+        Eligibility wanted = switch (Body.parse(body).text("Eligibility")) {
+            case "eligible" -> Eligibility.ELIGIBLE;
+            case "ineligible" -> Eligibility.INELIGIBLE;
+            default -> throw Refusal.invalid("Eligibility: must be eligible or ineligible");
+        };
+        return store.commit(Write.of(draft -> NodeRules.setEligibility(draft, new NodeId(id), wanted)))
+                .map(done ->
+                        Replies.written(done.index(), new Updated(done.value().modifyIndex(), done.index())));
+    }
+
+    @PUT
+    @Path("node/{id}/drain")
+    public Uni<Response> drain(String id, byte[] body) {
+        return store.commit(Write.of(DrainRequest.read(new NodeId(id), Body.parse(body))))
+                .map(done ->
+                        Replies.written(done.index(), new Updated(done.value().modifyIndex(), done.index())));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.caravan.api.features.planning.edge;
+
+import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.features.jobs.Submission;
+import dev.caravan.api.features.jobs.edge.Submissions;
+import dev.caravan.api.features.planning.PlanReply;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.http.edge.Tls;
+import dev.caravan.api.store.Unavailable;
+import dev.caravan.api.store.edge.Blobs;
+import dev.caravan.events.plan.DryRun;
+import dev.caravan.jobspec.diff.JobDiff;
+import dev.caravan.jobspec.diff.JobDiffs;
+import dev.caravan.ledger.jobs.JobRules;
+import dev.caravan.ledger.state.Lease;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.json.Json;
+import dev.caravan.model.outline.JobOutline;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.net.URI;
+import java.time.Instant;
+import java.util.Optional;
+
+/** {@code job plan}: the diff is made here, and the active scheduler says what would follow from it. */
+@Path("/v1")
+public class PlanResource {
+    private static final long TIMEOUT_MS = 30_000;
+
+    private final Reads reads;
+    private final Blobs blobs;
+    private final Submissions submissions;
+    private final HttpClient http;
+    private final Optional<String> token;
+
+    PlanResource(Reads reads, Blobs blobs, Submissions submissions, Vertx vertx, Tls tls, Settings settings) {
+        this.reads = reads;
+        this.blobs = blobs;
+        this.submissions = submissions;
+        this.http = vertx.createHttpClient(tls.calling(new HttpClientOptions()));
+        this.token = settings.token();
+    }
+
+    @PUT
+    @Path("job/{id}/plan")
+    public Uni<Response> plan(String id, @BeanParam Query query, byte[] body) {
+        return submissions
+                .read(query, body)
+                .chain(read -> reads.latest()
+                        .chain(state -> plan(
+                                state,
+                                read.submission().named(id),
+                                read.isFile() || read.request().flag("Diff"))))
+                .map(reply -> Replies.written(reply.index(), reply));
+    }
+
+    private Uni<PlanReply> plan(State state, Submission submission, boolean withDiff) {
+        JobOutline next = JobRules.nextVersion(state, submission.outline(), state.index() + 1, Instant.now());
+        Uni<Optional<JobDiff>> diff = state.job(next.key())
+                .map(current -> blobs.spec(current.specHash()).map(Optional::of))
+                .orElse(Uni.createFrom().item(Optional.empty()))
+                .map(old -> withDiff
+                        ? Optional.of(JobDiffs.between(old.orElse(null), submission.job()))
+                        : Optional.empty());
+        return dryRun(state, next).chain(result -> diff.map(it -> PlanReply.of(state, submission, it, result)));
+    }
+
+    private Uni<DryRun.Result> dryRun(State state, JobOutline job) {
+        URI scheduler = state.lease()
+                .map(Lease::url)
+                .orElseThrow(() -> new Unavailable("no scheduler has started yet, and a plan needs one"));
+        var options = new RequestOptions()
+                .setMethod(HttpMethod.POST)
+                .setAbsoluteURI(scheduler.resolve(DryRun.PATH).toString())
+                .putHeader("Content-Type", "application/json")
+                .setConnectTimeout(TIMEOUT_MS)
+                .setIdleTimeout(TIMEOUT_MS);
+        token.ifPresent(it -> options.putHeader("Authorization", "Bearer " + it));
+        Buffer question = Buffer.buffer(Json.bytes(new DryRun(state.index(), job)));
+        var answer = http.request(options)
+                .compose(request -> request.send(question)
+                        .compose(reply -> reply.body().map(bytes -> {
+                            if (reply.statusCode() != 200) {
+                                throw new IllegalStateException("it answered " + reply.statusCode() + ": " + bytes);
+                            }
+                            return Json.read(bytes.getBytes(), DryRun.Result.class);
+                        })));
+        return Uni.createFrom()
+                .completionStage(answer.toCompletionStage())
+                .onFailure()
+                .transform(e -> new Unavailable("the scheduler at " + scheduler + " gave no plan: " + e.getMessage()));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.caravan.api.features.planning.edge;
+
+import dev.caravan.api.features.planning.ConfigRequest;
+import dev.caravan.api.plumbing.http.Body;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.store.Watch;
+import dev.caravan.api.store.Write;
+import dev.caravan.api.store.edge.Store;
+import dev.caravan.ledger.plans.ConfigRules;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.model.eval.SchedulerConfig;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.OptionalLong;
+
+/** {@code operator scheduler get-config} and {@code set-config}. */
+@Path("/v1")
+public class SchedulerConfigResource {
+    private static final String PATH = "operator/scheduler/configuration";
+
+    record Shown(SchedulerConfig schedulerConfig, long index) {}
+
+    record Written(boolean updated, long index) {}
+
+    private final Store store;
+    private final Reads reads;
+
+    SchedulerConfigResource(Store store, Reads reads) {
+        this.store = store;
+        this.reads = reads;
+    }
+
+    @GET
+    @Path(PATH)
+    public Uni<Response> read(@BeanParam Query query) {
+        return reads.one(
+                query,
+                Watch.all(Kind.SCHEDULER_CONFIG),
+                state -> new Shown(
+                        state.schedulerConfig(), state.schedulerConfig().modifyIndex()));
+    }
+
+    @PUT
+    @Path(PATH)
+    public Uni<Response> write(@BeanParam Query query, byte[] body) {
+        SchedulerConfig wanted = ConfigRequest.read(Body.parse(body));
+        OptionalLong expected = query.number("cas");
+        return store.commit(Write.of(draft -> ConfigRules.put(draft, wanted, expected)))
+                .map(done -> Replies.written(done.index(), new Written(done.value(), done.index())));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.caravan.api.features.status.edge;
+
+import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import io.vertx.core.net.SocketAddress;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.Map;
+
+/** The servers. Replicas know PostgreSQL and not each other, so each lists only itself. */
+@Path("/v1")
+public class MembersResource {
+    record Member(String name, String addr, int port, String status, Map<String, String> tags) {}
+
+    record Members(String serverName, String serverRegion, List<Member> members) {}
+
+    private final String region;
+
+    MembersResource(Settings settings) {
+        this.region = settings.region();
+    }
+
+    @GET
+    @Path("status/peers")
+    public Response peers(@BeanParam Query query) {
+        return Replies.json(List.of(query.request().localAddress().toString())).build();
+    }
+
+    /** The CLI marks as leader the member whose address and {@code port} tag make up {@code status/leader}. */
+    @GET
+    @Path("agent/members")
+    public Response members(@BeanParam Query query) {
+        SocketAddress here = query.request().localAddress();
+        var tags = Map.of("role", "nomad", "region", region, "port", Integer.toString(here.port()));
+        var self = new Member("caravan." + region, here.hostAddress(), here.port(), "alive", tags);
+        return Replies.json(new Members("caravan", region, List.of(self))).build();
+    }
+}

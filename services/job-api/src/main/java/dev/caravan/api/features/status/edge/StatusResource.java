@@ -1,0 +1,74 @@
+package dev.caravan.api.features.status.edge;
+
+import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.store.Unavailable;
+import dev.caravan.api.store.edge.Store;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.Map;
+
+/** What clients ask about the server itself. */
+@Path("/v1")
+public class StatusResource {
+    /** The release of Nomad whose API this is. Clients choose features by it. */
+    private static final String API_VERSION = "1.11.3";
+
+    private final Store store;
+    private final String region;
+    private final boolean acls;
+
+    StatusResource(Store store, Settings settings) {
+        this.store = store;
+        this.region = settings.region();
+        this.acls = settings.acl().enabled();
+    }
+
+    @GET
+    @Path("agent/self")
+    public Uni<Response> self() {
+        var config = Map.of(
+                "Region", region,
+                "Version", Map.of("Version", API_VERSION, "VersionMetadata", "caravan"),
+                "ACL", Map.of("Enabled", acls),
+                "UI", Map.of("Enabled", true, "ShowCLIHints", true));
+        var member = Map.of(
+                "Name", "caravan." + region, "Status", "alive", "Tags", Map.of("region", region, "build", API_VERSION));
+        return Uni.createFrom()
+                .item(Replies.json(Map.of("config", config, "member", member, "stats", Map.of()))
+                        .build());
+    }
+
+    @GET
+    @Path("agent/health")
+    public Uni<Response> health() {
+        return whileWritable(Map.of("server", Map.of("ok", true, "message", "ok")));
+    }
+
+    /** Every replica takes writes, so the leader is whichever was asked. */
+    @GET
+    @Path("status/leader")
+    public Uni<Response> leader(@BeanParam Query query) {
+        return whileWritable(query.request().localAddress().toString());
+    }
+
+    @GET
+    @Path("regions")
+    public Uni<Response> regions() {
+        return Uni.createFrom().item(Replies.json(List.of(region)).build());
+    }
+
+    private Uni<Response> whileWritable(Object body) {
+        return store.sync().map(reachable -> {
+            if (!reachable) {
+                throw new Unavailable("PostgreSQL is not available");
+            }
+            return Replies.json(body).build();
+        });
+    }
+}

@@ -1,0 +1,39 @@
+package dev.caravan.api.features.ui;
+
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** The lists whose rows are the records themselves, newest first. */
+public final class Records {
+    private static final Listing.Lens<Deployment> DEPLOYMENTS = new Listing.Lens<>(
+            it -> Stream.of(it.id().value(), it.jobId(), it.namespace()),
+            it -> Listing.word(it.status()),
+            Comparator.comparingLong(Deployment::createIndex).reversed());
+
+    private static final Listing.Lens<Evaluation> EVALUATIONS = new Listing.Lens<>(
+            it -> Stream.of(it.id().value(), it.jobId(), it.namespace()),
+            it -> Listing.word(it.status()),
+            Comparator.comparingLong(Evaluation::createIndex).reversed());
+
+    private Records() {}
+
+    public static Listing<Deployment> deployments(State state, Selection selection, Listing.Request request) {
+        return DEPLOYMENTS.list(
+                selection
+                        .ofJob(state, Kind.DEPLOYMENT)
+                        .filter(it -> selection.namespaces().test(it.namespace())),
+                request);
+    }
+
+    public static Listing<Evaluation> evaluations(State state, Selection selection, Listing.Request request) {
+        return EVALUATIONS.list(
+                selection
+                        .ofJob(state, Kind.EVALUATION)
+                        .filter(it -> selection.namespaces().test(it.namespace())),
+                request);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.caravan.api.features.ui.edge;
+
+import dev.caravan.api.features.stream.Subscription;
+import dev.caravan.api.features.ui.AllocationRow;
+import dev.caravan.api.features.ui.EventPage;
+import dev.caravan.api.features.ui.JobRow;
+import dev.caravan.api.features.ui.Listing;
+import dev.caravan.api.features.ui.NodeRow;
+import dev.caravan.api.features.ui.Records;
+import dev.caravan.api.features.ui.Selection;
+import dev.caravan.api.features.ui.ServiceBoard;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.store.Watch;
+import dev.caravan.api.store.edge.Blobs;
+import dev.caravan.api.store.edge.Store;
+import dev.caravan.ledger.state.State;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The UI's own reads. They change with it, and are no part of Nomad's API. */
+@Path("/v1/ui")
+public class UiResource {
+    private static final int PAGE_SIZE = 50;
+
+    record Changed(long index) {}
+
+    private final Store store;
+    private final Reads reads;
+    private final Blobs blobs;
+    private volatile ServiceBoard widest = ServiceBoard.EMPTY;
+
+    UiResource(Store store, Reads reads, Blobs blobs) {
+        this.store = store;
+        this.reads = reads;
+        this.blobs = blobs;
+    }
+
+    /** Tells a page when to read again. The event stream would send it every allocation of a burst. */
+    @GET
+    @Path("changes")
+    public Uni<Response> changes(@BeanParam Query query) {
+        return reads.one(query, Watch.ANY_COMMIT, state -> new Changed(state.index()));
+    }
+
+    @GET
+    @Path("jobs")
+    public Uni<Response> jobs(@BeanParam Query query) {
+        String parent = query.text("parent");
+        return list(
+                query, (state, selection, request) -> JobRow.list(state, selection, parent, request, Instant.now()));
+    }
+
+    @GET
+    @Path("allocations")
+    public Uni<Response> allocations(@BeanParam Query query) {
+        return list(query, AllocationRow::list);
+    }
+
+    @GET
+    @Path("deployments")
+    public Uni<Response> deployments(@BeanParam Query query) {
+        return list(query, Records::deployments);
+    }
+
+    @GET
+    @Path("evaluations")
+    public Uni<Response> evaluations(@BeanParam Query query) {
+        return list(query, Records::evaluations);
+    }
+
+    @GET
+    @Path("nodes")
+    public Uni<Response> nodes(@BeanParam Query query) {
+        return list(query, NodeRow::overview);
+    }
+
+    @GET
+    @Path("services")
+    public Uni<Response> services(@BeanParam Query query) {
+        Listing.Request request = request(query);
+        return board(query, board -> board.services(request));
+    }
+
+    @GET
+    @Path("instances")
+    public Uni<Response> instances(@BeanParam Query query) {
+        Listing.Request request = request(query);
+        String service = query.text("service");
+        return board(query, board -> board.instances(service, request));
+    }
+
+    /** The latest commits below {@code before}, and above {@code after}. */
+    @GET
+    @Path("events")
+    public Uni<Response> events(@BeanParam Query query) {
+        var subscription = Subscription.of(
+                query.request().params().getAll("topic"),
+                query.namespaces(),
+                () -> query.caller().access());
+        Listing.Request search = request(query);
+        long before = query.number("before").orElse(Long.MAX_VALUE);
+        long after = query.number("after").orElse(0);
+        return reads.fetch(query, Watch.ANY_COMMIT, state -> {
+            long to = Math.min(state.index(), before - 1);
+            long from = Math.max(after, to - EventPage.SPAN) + 1;
+            return offLoop(store.commitsAfter(from - 1))
+                    .map(commits -> EventPage.of(from, to, commits, subscription, search));
+        });
+    }
+
+    private interface Lister {
+        Object list(State state, Selection selection, Listing.Request request);
+    }
+
+    private Uni<Response> list(Query query, Lister lister) {
+        Selection selection = selection(query);
+        Listing.Request request = request(query);
+        return reads.fetch(
+                query,
+                Watch.ANY_COMMIT,
+                state -> offLoop(Uni.createFrom().item(state)).map(it -> lister.list(it, selection, request)));
+    }
+
+    private Uni<Response> board(Query query, Function<ServiceBoard, Object> view) {
+        Selection selection = selection(query);
+        boolean wide = selection.job().isEmpty() && selection.allocation().isEmpty();
+        ServiceBoard earlier = widest;
+        return reads.fetch(
+                query,
+                Watch.ANY_COMMIT,
+                state -> offLoop(blobs.specs(earlier.specsNeededAt(state, selection)))
+                        .map(specs -> earlier.at(state, selection, specs))
+                        .invoke(board -> {
+                            if (wide) {
+                                widest = board;
+                            }
+                        })
+                        .map(view));
+    }
+
+    private static <T> Uni<T> offLoop(Uni<T> work) {
+        return work.emitOn(Infrastructure.getDefaultWorkerPool());
+    }
+
+    private static Selection selection(Query query) {
+        return new Selection(
+                query.namespaces(),
+                Optional.of(query.text("job")).filter(id -> !id.isEmpty()).map(query::job),
+                query.text("node"),
+                query.text("deployment"),
+                query.text("allocation"));
+    }
+
+    private static Listing.Request request(Query query) {
+        return Listing.Request.of(
+                query.text("search"),
+                query.text("status"),
+                query.number("page").orElse(1),
+                query.number("per_page").orElse(PAGE_SIZE));
+    }
+}

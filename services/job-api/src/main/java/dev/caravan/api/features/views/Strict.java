@@ -1,0 +1,51 @@
+package dev.caravan.api.features.views;
+
+import com.fasterxml.jackson.core.JacksonException;
+import dev.caravan.api.plumbing.http.Body;
+import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.json.Json;
+import dev.caravan.model.json.NomadNames;
+import java.lang.reflect.RecordComponent;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads another service's request, and refuses one that lacks a member which its record does not allow to be null. */
+public final class Strict {
+    private Strict() {}
+
+    public static <T> T read(byte @Nullable [] body, Class<T> type) {
+        try {
+            T value = Json.MAPPER.treeToValue(Body.parse(body).json(), type);
+            requireWhole(value, "");
+            return value;
+        } catch (JacksonException e) {
+            throw Refusal.invalid("the request is malformed: " + e.getOriginalMessage());
+        }
+    }
+
+    private static void requireWhole(@Nullable Object value, String path) {
+        switch (value) {
+            case null -> throw Refusal.invalid(path + ": must be specified");
+            case Collection<?> items -> items.forEach(item -> requireWhole(item, path));
+            case Map<?, ?> members -> members.forEach((key, item) -> requireWhole(item, path + "." + key));
+            case Record record -> {
+                for (RecordComponent component : record.getClass().getRecordComponents()) {
+                    Object member = valueOf(record, component);
+                    if (member != null || !component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                        requireWhole(member, (path.isEmpty() ? "" : path + ".") + NomadNames.of(component.getName()));
+                    }
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private static @Nullable Object valueOf(Record record, RecordComponent component) {
+        try {
+            return component.getAccessor().invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("a message's records are public", e);
+        }
+    }
+}

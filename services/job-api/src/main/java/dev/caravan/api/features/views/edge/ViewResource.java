@@ -1,0 +1,145 @@
+package dev.caravan.api.features.views.edge;
+
+import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.features.views.NodeChecks;
+import dev.caravan.api.features.views.Strict;
+import dev.caravan.api.plumbing.acl.Access;
+import dev.caravan.api.plumbing.acl.Caller;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.store.Unavailable;
+import dev.caravan.api.store.Write;
+import dev.caravan.api.store.edge.Blobs;
+import dev.caravan.api.store.edge.Store;
+import dev.caravan.events.trust.NodeToken;
+import dev.caravan.events.views.LeaseRequest;
+import dev.caravan.events.views.NodeRegistration;
+import dev.caravan.events.views.ViewPaths;
+import dev.caravan.ledger.nodes.NodeRules;
+import dev.caravan.ledger.publish.Assignments;
+import dev.caravan.ledger.publish.SchedulerView;
+import dev.caravan.ledger.state.Refusal;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.id.NodeId;
+import dev.caravan.model.id.SpecHash;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What the other services ask of job-api: snapshots, specifications, registration and the lease. */
+@Path(ViewPaths.ROOT)
+public class ViewResource {
+    private final Store store;
+    private final Blobs blobs;
+    private final Leases leases;
+    private final String region;
+    private final Optional<String> token;
+
+    ViewResource(Store store, Blobs blobs, Leases leases, Settings settings) {
+        this.store = store;
+        this.blobs = blobs;
+        this.leases = leases;
+        this.region = settings.region();
+        this.token = settings.token();
+    }
+
+    @GET
+    @Path(ViewPaths.CLUSTER)
+    public Response cluster(@BeanParam Query query) {
+        requireService(query);
+        return Replies.streamed(SchedulerView.of(latest().await().indefinitely()));
+    }
+
+    @GET
+    @Path(ViewPaths.ASSIGNMENTS)
+    public Response assignments(@BeanParam Query query) {
+        Set<NodeId> nodes = askedNodes(query);
+        return Replies.streamed(Assignments.snapshot(latest().await().indefinitely(), nodes));
+    }
+
+    @GET
+    @Path(ViewPaths.REVISIONS)
+    public Response revisions(@BeanParam Query query) {
+        Set<NodeId> nodes = askedNodes(query);
+        return Replies.json(Assignments.revisions(latest().await().indefinitely(), nodes))
+                .build();
+    }
+
+    @GET
+    @Path(ViewPaths.SPECS + "/{hash}")
+    public Uni<Response> spec(String hash, @BeanParam Query query) {
+        if (!hash.chars().allMatch(HexFormat::isHexDigit)) {
+            throw Refusal.notFound("specification");
+        }
+        var spec = new SpecHash(hash);
+        Caller caller = query.caller();
+        // Its assignment may have come from a replica that is ahead of this one.
+        Uni<State> known = NodeChecks.mayRead(caller, spec, store.state())
+                ? Uni.createFrom().item(store.state())
+                : latest().invoke(state -> {
+                    if (!NodeChecks.mayRead(caller, spec, state)) {
+                        throw Access.denied("no allocation of this node is of that job");
+                    }
+                });
+        return known.chain(() -> blobs.get(spec)).map(json -> Replies.json(json).build());
+    }
+
+    @PUT
+    @Path(ViewPaths.NODES)
+    public Uni<Response> register(@BeanParam Query query, byte[] body) {
+        NodeRegistration request = NodeChecks.read(body);
+        NodeId id = request.node().id();
+        Caller caller = query.caller();
+        String own = token.map(it -> NodeToken.issue(it, id).text()).orElse("");
+        return store.commit(Write.of(draft -> {
+                    NodeChecks.requireInvited(caller, id, draft.state());
+                    long session = NodeRules.register(draft, request).session();
+                    return new NodeRegistration.Accepted(
+                            draft.state().cluster(), draft.state().timeline(), region, session, own);
+                }))
+                .map(done -> Replies.written(done.index(), done.value()));
+    }
+
+    @PUT
+    @Path(ViewPaths.LEASE)
+    public Uni<Response> lease(@BeanParam Query query, byte[] body) {
+        requireService(query);
+        return leases.bid(Strict.read(body, LeaseRequest.class))
+                .map(answer -> Replies.json(answer).build());
+    }
+
+    /** A stale snapshot would make its reader undo what it has already been told, so there is none without PostgreSQL. */
+    private Uni<State> latest() {
+        return store.sync().map(current -> {
+            if (!current) {
+                throw new Unavailable("PostgreSQL is not available");
+            }
+            return store.state();
+        });
+    }
+
+    /** Empty for all. Fails unless the caller may read them. */
+    private static Set<NodeId> askedNodes(Query query) {
+        Set<NodeId> nodes = query.request().params().getAll("node").stream()
+                .map(NodeId::new)
+                .collect(Collectors.toSet());
+        if (nodes.isEmpty()) {
+            requireService(query);
+        }
+        nodes.forEach(query.caller()::requireNode);
+        return nodes;
+    }
+
+    private static void requireService(Query query) {
+        if (query.caller().type() != Caller.Type.SERVICE) {
+            throw Access.denied("this needs the cluster's token");
+        }
+    }
+}

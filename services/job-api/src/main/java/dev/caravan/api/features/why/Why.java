@@ -1,0 +1,88 @@
+package dev.caravan.api.features.why;
+
+import dev.caravan.jobspec.LaunchTimes;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.job.JobType;
+import dev.caravan.model.job.Periodic;
+import dev.caravan.model.outline.GroupOutline;
+import dev.caravan.model.outline.JobOutline;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The answer to "why is this job not running, or not healthy?". */
+public record Why(String jobId, String namespace, long version, boolean ok, String summary, List<Obstacle> obstacles) {
+    private static final int MAX_OBSTACLES = 50;
+
+    public static Why of(State state, JobOutline job, Instant now) {
+        List<Allocation> allocations = state.table(Kind.ALLOCATION)
+                .ofJob(job.key())
+                .filter(it -> it.jobCreateIndex() == job.createIndex())
+                .toList();
+        List<Obstacle> obstacles = job.stop()
+                ? List.of(Obstacle.of(
+                        Obstacle.Stage.EVALUATION,
+                        "",
+                        "the job is stopped",
+                        "submit it again, or run `nomad job start`"))
+                : Stream.of(
+                                SchedulingObstacles.of(state, job, now),
+                                Obstacle.merged(allocations.stream()
+                                        .flatMap(it -> new AllocationObstacles(state, job, it, now).all())),
+                                DeploymentObstacles.of(state, job))
+                        .flatMap(found -> found)
+                        .sorted(Comparator.comparing(Obstacle::stage))
+                        .limit(MAX_OBSTACLES)
+                        .toList();
+        return new Why(
+                job.id(),
+                job.namespace(),
+                job.version(),
+                obstacles.isEmpty(),
+                summary(job, allocations, now),
+                obstacles);
+    }
+
+    private static String summary(JobOutline job, List<Allocation> allocations, Instant now) {
+        Periodic periodic = job.periodic();
+        if (job.parameterizedJob() != null) {
+            return "it runs when it is dispatched";
+        }
+        if (periodic != null) {
+            return new LaunchTimes(periodic)
+                    .after(now)
+                    .filter(_ -> !job.stop())
+                    .map(at -> "its next launch is at " + at)
+                    .orElse("it has no further launch");
+        }
+        long running = allocations.stream()
+                .filter(it -> it.isLive() && it.clientStatus() == ClientStatus.RUNNING)
+                .map(it -> it.isHandingOver() || it.arriving()
+                        ? it.name()
+                        : it.id().value())
+                .distinct()
+                .count();
+        long canaries = allocations.stream()
+                .filter(it -> it.isLive() && it.clientStatus() == ClientStatus.RUNNING && it.isCanary())
+                .count();
+        long complete = allocations.stream()
+                .filter(it -> it.desiredStatus() == DesiredStatus.RUN && it.clientStatus() == ClientStatus.COMPLETE)
+                .count();
+        boolean counted = job.type() == JobType.SERVICE || job.type() == JobType.BATCH;
+        return (running - canaries)
+                + (counted
+                        ? " of "
+                                + job.taskGroups().stream()
+                                        .mapToLong(GroupOutline::count)
+                                        .sum()
+                        : "")
+                + " running"
+                + (canaries == 0 ? "" : canaries == 1 ? ", and a canary" : ", and " + canaries + " canaries")
+                + (complete > 0 ? ", " + complete + " complete" : "");
+    }
+}

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.filter;
-
-import org.jspecify.annotations.NullMarked;

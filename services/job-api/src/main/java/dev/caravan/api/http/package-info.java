@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.http;
-
-import org.jspecify.annotations.NullMarked;

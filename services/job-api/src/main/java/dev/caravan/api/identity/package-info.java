@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.identity;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.jobs.edge;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.namespaces.edge;
-
-import org.jspecify.annotations.NullMarked;

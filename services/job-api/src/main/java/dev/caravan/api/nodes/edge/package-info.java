@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.nodes.edge;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.nodes;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.planning.edge;
-
-import org.jspecify.annotations.NullMarked;

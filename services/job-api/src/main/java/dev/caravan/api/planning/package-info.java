@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.planning;
-
-import org.jspecify.annotations.NullMarked;

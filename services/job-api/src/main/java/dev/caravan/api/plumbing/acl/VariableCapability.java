@@ -1,0 +1,10 @@
+package dev.caravan.api.plumbing.acl;
+
+/** What may be done with the variables at a path. Whoever may read one may list it. */
+public enum VariableCapability {
+    DENY,
+    LIST,
+    READ,
+    WRITE,
+    DESTROY
+}

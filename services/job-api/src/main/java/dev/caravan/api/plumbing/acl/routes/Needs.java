@@ -1,0 +1,152 @@
+package dev.caravan.api.plumbing.acl.routes;
+
+import dev.caravan.api.plumbing.acl.Access;
+import dev.caravan.api.plumbing.acl.Caller;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.Policy.Area;
+import dev.caravan.api.plumbing.acl.Policy.Level;
+import dev.caravan.api.plumbing.acl.Policy.PoolCapability;
+import dev.caravan.api.plumbing.acl.PolicyReader;
+import dev.caravan.api.plumbing.acl.VariableCapability;
+import dev.caravan.api.plumbing.acl.routes.Rule.Subject;
+import dev.caravan.api.plumbing.acl.routes.Rule.Trait;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.model.id.AllocId;
+import dev.caravan.model.outline.GroupOutline;
+import dev.caravan.model.outline.TaskOutline;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The words in which {@link RouteTable} is written. */
+final class Needs {
+    static final Rule OPEN = Rule.of("nothing", _ -> true).with(Trait.OPEN);
+    static final Rule MANAGEMENT =
+            Rule.of("a management token", ask -> ask.access().isManagement());
+    static final Rule A_TOKEN = Rule.of("a token", ask -> ask.caller().token() != null);
+
+    /** For a route that shows each caller only what is theirs. */
+    static final Rule ANYONE = Rule.of("a valid token, or none", _ -> true);
+
+    static final Rule A_SERVICE =
+            internal("the cluster's token: set caravan.token as job-api has it", Caller.Type.SERVICE);
+    static final Rule A_NODE =
+            internal("the cluster's token or a node's: see caravan.token", Caller.Type.SERVICE, Caller.Type.NODE);
+
+    static final Subject ALLOCATION = new Subject(Kind.ALLOCATION, "alloc", Ask::name);
+    static final Subject EVALUATION = new Subject(Kind.EVALUATION, "eval", Ask::name);
+    static final Subject DEPLOYMENT = new Subject(Kind.DEPLOYMENT, "deployment", Ask::name);
+
+    private Needs() {}
+
+    /** One of these, in the namespace. */
+    static Rule any(Capability... enough) {
+        BiPredicate<Access, String> may =
+                (access, namespace) -> Arrays.stream(enough).anyMatch(it -> access.may(namespace, it));
+        String words = Arrays.stream(enough).map(PolicyReader::word).collect(Collectors.joining(" or "));
+        return Rule.of(words + " in the namespace", ask -> may.test(ask.access(), ask.namespace()))
+                .showing(may)
+                .with(Trait.NAMESPACED);
+    }
+
+    /** Likewise; with the namespace {@code *}, in any namespace, and the answer holds only those. */
+    static Rule list(Capability... enough) {
+        Rule one = any(enough);
+        return Rule.of(
+                        one.needs(),
+                        ask -> ask.namespace().equals("*")
+                                ? somewhere(ask, enough)
+                                : one.allows().test(ask))
+                .showing(one.shows());
+    }
+
+    /** If the request names no namespace the job does, so {@link JobAccess} decides once the job has been read. */
+    static Rule jobInBody(Capability... enough) {
+        Rule one = any(enough);
+        return Rule.of(
+                        one.needs(),
+                        ask -> ask.namedNamespace().isEmpty()
+                                ? somewhere(ask, enough)
+                                : one.allows().test(ask))
+                .showing(one.shows())
+                .with(Trait.NAMESPACED);
+    }
+
+    static Rule stopJob() {
+        return any(Capability.SUBMIT_JOB, Capability.PURGE_JOB)
+                .or(any(Capability.DEREGISTER_JOB)
+                        .and(
+                                "without purge",
+                                ask -> List.of("", "false")
+                                        .contains(ask.parameter().apply("purge"))));
+    }
+
+    static Rule services() {
+        return list(Capability.READ_JOB)
+                .or(Rule.of("an identity of that namespace", ask -> ask.access().mayReadServices(ask.namespace())))
+                .showing(Access::mayReadServices);
+    }
+
+    /** No variable's path has a percent sign, so refusing one leaves no doubt of how often it is decoded. */
+    static Rule variable(VariableCapability wanted) {
+        return Rule.of(
+                        PolicyReader.word(wanted) + " on the variable's path",
+                        ask -> ask.name().indexOf('%') < 0
+                                && ask.access().mayVariable(ask.namespace(), ask.name(), wanted))
+                .with(Trait.NAMESPACED);
+    }
+
+    static Rule pool(PoolCapability wanted, Function<Ask, String> name) {
+        return Rule.of(
+                PolicyReader.word(wanted) + " on the node pool",
+                ask -> ask.access().mayPool(name.apply(ask), wanted));
+    }
+
+    static Rule reads(Area area) {
+        return Rule.of(PolicyReader.word(area) + ":read", ask -> ask.access().has(area, Level.READ));
+    }
+
+    static Rule writes(Area area) {
+        return Rule.of(PolicyReader.word(area) + ":write", ask -> ask.access().has(area, Level.WRITE));
+    }
+
+    /** A command in a task that has no isolation is a command on its node. */
+    static Rule exec(Subject allocation) {
+        return any(Capability.ALLOC_EXEC)
+                .about(allocation)
+                .and(
+                        "and alloc-node-exec for a raw_exec task",
+                        ask -> ask.access().may(ask.namespace(), Capability.ALLOC_NODE_EXEC)
+                                || isIsolated(ask, new AllocId(allocation.id().apply(ask))))
+                .with(Trait.ACTS)
+                .with(Trait.STREAMS)
+                .with(Trait.FORWARDED);
+    }
+
+    static Rule internal(String needs, Caller.Type... types) {
+        return Rule.of(needs, ask -> List.of(types).contains(ask.caller().type()))
+                .with(Trait.INTERNAL);
+    }
+
+    private static boolean isIsolated(Ask ask, AllocId id) {
+        List<TaskOutline> tasks = ask.state()
+                .allocation(id)
+                .flatMap(it ->
+                        ask.state().version(it.jobKey(), it.jobVersion()).flatMap(job -> job.group(it.taskGroup())))
+                .map(GroupOutline::tasks)
+                .orElse(List.of());
+        List<TaskOutline> named = tasks.stream()
+                .filter(it -> it.name().equals(ask.parameter().apply("task")))
+                .toList();
+        return !tasks.isEmpty()
+                && (named.isEmpty() ? tasks : named)
+                        .stream().noneMatch(it -> it.driver().equals("raw_exec"));
+    }
+
+    private static boolean somewhere(Ask ask, Capability[] enough) {
+        return Stream.of(enough).anyMatch(ask.access()::maySomewhere);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.plumbing.filter;
+
+import org.jspecify.annotations.NullMarked;

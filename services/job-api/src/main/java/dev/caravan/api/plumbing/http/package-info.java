@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.plumbing.http;
+
+import org.jspecify.annotations.NullMarked;

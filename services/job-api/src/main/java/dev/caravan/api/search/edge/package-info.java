@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.search.edge;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.services;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.settings.edge;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.status.edge;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.stream;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What the web UI shows: lists that are searched, counted and paged here, so that a large cluster sends a browser little. */
-@NullMarked
-package dev.caravan.api.ui;
-
-import org.jspecify.annotations.NullMarked;

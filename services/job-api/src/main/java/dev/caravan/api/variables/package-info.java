@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.variables;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.views;
-
-import org.jspecify.annotations.NullMarked;

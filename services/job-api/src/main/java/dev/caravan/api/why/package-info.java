@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.why;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,132 @@
+package dev.caravan.api.features.identity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.caravan.api.features.keys.Keyring;
+import dev.caravan.api.features.keys.SigningKeys;
+import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.jobspec.JobContext;
+import dev.caravan.jobspec.JobFiles;
+import dev.caravan.jobspec.JobSource;
+import dev.caravan.ledger.keys.SigningKeyRules;
+import dev.caravan.ledger.state.Cause;
+import dev.caravan.ledger.state.Draft;
+import dev.caravan.ledger.state.Kind;
+import dev.caravan.ledger.state.NodeAccess;
+import dev.caravan.ledger.state.State;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.AllocationBuilder;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.id.AllocId;
+import dev.caravan.model.id.NodeId;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.json.Digest;
+import dev.caravan.model.json.Json;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class IdentitiesTest {
+    private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
+    private static final Keyring KEYRING = new Keyring("keys", Keyring.newKey());
+    private static final SigningKeys.Fresh KEY = SigningKeys.generate(KEYRING);
+    private static final NodeId ELM = new NodeId("elm");
+    private static final NodeId FIR = new NodeId("fir");
+    private static final Job JOB = JobFiles.parse(JobSource.of("shop.hcl", """
+            job "shop" {
+              group "web" {
+                task "app" {
+                  driver = "exec"
+                  config { command = "true" }
+                  vault { role = "shops" }
+                  identity { ttl = "1h" }
+                }
+              }
+            }
+            """))
+            .read(new JobContext("global", null))
+            .job();
+
+    private final Issuer issuer =
+            new Issuer("global", Optional.empty(), new Issuer.Terms(List.of("vault.io"), Duration.ofHours(1)));
+    private final Draft draft = new Draft(State.empty("cluster", "timeline", 0), NOW, new Random(1));
+    private final Allocation allocation = AllocationBuilder.builder()
+            .id(new AllocId("a1"))
+            .namespace("default")
+            .jobId("shop")
+            .taskGroup("web")
+            .nodeId(ELM)
+            .clientStatus(ClientStatus.RUNNING)
+            .build();
+
+    @BeforeEach
+    void runOnElm() {
+        SigningKeyRules.add(draft, KEY.id(), KEY.publicKey(), KEY.privateKey());
+        draft.put(Kind.ALLOCATION, allocation, Cause.INTERNAL);
+        for (NodeId node : List.of(ELM, FIR)) {
+            String hash = Digest.of(node.value().getBytes(StandardCharsets.UTF_8));
+            draft.put(Kind.NODE_ACCESS, new NodeAccess(node, hash, "", null), Cause.INTERNAL);
+        }
+    }
+
+    @Test
+    void onlyTheAllocationsOwnNodeGetsItsIdentitiesAndOnlyWhileItRuns() {
+        assertThat(admit(ELM, "elm")).isEqualTo(allocation);
+        assertThatThrownBy(() -> admit(ELM, "fir")).hasMessageContaining("secret");
+        assertThatThrownBy(() -> admit(FIR, "fir")).hasMessageContaining("does not run on this node");
+        assertThatThrownBy(() -> claims("undeclared")).hasMessage("identity not found");
+        end();
+        assertThatThrownBy(() -> admit(ELM, "elm")).hasMessageContaining("does not run on this node");
+    }
+
+    @Test
+    void theClaimsAreNomads() {
+        assertThat(Json.tree(claims("vault_default")).without("jti").toString())
+                .isEqualTo(("{'sub':'global:default:shop:web:app:vault_default','aud':'vault.io','iat':1893456000,"
+                                + "'nbf':1893456000,'exp':1893459600,'nomad_namespace':'default','nomad_job_id':'shop',"
+                                + "'nomad_allocation_id':'a1','nomad_task':'app','vault_role':'shops'}")
+                        .replace('\'', '"'));
+    }
+
+    @Test
+    void theApiTakesOnlyAnUnalteredAndCurrentIdentityThatIsMeantForIt() {
+        String token = token("default");
+        assertThat(verify(token, NOW)).contains(new Workload("default", "shop", "web", "app", allocation.id()));
+        assertThat(verify(token, NOW.plusSeconds(3600))).isEmpty();
+
+        String[] parts = token.split("\\.", -1);
+        String forVault = token("vault_default");
+        String spliced = parts[0] + "." + parts[1] + forVault.substring(forVault.lastIndexOf('.'));
+        assertThat(List.of(forVault, spliced, parts[0] + "." + parts[1] + ".", "..", "a.b.c", "bnVsbA.e30.AA", "!.!.!"))
+                .allSatisfy(bad -> assertThat(verify(bad, NOW)).isEmpty());
+
+        end();
+        assertThat(verify(token, NOW)).isEmpty();
+    }
+
+    private Allocation admit(NodeId node, String secret) {
+        return Issuer.admit(new IdentityRequest(node, secret, allocation.id(), "app", "default"), draft.state());
+    }
+
+    private Claims claims(String name) {
+        return issuer.claims(allocation, JOB, "app", name, NOW);
+    }
+
+    private String token(String name) {
+        return Issuer.sign(claims(name), draft.state(), KEYRING).jwt();
+    }
+
+    private Optional<Workload> verify(String token, Instant at) {
+        return Workload.verify(token, draft.state(), at);
+    }
+
+    private void end() {
+        draft.put(Kind.ALLOCATION, allocation.withClientStatus(ClientStatus.COMPLETE), Cause.INTERNAL);
+    }
+}

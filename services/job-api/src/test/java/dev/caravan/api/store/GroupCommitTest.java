@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.api.Jobs;
-import dev.caravan.api.delivery.Envelope;
+import dev.caravan.api.store.delivery.Envelope;
 import dev.caravan.events.cluster.EventFrame;
 import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.state.Commit;

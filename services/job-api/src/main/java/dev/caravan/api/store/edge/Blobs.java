@@ -18,15 +18,15 @@ import java.util.stream.Stream;
 public class Blobs {
     private static final long CACHE_BYTES = 8 << 20;
 
-    private final Sessions sessions;
+    private final Database database;
     private final Cache<SpecHash, byte[]> cache = Caffeine.newBuilder()
             .maximumWeight(CACHE_BYTES)
             .<SpecHash, byte[]>weigher((_, content) -> content.length)
             .executor(Runnable::run)
             .build();
 
-    Blobs(Sessions sessions) {
-        this.sessions = sessions;
+    Blobs(Database database) {
+        this.database = database;
     }
 
     public Uni<byte[]> get(SpecHash hash) {
@@ -34,7 +34,7 @@ public class Blobs {
         if (cached != null) {
             return Uni.createFrom().item(cached);
         }
-        return sessions.session(session -> session.get(BlobRow.class, hash.value()))
+        return database.session(session -> session.get(BlobRow.class, hash.value()))
                 .onItem()
                 .ifNull()
                 .failWith(() -> Refusal.notFound("specification"))

@@ -25,10 +25,10 @@ public class History {
             AND NOT EXISTS (SELECT FROM string_to_table(?1, ' ') live (hash) WHERE live.hash = b.hash)
             AND NOT EXISTS (SELECT FROM history WHERE spec_hash = b.hash)""";
 
-    private final Sessions sessions;
+    private final Database database;
 
-    History(Sessions sessions) {
-        this.sessions = sessions;
+    History(Database database) {
+        this.database = database;
     }
 
     /** The live record if there is one, and else its last state. */
@@ -52,7 +52,7 @@ public class History {
     /** Drops what is past retention, then the specifications and files that nothing names any more. */
     public Uni<Integer> trim(Instant before, Stream<SpecHash> live) {
         String hashes = live.map(SpecHash::value).distinct().collect(Collectors.joining(" "));
-        return sessions.transaction(
+        return database.transaction(
                 SWEEP_PATIENCE,
                 session -> session.createMutationQuery("delete from HistoryRow where collectedAt < ?1")
                         .setParameter(1, before)
@@ -68,7 +68,7 @@ public class History {
         if (value.indexOf('\0') >= 0) {
             return Uni.createFrom().item(List.of());
         }
-        return sessions.session(session -> session.createSelectionQuery(
+        return database.session(session -> session.createSelectionQuery(
                                 "from HistoryRow where kind = ?1 and " + condition + " order by id desc",
                                 HistoryRow.class)
                         .setParameter(1, kind.name())

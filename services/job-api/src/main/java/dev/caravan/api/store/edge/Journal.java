@@ -62,21 +62,21 @@ class Journal {
             SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])""";
 
     private final Pool pool;
-    private final Sessions sessions;
+    private final Database database;
 
-    Journal(Pool pool, Sessions sessions) {
+    Journal(Pool pool, Database database) {
         this.pool = pool;
-        this.sessions = sessions;
+        this.database = database;
     }
 
     Uni<Head> head() {
-        return sessions.guarded(
+        return database.guarded(
                 READ_PATIENCE, () -> pool.preparedQuery(HEAD).execute().map(Journal::head));
     }
 
     /** Locks the counter row, asks for a decision at that head, and writes it. The result is durable. */
     Uni<Batch.Decision> commit(Function<Head, Uni<Batch.Decision>> decide) {
-        return sessions.guarded(
+        return database.guarded(
                 COMMIT_PATIENCE,
                 () -> pool.withTransaction(connection -> connection
                         .preparedQuery(HEAD + " FOR UPDATE")

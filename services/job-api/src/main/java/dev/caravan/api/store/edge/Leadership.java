@@ -1,15 +1,24 @@
 package dev.caravan.api.store.edge;
 
 import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.store.LiveReplica;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.smallrye.mutiny.Uni;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.mutiny.core.Vertx;
 import io.vertx.mutiny.pgclient.PgConnection;
+import io.vertx.mutiny.sqlclient.Pool;
 import io.vertx.pgclient.PgConnectOptions;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.StreamSupport;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 
 /**
@@ -23,19 +32,38 @@ public class Leadership {
     private static final Duration EVERY = Duration.ofSeconds(1);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
+    /** A replica of the first format gives its connection no name, so only its queries show what it is. */
+    private static final String LIVE_REPLICAS = """
+            SELECT application_name, coalesce(host(client_addr), 'local'), coalesce(backend_start, now())
+            FROM pg_stat_activity
+            WHERE datname = current_database() AND (starts_with(application_name, '%s')
+                OR query IN ('LISTEN %s', 'SELECT true', 'SELECT pg_try_advisory_lock(%d)'))
+            ORDER BY backend_start""".formatted(LiveReplica.PREFIX, Journal.CHANNEL, LOCK);
+
     private final Vertx vertx;
+    private final Pool pool;
+    private final Database database;
     private final Store store;
     private final PgConnectOptions options;
     private final Thread thread = Thread.ofVirtual().name("leadership").unstarted(this::run);
     private volatile boolean leading;
 
-    Leadership(Vertx vertx, Store store, Settings settings) {
+    Leadership(
+            Vertx vertx,
+            Pool pool,
+            Database database,
+            Store store,
+            Settings settings,
+            @ConfigProperty(name = "quarkus.http.port") int port) {
+        this.pool = pool;
+        this.database = database;
         this.vertx = vertx;
         this.store = store;
         this.options = PgConnectOptions.fromUri(settings.database().url())
                 .setUser(settings.database().user())
                 .setPassword(settings.database().password().orElse(""))
                 .setCachePreparedStatements(true)
+                .addProperty("application_name", LiveReplica.applicationName(hostName(), port))
                 // So that the server frees the lock of a replica that is frozen or cut off.
                 .addProperty("idle_session_timeout", "10s");
         settings.database()
@@ -47,6 +75,27 @@ public class Leadership {
 
     public boolean isLeading() {
         return leading;
+    }
+
+    /** The replicas that are connected now, this one among them. One that is reconnecting is missing for a moment. */
+    public Uni<List<LiveReplica>> liveReplicas() {
+        return database.guarded(
+                        PATIENCE, () -> pool.preparedQuery(LIVE_REPLICAS).execute())
+                .map(rows -> StreamSupport.stream(rows.spliterator(), false)
+                        .map(row -> LiveReplica.of(
+                                row.getString(0),
+                                row.getString(1),
+                                row.getOffsetDateTime(2).toInstant()))
+                        .toList());
+    }
+
+    /** The kernel is asked, because the JDK would also look the name up, which can block or fail. */
+    private static String hostName() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException e) {
+            return "unknown";
+        }
     }
 
     void start(@Observes StartupEvent started) {

@@ -19,14 +19,14 @@ public class Marks {
         }
     }
 
-    private final Sessions sessions;
+    private final Database database;
 
-    Marks(Sessions sessions) {
-        this.sessions = sessions;
+    Marks(Database database) {
+        this.database = database;
     }
 
     public Uni<Long> get(Mark mark) {
-        return sessions.session(session -> session.get(MarkRow.class, mark.stored))
+        return database.session(session -> session.get(MarkRow.class, mark.stored))
                 .map(row -> row.number);
     }
 
@@ -34,6 +34,6 @@ public class Marks {
         var row = new MarkRow();
         row.name = mark.stored;
         row.number = value;
-        return sessions.session(session -> session.update(row));
+        return database.session(session -> session.update(row));
     }
 }

@@ -12,15 +12,15 @@ import java.util.List;
 public class Outbox {
     private static final int PAGE = 64;
 
-    private final Sessions sessions;
+    private final Database database;
 
-    Outbox(Sessions sessions) {
-        this.sessions = sessions;
+    Outbox(Database database) {
+        this.database = database;
     }
 
     /** The first few retained commits after {@code index}. The very next one may have been trimmed. */
     Uni<List<Commit>> after(long index) {
-        return sessions.session(session -> session.createSelectionQuery(
+        return database.session(session -> session.createSelectionQuery(
                                 "from OutboxRow where commitIndex > ?1 order by commitIndex", OutboxRow.class)
                         .setParameter(1, index)
                         .setMaxResults(PAGE)
@@ -32,7 +32,7 @@ public class Outbox {
 
     /** Never drops what Kafka has not been given. */
     public Uni<Integer> trim(Instant before, long relayed) {
-        return sessions.session(session -> session.createMutationQuery(
+        return database.session(session -> session.createMutationQuery(
                         "delete from OutboxRow where committedAt < ?1 and commitIndex < ?2")
                 .setParameter(1, before)
                 .setParameter(2, relayed)

@@ -25,19 +25,19 @@ class StateLoader {
             UPDATE cluster SET timeline = gen_random_uuid(), origin = %1$s
             WHERE origin <> %1$s OR (timeline = ?1 AND last_index < ?2)""".formatted(ORIGIN);
 
-    private final Sessions sessions;
+    private final Database database;
 
-    StateLoader(Sessions sessions) {
-        this.sessions = sessions;
+    StateLoader(Database database) {
+        this.database = database;
     }
 
     /** @param known the state that this process has had so far */
     Uni<State> load(State known) {
-        return sessions.session(session -> session.createNativeQuery(NEW_TIMELINE)
+        return database.session(session -> session.createNativeQuery(NEW_TIMELINE)
                         .setParameter(1, known.timeline())
                         .setParameter(2, known.index())
                         .executeUpdate())
-                .chain(() -> sessions.transaction(PATIENCE, StateLoader::snapshot))
+                .chain(() -> database.transaction(PATIENCE, StateLoader::snapshot))
                 .invoke(state -> LOG.infof("Loaded index %d of timeline %s", state.index(), state.timeline()));
     }
 

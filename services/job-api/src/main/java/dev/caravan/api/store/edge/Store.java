@@ -43,14 +43,14 @@ public class Store {
             new AtomicReference<>(Optional.empty());
     private final AtomicLong expected = new AtomicLong();
     private final AtomicBoolean outdated = new AtomicBoolean();
-    private final Sessions sessions;
+    private final Database database;
     private final Journal journal;
     private final StateLoader loader;
     private final Outbox outbox;
     private final Blobs blobs;
 
-    Store(Sessions sessions, Journal journal, StateLoader loader, Outbox outbox, Blobs blobs) {
-        this.sessions = sessions;
+    Store(Database database, Journal journal, StateLoader loader, Outbox outbox, Blobs blobs) {
+        this.database = database;
         this.journal = journal;
         this.loader = loader;
         this.outbox = outbox;
@@ -114,7 +114,7 @@ public class Store {
 
     private void wake() {
         if (turning.compareAndSet(false, true)) {
-            sessions.execute(this::turn);
+            database.execute(this::turn);
         }
     }
 

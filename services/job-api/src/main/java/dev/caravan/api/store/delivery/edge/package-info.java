@@ -1,4 +1,4 @@
 @NullMarked
-package dev.caravan.api.delivery;
+package dev.caravan.api.store.delivery.edge;
 
 import org.jspecify.annotations.NullMarked;

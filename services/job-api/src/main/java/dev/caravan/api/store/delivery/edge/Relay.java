@@ -1,8 +1,8 @@
-package dev.caravan.api.delivery.edge;
+package dev.caravan.api.store.delivery.edge;
 
 import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.delivery.Envelope;
 import dev.caravan.api.store.Watch;
+import dev.caravan.api.store.delivery.Envelope;
 import dev.caravan.api.store.edge.Leadership;
 import dev.caravan.api.store.edge.Marks;
 import dev.caravan.api.store.edge.Outbox;

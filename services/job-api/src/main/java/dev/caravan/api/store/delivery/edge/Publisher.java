@@ -1,7 +1,7 @@
-package dev.caravan.api.delivery.edge;
+package dev.caravan.api.store.delivery.edge;
 
 import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.delivery.Envelope;
+import dev.caravan.api.store.delivery.Envelope;
 import dev.caravan.events.Topics;
 import dev.caravan.events.trust.Seals;
 import dev.caravan.model.id.NodeId;

@@ -1,4 +1,4 @@
-package dev.caravan.api.delivery;
+package dev.caravan.api.store.delivery;
 
 import dev.caravan.events.plan.Plan;
 import dev.caravan.events.plan.PlanNumber;

@@ -1,4 +1,4 @@
-package dev.caravan.api.delivery;
+package dev.caravan.api.store.delivery;
 
 import dev.caravan.events.Topics;
 import dev.caravan.events.cluster.CloudEventHeaders;

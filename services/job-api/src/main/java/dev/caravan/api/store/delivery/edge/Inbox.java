@@ -1,8 +1,8 @@
-package dev.caravan.api.delivery.edge;
+package dev.caravan.api.store.delivery.edge;
 
 import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.delivery.DuePlans;
 import dev.caravan.api.store.Write;
+import dev.caravan.api.store.delivery.DuePlans;
 import dev.caravan.api.store.edge.Leadership;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.Topics;

@@ -1,4 +1,4 @@
-package dev.caravan.api.delivery;
+package dev.caravan.api.store.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

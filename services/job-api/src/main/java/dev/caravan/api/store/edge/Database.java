@@ -18,15 +18,15 @@ import org.jboss.logging.Logger;
 
 /** Runs database work on the store's event loop, from any thread, and turns its failures into {@link Unavailable}. */
 @Singleton
-class Sessions implements Executor {
-    private static final Logger LOG = Logger.getLogger(Sessions.class);
+class Database implements Executor {
+    private static final Logger LOG = Logger.getLogger(Database.class);
     static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final Mutiny.SessionFactory factory;
     private final Context loop;
     private final AtomicBoolean failing = new AtomicBoolean();
 
-    Sessions(Mutiny.SessionFactory factory, Vertx vertx) {
+    Database(Mutiny.SessionFactory factory, Vertx vertx) {
         this.factory = factory;
         this.loop = vertx.getOrCreateContext();
     }

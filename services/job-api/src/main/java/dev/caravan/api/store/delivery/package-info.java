@@ -1,4 +1,4 @@
 @NullMarked
-package dev.caravan.api.delivery.edge;
+package dev.caravan.api.store.delivery;
 
 import org.jspecify.annotations.NullMarked;

@@ -11,8 +11,8 @@ import dev.caravan.cli.deployment.DeploymentCommand;
 import dev.caravan.cli.dev.ClusterCommand;
 import dev.caravan.cli.dev.DevCommand;
 import dev.caravan.cli.events.EventsCommand;
-import dev.caravan.cli.help.CompletionCommand;
-import dev.caravan.cli.help.Examples;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.help.HelpExamples;
 import dev.caravan.cli.jobfile.ValidateCommand;
 import dev.caravan.cli.leftovers.LeftoversCommand;
 import dev.caravan.cli.logs.LogsCommand;
@@ -36,7 +36,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ScopeType;
 
-/** The {@code caravan} command. {@code serve}, {@code build} and {@code test} belong to the launcher script, which starts this. */
+/**
+ * This is the entry point of the {@code caravan} command. {@code serve}, {@code build} and {@code test} belong to the
+ * launcher script, which starts this.
+ */
 @Command(
         name = "caravan",
         description = "Runs Nomad job files and keeps Consul truthful about them.",
@@ -46,7 +49,7 @@ import picocli.CommandLine.ScopeType;
             "  build                 In a checkout: build everything.",
             "  test [ARGS]           In a checkout: run the tests. The arguments go to Maven."
         },
-        // 2 is an answer of run and plan, so a mistyped option must not give it.
+        // Exit status 2 is an answer of run and plan, so a mistyped option must not give it.
         exitCodeOnInvalidInput = Caravan.USAGE)
 public final class Caravan {
     static final int USAGE = 64;
@@ -108,7 +111,7 @@ public final class Caravan {
         for (Class<?> command : named.isEmpty() ? COMMANDS : named) {
             var subcommand = new CommandLine(command);
             subcommand.getCommandSpec().exitCodeOnInvalidInput(USAGE);
-            subcommand.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_FOOTER, Examples::afterFooter);
+            subcommand.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_FOOTER, HelpExamples::afterFooter);
             line.addSubcommand(subcommand);
         }
         return line.setExpandAtFiles(false)

@@ -1,11 +1,12 @@
 package dev.caravan.cli.acl;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Lookup;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.http.Reply;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.api.JsonOption;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.jobfile.UserFiles;
 import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan acl} bootstraps access control, and manages tokens and policies. */
 @Command(
         name = "acl",
         description = "Bootstrap access control, and manage tokens and policies.",
@@ -107,10 +109,8 @@ public final class AclCommand implements Runnable {
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
-    @Option(
-            names = {"--json", "-json"},
-            description = "Print the API's answer.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Override
     public void run() {
@@ -119,17 +119,16 @@ public final class AclCommand implements Runnable {
                     "acl " + action + " takes " + (action.takes.isEmpty() ? "no arguments." : action.takes + "."));
         }
         refuseStrayOptions();
-        Reply reply = send(cluster.connect());
-        Terminal terminal = Terminal.system();
-        if (json) {
-            terminal.json(reply.json());
-            return;
-        }
+        HttpReply reply = send(cluster.connect());
+        json.printOr(reply, () -> print(reply, Terminal.system()));
+    }
+
+    private void print(HttpReply reply, Terminal terminal) {
         switch (action) {
-            case SELF -> AclView.token(reply, false, terminal);
-            case BOOTSTRAP, CREATE_TOKEN -> AclView.token(reply, true, terminal);
-            case TOKENS -> AclView.tokens(reply, terminal);
-            case POLICIES -> AclView.policies(reply, terminal);
+            case SELF -> AclPrinter.token(reply, false, terminal);
+            case BOOTSTRAP, CREATE_TOKEN -> AclPrinter.token(reply, true, terminal);
+            case TOKENS -> AclPrinter.tokens(reply, terminal);
+            case POLICIES -> AclPrinter.policies(reply, terminal);
             case POLICY -> terminal.line(reply.json().path("Rules").asText().stripTrailing());
             case NODE_TOKEN -> terminal.line(reply.json().path("Token").asText());
             case APPLY_POLICY -> terminal.line("Wrote policy " + arguments.getFirst() + ".");
@@ -140,7 +139,7 @@ public final class AclCommand implements Runnable {
         }
     }
 
-    /** One that was passed over could leave a token or a policy wider than it was meant to be. */
+    /** An option that was ignored could leave a token or a policy wider than it was meant to be. */
     private void refuseStrayOptions() {
         if (action != Action.CREATE_TOKEN
                 && (management || !policies.isEmpty() || !roles.isEmpty() || !ttl.isEmpty())) {
@@ -151,8 +150,8 @@ public final class AclCommand implements Runnable {
         }
     }
 
-    private Reply send(Api api) {
-        String name = arguments.isEmpty() ? "" : Endpoint.escape(arguments.getFirst());
+    private HttpReply send(ApiClient api) {
+        String name = arguments.isEmpty() ? "" : HttpEndpoint.escape(arguments.getFirst());
         return switch (action) {
             case SELF -> api.get("/acl/token/self");
             case BOOTSTRAP -> api.send("PUT", "/acl/bootstrap", null);
@@ -163,7 +162,7 @@ public final class AclCommand implements Runnable {
             case POLICY -> api.get("/acl/policy/" + name);
             case APPLY_POLICY -> api.send("PUT", "/acl/policy/" + name, newPolicy(api.namespace()));
             case DELETE_POLICY -> api.send("DELETE", "/acl/policy/" + name, null);
-            case NODE_TOKEN -> api.send("PUT", "/acl/node-token/" + Lookup.node(api, arguments.getFirst()), null);
+            case NODE_TOKEN -> api.send("PUT", "/acl/node-token/" + IdLookup.node(api, arguments.getFirst()), null);
         };
     }
 

@@ -1,4 +1,4 @@
-/** {@code caravan acl}. */
+/** This package holds {@code caravan acl}. */
 @NullMarked
 package dev.caravan.cli.acl;
 

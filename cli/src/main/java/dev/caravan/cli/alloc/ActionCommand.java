@@ -1,14 +1,14 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Allocation;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiAllocation;
+import dev.caravan.cli.api.ApiClient;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Job;
-import dev.caravan.cli.api.Lookup;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.terminal.Table;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.terminal.Terminal;
+import dev.caravan.cli.terminal.TextTable;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -18,11 +18,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan action} runs one of a job's actions, or lists them. */
 @Command(name = "action", description = "Run one of a job's actions and exit as it does, or list them.")
 public final class ActionCommand implements Callable<Integer> {
     private record Action(String name, String command, List<String> args, String taskName, String taskGroupName) {}
 
-    @Parameters(index = "0", paramLabel = "ID", description = Target.ID)
+    @Parameters(index = "0", paramLabel = "ID", description = TargetAllocation.ID)
     String prefix = "";
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "ACTION", description = "Without one, they are listed.")
@@ -44,34 +45,34 @@ public final class ActionCommand implements Callable<Integer> {
     String task;
 
     @Mixin
-    SessionOptions session = new SessionOptions();
+    TtyOptions exec = new TtyOptions();
 
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
     @Override
     public Integer call() {
-        Api api = cluster.connect();
-        return switch (Lookup.jobOrAllocation(api, prefix)) {
-            case Lookup.Found.OfAllocation(Allocation allocation) ->
+        ApiClient api = cluster.connect();
+        return switch (IdLookup.jobOrAllocation(api, prefix)) {
+            case IdLookup.Found.OfAllocation(ApiAllocation allocation) ->
                 name == null
                         ? list(offered(api.in(allocation.namespace()), allocation.jobId(), allocation.taskGroup()))
-                        : run(Target.of(api, allocation), name);
-            case Lookup.Found.OfJob(Job job) -> {
+                        : run(TargetAllocation.of(api, allocation), name);
+            case IdLookup.Found.OfJob(ApiJob job) -> {
                 List<Action> offered = offered(api.in(job.namespace()), job.id(), group);
                 yield name == null ? list(offered) : run(choose(api, job, offered), name);
             }
         };
     }
 
-    private List<Action> offered(Api api, String job, @Nullable String inGroup) {
-        return api.get(Api.jobPath(job) + "/actions").list(Action.class).stream()
+    private List<Action> offered(ApiClient api, String job, @Nullable String inGroup) {
+        return api.get(ApiClient.jobPath(job) + "/actions").list(Action.class).stream()
                 .filter(each -> inGroup == null || each.taskGroupName().equals(inGroup))
                 .filter(each -> task == null || each.taskName().equals(task))
                 .toList();
     }
 
-    private Target choose(Api api, Job job, List<Action> offered) {
+    private TargetAllocation choose(ApiClient api, ApiJob job, List<Action> offered) {
         List<String> groups = offered.stream()
                 .filter(each -> each.name().equals(name))
                 .map(Action::taskGroupName)
@@ -85,19 +86,19 @@ public final class ActionCommand implements Callable<Integer> {
             throw new CommandFailure(
                     "name one of the groups that have it, with --group: " + String.join(", ", groups) + ".");
         }
-        return Target.newest(api, job, each -> each.taskGroup().equals(groups.getFirst()));
+        return TargetAllocation.newest(api, job, each -> each.taskGroup().equals(groups.getFirst()));
     }
 
-    private int run(Target target, String action) {
-        return session.run(
+    private int run(TargetAllocation target, String action) {
+        return exec.run(
                 target.api(),
-                Api.jobPath(target.allocation().jobId()) + "/action?allocID="
-                        + target.allocation().id() + "&action=" + Endpoint.escape(action) + "&task="
-                        + Endpoint.escape(Objects.toString(task, "")));
+                ApiClient.jobPath(target.allocation().jobId()) + "/action?allocID="
+                        + target.allocation().id() + "&action=" + HttpEndpoint.escape(action) + "&task="
+                        + HttpEndpoint.escape(Objects.toString(task, "")));
     }
 
     private static int list(List<Action> actions) {
-        var table = new Table("Action", "Group", "Task", "Command");
+        var table = new TextTable("Action", "Group", "Task", "Command");
         actions.forEach(each -> table.row(
                 each.name(),
                 each.taskGroupName(),

@@ -1,7 +1,7 @@
 package dev.caravan.cli.alloc;
 
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.http.Endpoint;
+import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.model.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +14,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan exec} runs a command in a task. */
 @Command(
         name = "exec",
         description = "Run a command in a task, and exit as it does.",
@@ -28,7 +29,7 @@ public final class ExecCommand implements Callable<Integer> {
         }
     }
 
-    @Parameters(index = "0", paramLabel = "ID", description = Target.ID)
+    @Parameters(index = "0", paramLabel = "ID", description = TargetAllocation.ID)
     String prefix = "";
 
     @Parameters(index = "1..*", paramLabel = "COMMAND", description = "Default: /bin/sh.")
@@ -42,7 +43,7 @@ public final class ExecCommand implements Callable<Integer> {
     String task;
 
     @Mixin
-    SessionOptions session = new SessionOptions();
+    TtyOptions exec = new TtyOptions();
 
     @Mixin
     ApiOptions cluster = new ApiOptions();
@@ -50,10 +51,10 @@ public final class ExecCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<String> given = words.indexOf("--") == 0 ? words.subList(1, words.size()) : words;
-        Target target = Target.newest(cluster.connect(), prefix, task);
-        return session.run(
+        TargetAllocation target = TargetAllocation.newest(cluster.connect(), prefix, task);
+        return exec.run(
                 target.api(),
-                target.path("exec") + "?task=" + Endpoint.escape(target.task(task)) + "&command="
-                        + Endpoint.escape(Json.text(given.isEmpty() ? List.of("/bin/sh") : given)));
+                target.path("exec") + "?task=" + HttpEndpoint.escape(target.task(task)) + "&command="
+                        + HttpEndpoint.escape(Json.text(given.isEmpty() ? List.of("/bin/sh") : given)));
     }
 }

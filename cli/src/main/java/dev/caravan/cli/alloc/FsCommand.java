@@ -1,12 +1,12 @@
 package dev.caravan.cli.alloc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.cli.CommandFailure;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.http.Reply;
-import dev.caravan.cli.terminal.Table;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Terminal;
+import dev.caravan.cli.terminal.TextTable;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -19,12 +19,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan fs} lists a folder of an allocation, or prints one of its files. */
 @Command(name = "fs", description = "List a folder of an allocation, or print one of its files.")
 public final class FsCommand implements Callable<Integer> {
     private record Entry(
             String name, @JsonProperty("IsDir") boolean folder, long size, String fileMode, String modTime) {}
 
-    @Parameters(index = "0", paramLabel = "ID", description = Target.ID)
+    @Parameters(index = "0", paramLabel = "ID", description = TargetAllocation.ID)
     String prefix = "";
 
     @Parameters(
@@ -54,18 +55,18 @@ public final class FsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Target target = Target.newest(cluster.connect(), prefix, null);
-        Reply described = target.api().get(route(target, "stat"));
+        TargetAllocation target = TargetAllocation.newest(cluster.connect(), prefix, null);
+        HttpReply described = target.api().get(route(target, "stat"));
         Entry entry = described.as(Entry.class);
         if (!stat && !entry.folder()) {
             return print(target);
         }
-        Reply listing = stat ? described : target.api().get(route(target, "ls"));
+        HttpReply listing = stat ? described : target.api().get(route(target, "ls"));
         if (json) {
             Terminal.system().json(listing.json());
             return 0;
         }
-        var table = new Table("Mode", "Bytes", "Modified", "Name");
+        var table = new TextTable("Mode", "Bytes", "Modified", "Name");
         for (Entry each : stat ? List.of(entry) : listing.list(Entry.class)) {
             table.row(
                     each.fileMode(),
@@ -77,7 +78,7 @@ public final class FsCommand implements Callable<Integer> {
         return 0;
     }
 
-    private int print(Target target) {
+    private int print(TargetAllocation target) {
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         byte[] buffer = new byte[64 * 1024];
         try (InputStream in =
@@ -95,7 +96,7 @@ public final class FsCommand implements Callable<Integer> {
         }
     }
 
-    private String route(Target target, String verb) {
-        return "/client/fs/" + verb + "/" + target.allocation().id() + "?path=" + Endpoint.escape(path);
+    private String route(TargetAllocation target, String verb) {
+        return "/client/fs/" + verb + "/" + target.allocation().id() + "?path=" + HttpEndpoint.escape(path);
     }
 }

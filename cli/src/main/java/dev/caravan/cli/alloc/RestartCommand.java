@@ -1,7 +1,7 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.cli.CommandFailure;
 import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
 import java.util.Objects;
@@ -11,6 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan restart} restarts the tasks of an allocation in place. */
 @Command(name = "restart", description = "Restart a task in place, or all of an allocation's.")
 public final class RestartCommand implements Runnable {
     @Parameters(
@@ -36,7 +37,7 @@ public final class RestartCommand implements Runnable {
         if (all && task != null) {
             throw new CommandFailure("give --all-tasks or a task, and not both.");
         }
-        Target target = Target.only(cluster.connect(), prefix, task);
+        TargetAllocation target = TargetAllocation.only(cluster.connect(), prefix, task);
         target.api()
                 .send("PUT", target.path("restart"), Map.of("AllTasks", all, "TaskName", Objects.toString(task, "")));
         Terminal.system().line("Restarting " + target + ".");

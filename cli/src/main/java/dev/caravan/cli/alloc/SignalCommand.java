@@ -1,7 +1,7 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.cli.CommandFailure;
 import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
 import java.util.Objects;
@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan signal} sends a signal to the tasks of an allocation. */
 @Command(name = "signal", description = "Send a signal to a task, or to all of an allocation's.")
 public final class SignalCommand implements Runnable {
     @Parameters(index = "0", paramLabel = "SIGNAL", description = "Such as HUP or SIGUSR1.")
@@ -33,7 +34,7 @@ public final class SignalCommand implements Runnable {
         if (signal.isEmpty()) {
             throw new CommandFailure("the signal is empty.");
         }
-        Target target = Target.only(cluster.connect(), prefix, task);
+        TargetAllocation target = TargetAllocation.only(cluster.connect(), prefix, task);
         target.api().send("PUT", target.path("signal"), Map.of("Signal", signal, "Task", Objects.toString(task, "")));
         Terminal.system().line("Sent " + signal + " to " + target + ".");
     }

@@ -1,4 +1,4 @@
-/** The commands that reach into an allocation on its node. */
+/** This package holds the commands that reach into an allocation on its node. */
 @NullMarked
 package dev.caravan.cli.alloc;
 

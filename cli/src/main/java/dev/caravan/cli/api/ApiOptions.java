@@ -1,8 +1,8 @@
 package dev.caravan.cli.api;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.http.Tls;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.ClientTls;
+import dev.caravan.cli.http.HttpEndpoint;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -10,7 +10,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which cluster a command talks to. The token is no option, so that it stays out of process lists. */
+/**
+ * These options say which cluster a command talks to. The token is no option, so that it stays out of process lists.
+ */
 public final class ApiOptions {
     @Option(
             names = {"--address", "-address"},
@@ -26,15 +28,15 @@ public final class ApiOptions {
     @Nullable
     String namespace;
 
-    public Api connect() {
+    public ApiClient connect() {
         Map<String, String> environment = System.getenv();
         URI base = address != null
-                ? Endpoint.address(address, "http", "--address")
-                : Endpoint.address(variable("NOMAD_ADDR", "127.0.0.1:4646"), "http", "NOMAD_ADDR");
+                ? HttpEndpoint.address(address, "http", "--address")
+                : HttpEndpoint.address(variable("NOMAD_ADDR", "127.0.0.1:4646"), "http", "NOMAD_ADDR");
         boolean verify = !Set.of("1", "true").contains(variable("NOMAD_SKIP_VERIFY", ""));
-        Endpoint endpoint =
-                Endpoint.of(base, "X-Nomad-Token", variable("NOMAD_TOKEN", ""), new Tls(environment, "NOMAD_", verify));
-        return new Api(endpoint, namespace != null ? namespace : variable("NOMAD_NAMESPACE", "default"));
+        HttpEndpoint endpoint = HttpEndpoint.of(
+                base, "X-Nomad-Token", variable("NOMAD_TOKEN", ""), new ClientTls(environment, "NOMAD_", verify));
+        return new ApiClient(endpoint, namespace != null ? namespace : variable("NOMAD_NAMESPACE", "default"));
     }
 
     public boolean namesNamespace() {
@@ -42,12 +44,12 @@ public final class ApiOptions {
     }
 
     /** A job that names its namespace goes there, whatever the environment says. The option may not contradict it. */
-    public Api connectFor(Optional<String> jobNamespace) {
+    public ApiClient connectFor(Optional<String> jobNamespace) {
         if (namespace != null && jobNamespace.isPresent() && !jobNamespace.get().equals(namespace)) {
             throw new CommandFailure("the job names the namespace \"%s\", but --namespace says \"%s\"."
                     .formatted(jobNamespace.get(), namespace));
         }
-        Api api = connect();
+        ApiClient api = connect();
         return jobNamespace.map(api::in).orElse(api);
     }
 

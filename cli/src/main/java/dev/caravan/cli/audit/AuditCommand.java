@@ -1,14 +1,15 @@
 package dev.caravan.cli.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Ids;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.http.Reply;
-import dev.caravan.cli.terminal.Table;
+import dev.caravan.cli.api.JsonOption;
+import dev.caravan.cli.api.ShortIds;
+import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.cli.http.HttpReply;
+import dev.caravan.cli.terminal.LocalTimes;
 import dev.caravan.cli.terminal.Terminal;
-import dev.caravan.cli.terminal.Times;
+import dev.caravan.cli.terminal.TextTable;
 import dev.caravan.model.json.Json;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan audit} shows who changed what. */
 @Command(name = "audit", description = "Show who changed what, newest first. Without --namespace, in all of them.")
 public final class AuditCommand implements Runnable {
     record Entry(Instant time, Actor actor, String method, String path, String namespace, String target, int status) {
@@ -30,7 +32,7 @@ public final class AuditCommand implements Runnable {
 
     record Actor(String type, String id, String name, String address) {
         String label() {
-            return id.isEmpty() ? type : (name + " (" + Ids.brief(id) + ")").strip();
+            return id.isEmpty() ? type : (name + " (" + ShortIds.of(id) + ")").strip();
         }
     }
 
@@ -58,25 +60,23 @@ public final class AuditCommand implements Runnable {
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
-    @Option(
-            names = {"--json", "-json"},
-            description = "Print the API's answer.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Override
     public void run() {
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
+        ApiClient api = cluster.connect();
         List<JsonNode> entries = fetch(cluster.namesNamespace() ? api : api.in("*"));
-        if (json) {
+        if (json.isSet()) {
             terminal.json(entries);
             return;
         }
-        var table = new Table("TIME", "WHO", "FROM", "REQUEST", "NAMESPACE", "TARGET", "OUTCOME");
+        var table = new TextTable("TIME", "WHO", "FROM", "REQUEST", "NAMESPACE", "TARGET", "OUTCOME");
         entries.stream()
                 .map(it -> Json.MAPPER.convertValue(it, Entry.class))
                 .forEach(it -> table.row(
-                        Times.full(it.time()),
+                        LocalTimes.full(it.time()),
                         it.actor().label(),
                         it.actor().address(),
                         it.method() + " " + it.path(),
@@ -86,13 +86,13 @@ public final class AuditCommand implements Runnable {
         table.print(terminal);
     }
 
-    private List<JsonNode> fetch(Api api) {
+    private List<JsonNode> fetch(ApiClient api) {
         String path = "/audit?target=%s&actor=%s&since=%s"
-                .formatted(Endpoint.escape(target), Endpoint.escape(actor), Endpoint.escape(since));
+                .formatted(HttpEndpoint.escape(target), HttpEndpoint.escape(actor), HttpEndpoint.escape(since));
         var entries = new ArrayList<JsonNode>();
         String next = "";
         while (entries.size() < limit) {
-            Reply page = api.get(path + "&per_page=" + (limit - entries.size()) + "&next_token=" + next);
+            HttpReply page = api.get(path + "&per_page=" + (limit - entries.size()) + "&next_token=" + next);
             page.json().forEach(entries::add);
             next = page.header("X-Nomad-NextToken").orElse("");
             if (next.isEmpty()) {

@@ -1,4 +1,4 @@
-/** {@code caravan audit}. */
+/** This package holds {@code caravan audit}. */
 @NullMarked
 package dev.caravan.cli.audit;
 

@@ -1,6 +1,6 @@
 package dev.caravan.cli.cluster;
 
-import dev.caravan.cli.CommandFailure;
+import dev.caravan.cli.failure.CommandFailure;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;

@@ -1,6 +1,6 @@
 package dev.caravan.cli.cluster;
 
-import dev.caravan.cli.CommandFailure;
+import dev.caravan.cli.failure.CommandFailure;
 
 /** A part cannot start because another program listens on one of its ports. */
 public final class PortInUse extends CommandFailure {

@@ -1,7 +1,7 @@
 package dev.caravan.cli.cluster;
 
 import com.sun.security.auth.module.UnixSystem;
-import dev.caravan.cli.CommandFailure;
+import dev.caravan.cli.failure.CommandFailure;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

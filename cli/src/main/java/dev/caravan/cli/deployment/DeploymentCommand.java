@@ -1,15 +1,16 @@
 package dev.caravan.cli.deployment;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
+import dev.caravan.cli.api.ApiDeployment;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Deployment;
-import dev.caravan.cli.api.Ids;
-import dev.caravan.cli.api.Lookup;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.http.Reply;
-import dev.caravan.cli.terminal.Table;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.api.JsonOption;
+import dev.caravan.cli.api.ShortIds;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Terminal;
+import dev.caravan.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan deployment} lists deployments, or shows or changes one. */
 @Command(name = "deployment", description = "List deployments, or promote, fail, pause or resume one.")
 public final class DeploymentCommand implements Runnable {
     enum Action {
@@ -50,10 +52,8 @@ public final class DeploymentCommand implements Runnable {
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
-    @Option(
-            names = {"--json", "-json"},
-            description = "Print the API's answer.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Override
     public void run() {
@@ -61,12 +61,13 @@ public final class DeploymentCommand implements Runnable {
             throw new CommandFailure("--group is for promote: any other action is on the whole deployment.");
         }
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
+        ApiClient api = cluster.connect();
         if (action == Action.LIST) {
-            list(api.get("/deployments?reverse=true&prefix=" + Endpoint.escape(prefix)), terminal);
+            HttpReply all = api.get("/deployments?reverse=true&prefix=" + HttpEndpoint.escape(prefix));
+            json.printOr(all, () -> list(all, terminal));
             return;
         }
-        String id = Lookup.id(api, "deployment", prefix);
+        String id = IdLookup.id(api, "deployment", prefix);
         switch (action) {
             case PROMOTE ->
                 api.send(
@@ -78,33 +79,30 @@ public final class DeploymentCommand implements Runnable {
                 api.send("PUT", "/deployment/pause/" + id, Map.of("DeploymentID", id, "Pause", action == Action.PAUSE));
             case LIST, STATUS -> {}
         }
-        show(api.get("/deployment/" + id), terminal);
+        HttpReply one = api.get("/deployment/" + id);
+        json.printOr(one, () -> show(one, terminal));
     }
 
-    private void list(Reply reply, Terminal terminal) {
-        if (json) {
-            terminal.json(reply.json());
-            return;
-        }
-        var table = new Table("ID", "JOB", "VERSION", "STATUS", "DESCRIPTION");
+    private static void list(HttpReply reply, Terminal terminal) {
+
+        var table = new TextTable("ID", "JOB", "VERSION", "STATUS", "DESCRIPTION");
         reply.list(Row.class)
                 .forEach(it -> table.row(
-                        Ids.brief(it.id()), it.jobId(), it.jobVersion(), it.status(), it.statusDescription()));
+                        ShortIds.of(it.id()), it.jobId(), it.jobVersion(), it.status(), it.statusDescription()));
         table.print(terminal);
     }
 
-    private void show(Reply reply, Terminal terminal) {
-        if (json) {
-            terminal.json(reply.json());
-            return;
-        }
+    private static void show(HttpReply reply, Terminal terminal) {
+
         Row row = reply.as(Row.class);
-        Table table = new Table()
+        TextTable table = new TextTable()
                 .row("Deployment", row.id())
                 .row("Job", row.jobId() + ", version " + row.jobVersion())
                 .row("Status", row.status())
                 .row("Description", row.statusDescription());
-        reply.as(Deployment.class).taskGroups().forEach((name, group) -> table.row("Group " + name, group.progress()));
+        reply.as(ApiDeployment.class)
+                .taskGroups()
+                .forEach((name, group) -> table.row("Group " + name, group.progress()));
         table.print(terminal);
     }
 }

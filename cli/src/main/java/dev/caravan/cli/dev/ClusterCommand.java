@@ -1,10 +1,10 @@
 package dev.caravan.cli.dev;
 
-import dev.caravan.cli.CommandFailure;
 import dev.caravan.cli.cluster.Cluster;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Installation;
 import dev.caravan.cli.cluster.Part;
+import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The cluster one part at a time, for scripts and for work on a single service. */
+/** {@code caravan cluster} runs the cluster one part at a time, for scripts and for work on a single service. */
 @Command(
         name = "cluster",
         description = "Start, kill or stop single parts of a cluster on this machine. They run in the background.")

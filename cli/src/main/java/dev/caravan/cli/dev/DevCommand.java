@@ -1,12 +1,12 @@
 package dev.caravan.cli.dev;
 
-import dev.caravan.cli.CommandFailure;
 import dev.caravan.cli.cluster.Cluster;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Installation;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.cluster.PortInUse;
-import dev.caravan.cli.jobfile.JobFile;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.jobfile.CheckedJobFile;
 import dev.caravan.cli.jobfile.JobFileOptions;
 import dev.caravan.cli.terminal.Terminal;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A whole cluster in the foreground, which ends with this command. */
+/** {@code caravan dev} runs a whole cluster in the foreground, which ends with the command. */
 @Command(
         name = "dev",
         description = "Run a whole cluster on this machine, and a job on it if one is given, until Ctrl-C.")
@@ -56,7 +56,7 @@ public final class DevCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         requireValidPorts();
-        JobFile job = jobFile == null ? null : variables.read(jobFile);
+        CheckedJobFile job = jobFile == null ? null : variables.read(jobFile);
         var spec = new ClusterSpec(
                 Installation.current(),
                 folder,
@@ -65,7 +65,7 @@ public final class DevCommand implements Callable<Integer> {
                 null);
         try (FileChannel _ = lock(spec.folder())) {
             var cluster = new Cluster(spec);
-            // On a thread of its own, so that a part that dies during a long rollout is noticed.
+            // The job runs on a thread of its own, so that a part that dies during a long rollout is noticed.
             Thread runner = Thread.ofVirtual().unstarted(() -> run(job, cluster));
             // Ctrl-C, a closed terminal and a failure below all end here.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(cluster, runner)));
@@ -89,7 +89,7 @@ public final class DevCommand implements Callable<Integer> {
         }
     }
 
-    /** The system releases it however this process ends. */
+    /** The system releases the lock however this process ends. */
     private static FileChannel lock(Path folder) {
         try {
             FileChannel file = FileChannel.open(
@@ -130,11 +130,11 @@ public final class DevCommand implements Callable<Integer> {
     }
 
     /** The cluster stays up when its job fails, so that the user can look into why. */
-    private void run(@Nullable JobFile job, Cluster cluster) {
+    private void run(@Nullable CheckedJobFile job, Cluster cluster) {
         try {
             if (job != null) {
                 terminal.line("");
-                new DevJob(job, cluster, terminal).run();
+                new DevJobRunner(job, cluster, terminal).run();
             }
         } catch (CommandFailure e) {
             if (!isStopping) {

@@ -1,14 +1,14 @@
 package dev.caravan.cli.dev;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.cluster.Cluster;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Folders;
 import dev.caravan.cli.cluster.Installation;
 import dev.caravan.cli.cluster.Part;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.http.Tls;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.ClientTls;
+import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.terminal.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,12 +21,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 
-/** Runs one job from start to end on a throwaway cluster, whose JVMs record their start caches meanwhile. */
+/**
+ * A rehearsal runs one job from start to end on a throwaway cluster, whose JVMs record their start caches meanwhile.
+ */
 final class Rehearsal {
     private static final List<Part> JVMS =
             List.of(Part.KAFKA, Part.JOB_API, Part.SCHEDULER, Part.CONSUL_SYNC, Part.NODE_AGENT);
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
-    private static final String JOB = Api.jobPath("rehearsal");
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+    private static final String JOB = ApiClient.jobPath("rehearsal");
 
     private Rehearsal() {}
 
@@ -40,13 +42,14 @@ final class Rehearsal {
         Path folder = Files.createTempDirectory("caravan-rehearsal");
         var cluster = new Cluster(
                 new ClusterSpec(installation.recording(), folder, folder.resolve("logs"), Map.of(), "127.0.0.1"));
-        var interrupted = new Thread(() -> dismantle(cluster, terminal));
+        var interrupted = new Thread(() -> tearDown(cluster, terminal));
         Runtime.getRuntime().addShutdownHook(interrupted);
         try {
             cluster.configure(
                     Part.NODE_AGENT, Map.of("caravan.node.docker.endpoint", "unix://" + folder.resolve("no-docker")));
             cluster.start(Part.ALL, _ -> {});
-            perform(new Api(Endpoint.of(cluster.url(Part.JOB_API), "X-Nomad-Token", "", Tls.DEFAULT), "default"));
+            runJob(new ApiClient(
+                    HttpEndpoint.of(cluster.url(Part.JOB_API), "X-Nomad-Token", "", ClientTls.DEFAULT), "default"));
             // A JVM writes its cache as it exits, which takes longer than a stop would wait.
             for (Part part : JVMS.reversed()) {
                 cluster.signal(part, "TERM");
@@ -57,11 +60,11 @@ final class Rehearsal {
             }
         } finally {
             Runtime.getRuntime().removeShutdownHook(interrupted);
-            dismantle(cluster, terminal);
+            tearDown(cluster, terminal);
         }
     }
 
-    private static void perform(Api api) throws IOException, InterruptedException {
+    private static void runJob(ApiClient api) throws IOException, InterruptedException {
         Map<String, Object> request = Map.of(
                 "Job",
                 api.send("PUT", "/jobs/parse", Map.of("JobHCL", jobFile())).json());
@@ -79,7 +82,7 @@ final class Rehearsal {
                         .allMatch("complete"::equals));
     }
 
-    private static String status(Api api, String path) {
+    private static String status(ApiClient api, String path) {
         return api.get(path).json().path("Status").asText();
     }
 
@@ -92,15 +95,15 @@ final class Rehearsal {
     private static void await(String what, BooleanSupplier done) throws InterruptedException {
         long start = System.nanoTime();
         while (!done.getAsBoolean()) {
-            if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new CommandFailure("waited " + PATIENCE.toMinutes() + " minutes for " + what + ".");
+            if (System.nanoTime() - start > TIMEOUT.toNanos()) {
+                throw new CommandFailure("waited " + TIMEOUT.toMinutes() + " minutes for " + what + ".");
             }
             Thread.sleep(100);
         }
     }
 
-    /** KILL, since a JVM that is asked to stop would first write a cache. */
-    private static void dismantle(Cluster cluster, Terminal terminal) {
+    /** The JVMs get KILL, since a JVM that is asked to stop would first write a cache. */
+    private static void tearDown(Cluster cluster, Terminal terminal) {
         try {
             cluster.kill(JVMS.toArray(Part[]::new));
             cluster.shutDown();

@@ -1,11 +1,11 @@
 package dev.caravan.cli.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Ids;
-import dev.caravan.cli.http.Endpoint;
+import dev.caravan.cli.api.ShortIds;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.RequestFailure;
 import dev.caravan.cli.terminal.Style;
 import dev.caravan.cli.terminal.Terminal;
@@ -26,6 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code caravan events} follows the cluster's event stream. */
 @Command(
         name = "events",
         description = "Follow the cluster's events, from now or from an earlier index.",
@@ -68,13 +69,13 @@ public final class EventsCommand implements Callable<Integer> {
 
     private final Terminal terminal = Terminal.system();
 
-    /** After a break it goes on from the next index, so nothing is lost or shown twice. */
+    /** After a break the stream goes on from the next index, so nothing is lost or shown twice. */
     @Override
     public Integer call() throws InterruptedException {
         if ((from != null && from < 1) || remaining < 1) {
             throw new CommandFailure("--from and --count must be 1 or more.");
         }
-        Api api = cluster.connect();
+        ApiClient api = cluster.connect();
         InputStream stream = api.stream(path());
         while (!printedAll(stream)) {
             terminal.warning(
@@ -86,13 +87,13 @@ public final class EventsCommand implements Callable<Integer> {
         return terminal.out().checkError() ? Terminal.READER_GONE : 0;
     }
 
-    private InputStream reopened(Api api) throws InterruptedException {
+    private InputStream reopened(ApiClient api) throws InterruptedException {
         while (true) {
             Thread.sleep(RETRY);
             try {
                 return api.stream(path());
             } catch (RequestFailure failure) {
-                if (!failure.isPassing()) {
+                if (!failure.isTransient()) {
                     throw failure;
                 }
             }
@@ -102,11 +103,11 @@ public final class EventsCommand implements Callable<Integer> {
     private String path() {
         return "/event/stream?index=" + (from == null ? 0 : from)
                 + topics.stream()
-                        .map(topic -> "&topic=" + Endpoint.escape(topic))
+                        .map(topic -> "&topic=" + HttpEndpoint.escape(topic))
                         .collect(Collectors.joining());
     }
 
-    /** False if the stream broke first, be it within a line. */
+    /** Returns false if the stream broke first, be it within a line. */
     private boolean printedAll(InputStream stream) {
         try (var lines = new BufferedReader(new InputStreamReader(stream, StandardCharsets.UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
@@ -141,7 +142,7 @@ public final class EventsCommand implements Callable<Integer> {
         String name = switch (topic) {
             case "Job" -> key;
             case "Service" -> first(thing, "ServiceName");
-            default -> (Ids.brief(key) + " " + first(thing, "Name", "JobID")).strip();
+            default -> (ShortIds.of(key) + " " + first(thing, "Name", "JobID")).strip();
         };
         String head = "%-6s %-10s %-29s %s "
                 .formatted(event.path("Index"), topic, event.path("Type").asText(), name);

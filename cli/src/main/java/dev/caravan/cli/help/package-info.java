@@ -1,4 +1,4 @@
-/** Examples in the help, and shell completion. */
+/** This package holds the examples in the commands' help. */
 @NullMarked
 package dev.caravan.cli.help;
 

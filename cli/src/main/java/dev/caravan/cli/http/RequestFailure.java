@@ -1,8 +1,8 @@
 package dev.caravan.cli.http;
 
-import dev.caravan.cli.CommandFailure;
+import dev.caravan.cli.failure.CommandFailure;
 
-/** A server refused a request, or gave no answer. */
+/** A request failure means that a server refused a request, or gave no answer. */
 public final class RequestFailure extends CommandFailure {
     public static final int NO_ANSWER = 0;
 
@@ -20,7 +20,7 @@ public final class RequestFailure extends CommandFailure {
     }
 
     /** Whether asking again later may succeed. */
-    public boolean isPassing() {
+    public boolean isTransient() {
         return status == NO_ANSWER || status == 429 || status >= 500;
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** The variables for a job file. */
+/** These options set the variables of a job file. */
 public final class JobFileOptions {
     @Option(
             names = {"-var", "--var"},
@@ -23,13 +23,13 @@ public final class JobFileOptions {
     List<Path> varFiles = new ArrayList<>();
 
     /** Reads and checks a job, or throws {@code InvalidJob}. The path "-" is standard input. */
-    public JobFile read(Path file) {
+    public CheckedJobFile read(Path file) {
         List<JobSource.VarFile> values = varFiles.stream()
                 .map(each -> new JobSource.VarFile(UserFiles.name(each), UserFiles.read(each)))
                 .toList();
         // As in Nomad, file() starts from the working directory, not from the job file.
         Path folder = Path.of("");
-        return JobFile.of(
+        return CheckedJobFile.of(
                 new JobSource(UserFiles.name(file), UserFiles.read(file), values, flags, System.getenv(), folder));
     }
 }

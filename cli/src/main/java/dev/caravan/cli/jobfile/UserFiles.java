@@ -1,6 +1,6 @@
 package dev.caravan.cli.jobfile;
 
-import dev.caravan.hcl.diagnostic.Limits;
+import dev.caravan.hcl.diagnostic.HclLimits;
 import dev.caravan.jobspec.InvalidJob;
 import dev.caravan.jobspec.JobSource;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Reads a user's file, refusing what would otherwise be changed silently. */
+/** This class reads a user's file, refusing what would otherwise be changed silently. */
 public final class UserFiles {
     private UserFiles() {}
 
@@ -26,17 +26,18 @@ public final class UserFiles {
 
     public static byte[] bytes(Path file) {
         try (InputStream in = isStandardInput(file) ? System.in : Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(Limits.FILE_SIZE + 1);
-            if (bytes.length > Limits.FILE_SIZE) {
-                throw refusal(name(file), "the file is too large: the limit is " + (Limits.FILE_SIZE >> 20) + " MiB");
+            byte[] bytes = in.readNBytes(HclLimits.FILE_SIZE + 1);
+            if (bytes.length > HclLimits.FILE_SIZE) {
+                throw failure(
+                        name(file), "the file is too large: the limit is " + (HclLimits.FILE_SIZE >> 20) + " MiB");
             }
             return bytes;
         } catch (NoSuchFileException _) {
-            throw refusal(name(file), "there is no such file");
+            throw failure(name(file), "there is no such file");
         } catch (AccessDeniedException _) {
-            throw refusal(name(file), "there is no permission to read the file");
+            throw failure(name(file), "there is no permission to read the file");
         } catch (IOException e) {
-            throw refusal(
+            throw failure(
                     name(file),
                     Files.isDirectory(file) ? "this is a folder, not a file" : "cannot read it: " + e.getMessage());
         }
@@ -46,7 +47,7 @@ public final class UserFiles {
         return file.toString().equals("-");
     }
 
-    private static InvalidJob refusal(String place, String cause) {
+    private static InvalidJob failure(String place, String cause) {
         return new InvalidJob(List.of(place + ": error: " + cause));
     }
 }

@@ -11,6 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan validate} checks job files without a server. */
 @Command(name = "validate", description = "Check job files. No server is needed.")
 public final class ValidateCommand implements Callable<Integer> {
     record Result(String file, boolean valid, List<String> errors, List<String> warnings) {}
@@ -26,7 +27,7 @@ public final class ValidateCommand implements Callable<Integer> {
             description = "Print a JSON list, with the errors and warnings of each file.")
     boolean json;
 
-    /** The command with no options. */
+    /** Returns the command with no options. */
     public static ValidateCommand of(List<String> files) {
         var command = new ValidateCommand();
         command.files = files.stream().map(Path::of).toList();

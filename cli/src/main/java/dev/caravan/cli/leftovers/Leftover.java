@@ -3,12 +3,12 @@ package dev.caravan.cli.leftovers;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
- * A registration that Nomad made.
+ * A leftover is a registration that Nomad made and left in Consul.
  *
  * @param health the worst status of its checks, or empty if it has none
  */
 record Leftover(String node, String id, String service, String address, int port, String health, Holder heldBy) {
-    /** An agent puts back into the catalog whatever it holds, so this decides how an entry can be removed. */
+    /** A Consul agent puts back into the catalog whatever it holds, so this decides how an entry can be removed. */
     enum Holder {
         @JsonProperty("agent")
         AGENT("its agent"),

@@ -1,10 +1,10 @@
 package dev.caravan.cli.leftovers;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.caravan.cli.CommandFailure;
+import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Style;
-import dev.caravan.cli.terminal.Table;
 import dev.caravan.cli.terminal.Terminal;
+import dev.caravan.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code caravan leftovers} lists the registrations that Nomad left in Consul, and removes them if asked. */
 @Command(
         name = "leftovers",
         description = "List the registrations that Nomad left in Consul, and remove them if asked.",
@@ -51,13 +52,13 @@ public final class LeftoversCommand implements Callable<Integer> {
     }
 
     int run(Map<String, String> environment, Terminal terminal) {
-        var survey = new Survey(ConsulAgent.from(environment), agents);
+        var finder = new LeftoverFinder(ConsulCatalogClient.from(environment), agents);
         if (allAgents) {
-            survey.discover().forEach(terminal::warning);
+            finder.discover().forEach(terminal::warning);
         }
-        List<Result> results = survey.find().stream()
+        List<Result> results = finder.find().stream()
                 .filter(leftover -> services.isEmpty() || services.contains(leftover.service()))
-                .map(leftover -> remove ? remove(survey, leftover) : new Result(leftover, false, null))
+                .map(leftover -> remove ? remove(finder, leftover) : new Result(leftover, false, null))
                 .toList();
         if (json) {
             terminal.json(results);
@@ -67,9 +68,9 @@ public final class LeftoversCommand implements Callable<Integer> {
         return results.stream().anyMatch(result -> result.error() != null) ? 1 : 0;
     }
 
-    private static Result remove(Survey survey, Leftover leftover) {
+    private static Result remove(LeftoverFinder finder, Leftover leftover) {
         try {
-            survey.remove(leftover);
+            finder.remove(leftover);
             return new Result(leftover, true, null);
         } catch (CommandFailure failure) {
             return new Result(leftover, false, failure.getMessage());
@@ -81,7 +82,7 @@ public final class LeftoversCommand implements Callable<Integer> {
             terminal.line("No registration of Nomad's was found. With ACLs, only what the token may read is seen.");
             return;
         }
-        var table = new Table("NODE", "SERVICE", "ADDRESS", "PORT", "HEALTH", "HELD BY", "ID");
+        var table = new TextTable("NODE", "SERVICE", "ADDRESS", "PORT", "HEALTH", "HELD BY", "ID");
         results.stream()
                 .map(Result::leftover)
                 .forEach(l ->

@@ -1,8 +1,8 @@
 package dev.caravan.cli.logs;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.alloc.Target;
+import dev.caravan.cli.alloc.TargetAllocation;
 import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -15,9 +15,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan logs} prints a task's output. */
 @Command(name = "logs", description = "Print a task's output.")
 public final class LogsCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "ID", description = Target.ID)
+    @Parameters(index = "0", paramLabel = "ID", description = TargetAllocation.ID)
     String prefix = "";
 
     @Parameters(
@@ -58,10 +59,11 @@ public final class LogsCommand implements Callable<Integer> {
         if (tail != null && tail < 0) {
             throw new CommandFailure("--tail cannot be negative.");
         }
-        Target target = Target.newest(cluster.connect(), prefix, task);
-        var log = new TaskLog(target.api(), target.allocation().id(), target.task(task), stderr ? "stderr" : "stdout");
+        TargetAllocation target = TargetAllocation.newest(cluster.connect(), prefix, task);
+        var log = new TaskLogReader(
+                target.api(), target.allocation().id(), target.task(task), stderr ? "stderr" : "stdout");
         OutputStream raw = new FileOutputStream(FileDescriptor.out);
-        try (OutputStream out = json ? new JsonLines(log, raw) : raw) {
+        try (OutputStream out = json ? new JsonLinesOutput(log, raw) : raw) {
             log.copy(tail, follow, out);
         } catch (IOException _) {
             return Terminal.READER_GONE;

@@ -1,13 +1,13 @@
 package dev.caravan.cli.node;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Changes;
-import dev.caravan.cli.api.Lookup;
+import dev.caravan.cli.api.ChangeWatcher;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Style;
 import dev.caravan.cli.terminal.Terminal;
-import dev.caravan.cli.why.Obstacle;
+import dev.caravan.cli.why.ApiObstacle;
 import dev.caravan.hcl.go.GoDuration;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan drain} moves a node's work to other nodes, and says what that waits for. */
 @Command(
         name = "drain",
         description = "Move a node's work to other nodes, and say what that waits for.",
@@ -31,7 +32,7 @@ public final class DrainCommand implements Callable<Integer> {
 
     record Answer(String nodeName, String status, int remaining, List<OfJob> jobs) {}
 
-    record OfJob(String namespace, String jobId, List<Obstacle> obstacles) {}
+    record OfJob(String namespace, String jobId, List<ApiObstacle> obstacles) {}
 
     static final class Action {
         @Option(
@@ -99,8 +100,8 @@ public final class DrainCommand implements Callable<Integer> {
         Duration deadline =
                 action.force ? Duration.ofNanos(-1) : action.noDeadline ? Duration.ZERO : duration(action.deadline);
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect().in("*");
-        String path = "/node/" + Lookup.node(api, wanted);
+        ApiClient api = cluster.connect().in("*");
+        String path = "/node/" + IdLookup.node(api, wanted);
         if (action.cancel) {
             api.send("PUT", path + "/drain", Map.of("MarkEligible", !keepIneligible, "Meta", meta));
             terminal.line(wanted + " is not draining, and takes " + (keepIneligible ? "no new work." : "work again."));
@@ -114,16 +115,16 @@ public final class DrainCommand implements Callable<Integer> {
         return follow(api, path + "/why", terminal);
     }
 
-    private int follow(Api api, String path, Terminal terminal) throws InterruptedException {
-        try (var changes = new Changes(api, terminal)) {
+    private int follow(ApiClient api, String path, Terminal terminal) throws InterruptedException {
+        try (var changes = new ChangeWatcher(api, terminal)) {
             changes.watch(path);
-            Set<OfJob> told = Set.of();
+            Set<OfJob> printed = Set.of();
             while (true) {
                 Answer answer = changes.read(() -> api.get(path).as(Answer.class));
                 if (!answer.status().equals("draining")) {
-                    return conclude(answer, terminal);
+                    return printOutcome(answer, terminal);
                 }
-                told = tell(answer, told, terminal);
+                printed = printChanges(answer, printed, terminal);
                 if (detach) {
                     return 0;
                 }
@@ -134,9 +135,9 @@ public final class DrainCommand implements Callable<Integer> {
     }
 
     /** Prints the jobs whose obstacles have changed. */
-    private static Set<OfJob> tell(Answer answer, Set<OfJob> told, Terminal terminal) {
+    private static Set<OfJob> printChanges(Answer answer, Set<OfJob> printed, Terminal terminal) {
         for (OfJob job : answer.jobs()) {
-            if (!told.contains(job)) {
+            if (!printed.contains(job)) {
                 terminal.heading(
                         "%s in %s (%d left on the node)".formatted(job.jobId(), job.namespace(), answer.remaining()));
                 job.obstacles().forEach(obstacle -> obstacle.print(terminal));
@@ -145,7 +146,7 @@ public final class DrainCommand implements Callable<Integer> {
         return Set.copyOf(answer.jobs());
     }
 
-    private static int conclude(Answer answer, Terminal terminal) {
+    private static int printOutcome(Answer answer, Terminal terminal) {
         if (answer.status().isEmpty()) {
             throw new CommandFailure(answer.nodeName() + " has never been drained.");
         }

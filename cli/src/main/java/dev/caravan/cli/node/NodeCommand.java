@@ -1,13 +1,14 @@
 package dev.caravan.cli.node;
 
-import dev.caravan.cli.api.Allocation;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiAllocation;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Ids;
-import dev.caravan.cli.api.Lookup;
-import dev.caravan.cli.http.Reply;
-import dev.caravan.cli.terminal.Table;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.api.JsonOption;
+import dev.caravan.cli.api.ShortIds;
+import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Terminal;
+import dev.caravan.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan node} lists the nodes, or shows or changes one. */
 @Command(name = "node", description = "List the nodes, or show or change one.")
 public final class NodeCommand implements Runnable {
     record Node(
@@ -68,24 +70,22 @@ public final class NodeCommand implements Runnable {
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
-    @Option(
-            names = {"--json", "-json"},
-            description = "Print the API's answer.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Override
     public void run() {
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
+        ApiClient api = cluster.connect();
         boolean listing = wanted.isEmpty() && eligible == null && set.isEmpty() && unset.isEmpty();
-        Reply reply = listing ? api.get("/nodes") : api.get("/node/" + change(api, Lookup.node(api, wanted)));
-        if (json) {
+        HttpReply reply = listing ? api.get("/nodes") : api.get("/node/" + change(api, IdLookup.node(api, wanted)));
+        if (json.isSet()) {
             terminal.json(reply.json());
         } else if (listing) {
-            var table = new Table("ID", "NAME", "ADDRESS", "DATACENTER", "POOL", "STATUS", "ELIGIBILITY");
+            var table = new TextTable("ID", "NAME", "ADDRESS", "DATACENTER", "POOL", "STATUS", "ELIGIBILITY");
             reply.list(Node.class)
                     .forEach(it -> table.row(
-                            Ids.brief(it.id()),
+                            ShortIds.of(it.id()),
                             it.name(),
                             it.address(),
                             it.datacenter(),
@@ -98,7 +98,7 @@ public final class NodeCommand implements Runnable {
         }
     }
 
-    private String change(Api api, String id) {
+    private String change(ApiClient api, String id) {
         if (eligible != null) {
             api.send(
                     "PUT",
@@ -113,8 +113,8 @@ public final class NodeCommand implements Runnable {
         return id;
     }
 
-    private static void show(Node node, Api api, Terminal terminal) {
-        Table facts = new Table()
+    private static void show(Node node, ApiClient api, Terminal terminal) {
+        TextTable facts = new TextTable()
                 .row("Node", node.name() + " (" + node.id() + ")")
                 .row("Address", node.address())
                 .row("Datacenter", node.datacenter())
@@ -130,9 +130,9 @@ public final class NodeCommand implements Runnable {
         node.meta().forEach((key, value) -> facts.row("meta." + key, value));
         facts.print(terminal);
         terminal.heading("Allocations");
-        var table = new Table("ID", "NAMESPACE", "NAME", "VERSION", "STATUS");
-        api.get("/node/" + node.id() + "/allocations").list(Allocation.class).stream()
-                .filter(Allocation::isActive)
+        var table = new TextTable("ID", "NAMESPACE", "NAME", "VERSION", "STATUS");
+        api.get("/node/" + node.id() + "/allocations").list(ApiAllocation.class).stream()
+                .filter(ApiAllocation::isActive)
                 .forEach(it -> table.row(it.shortId(), it.namespace(), it.name(), it.jobVersion(), it.clientStatus()));
         table.print(terminal);
     }

@@ -3,11 +3,14 @@ package dev.caravan.cli.plan;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The difference within text of several lines, such as a template: the changed lines, with a few around them. */
+/** A line diff shows the changed lines of a text such as a template, with a few lines around them. */
 final class LineDiff {
     private static final int CONTEXT = 2;
 
-    /** Past this, the middle is shown as removed and added whole, since comparing takes quadratic time. */
+    /**
+     * Past this many pairs of lines, the middle is shown as removed and added whole, since comparing takes quadratic
+     * time.
+     */
     private static final long MOST_PAIRS = 4_000_000;
 
     /** The type is as the API names it: Added, Deleted or None. */

@@ -1,9 +1,10 @@
 package dev.caravan.cli.plan;
 
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.http.Reply;
-import dev.caravan.cli.jobfile.JobFile;
+import dev.caravan.cli.api.JsonOption;
+import dev.caravan.cli.http.HttpReply;
+import dev.caravan.cli.jobfile.CheckedJobFile;
 import dev.caravan.cli.jobfile.JobFileOptions;
 import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan plan} shows what running a job file would change. */
 @Command(name = "plan", description = "Show what running a job file would change. Nothing is changed.")
 public final class PlanCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "A job file, or - for standard input.")
@@ -25,10 +27,8 @@ public final class PlanCommand implements Callable<Integer> {
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
-    @Option(
-            names = {"--json", "-json"},
-            description = "Print the API's answer.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Option(names = "--verbose", description = "Show every setting of a new job, group or task.")
     boolean verbose;
@@ -39,16 +39,12 @@ public final class PlanCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Terminal terminal = Terminal.system();
-        JobFile job = variables.read(file);
-        Reply reply = cluster.connectFor(job.namespace())
-                .send("PUT", Api.jobPath(job.id()) + "/plan", Map.of("Job", job.json(), "Diff", true));
-        DryRun plan = reply.as(DryRun.class);
+        CheckedJobFile job = variables.read(file);
+        HttpReply reply = cluster.connectFor(job.namespace())
+                .send("PUT", ApiClient.jobPath(job.id()) + "/plan", Map.of("Job", job.json(), "Diff", true));
+        DryRunReply plan = reply.as(DryRunReply.class);
         job.warn(plan.warnings(), terminal);
-        if (json) {
-            terminal.json(reply.json());
-        } else {
-            new PlanView(terminal, verbose).print(plan);
-        }
+        json.printOr(reply, () -> new DryRunPrinter(terminal, verbose).print(plan));
         return exitCode && plan.changesAnything() ? 2 : 0;
     }
 }

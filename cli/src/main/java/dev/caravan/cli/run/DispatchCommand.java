@@ -1,9 +1,9 @@
 package dev.caravan.cli.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.http.Endpoint;
+import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.jobfile.UserFiles;
 import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
@@ -16,6 +16,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan dispatch} runs a parameterized job, and follows it. */
 @Command(name = "dispatch", description = "Run a parameterized job, and follow it.")
 public final class DispatchCommand implements Callable<Integer> {
 
@@ -49,8 +50,8 @@ public final class DispatchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
-        String path = Api.jobPath(id) + "/dispatch?idempotency_token=" + Endpoint.escape(token);
+        ApiClient api = cluster.connect();
+        String path = ApiClient.jobPath(id) + "/dispatch?idempotency_token=" + HttpEndpoint.escape(token);
         JsonNode reply = api.send(
                         "PUT",
                         path,
@@ -61,6 +62,6 @@ public final class DispatchCommand implements Callable<Integer> {
         terminal.line("Dispatched \"" + child + "\".");
         return detach || evaluation.isEmpty()
                 ? 0
-                : new Rollout(api, child, evaluation, terminal).follow().exitStatus();
+                : new RolloutFollower(api, child, evaluation, terminal).follow().exitStatus();
     }
 }

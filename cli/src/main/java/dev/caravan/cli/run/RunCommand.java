@@ -1,7 +1,7 @@
 package dev.caravan.cli.run;
 
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.jobfile.JobFile;
+import dev.caravan.cli.jobfile.CheckedJobFile;
 import dev.caravan.cli.jobfile.JobFileOptions;
 import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
@@ -12,6 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan run} submits a job, and follows its rollout. */
 @Command(
         name = "run",
         description = "Submit a job and follow its rollout.",
@@ -41,8 +42,9 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Terminal terminal = Terminal.system();
-        JobFile job = variables.read(file);
-        Rollout rollout = Rollout.submit(cluster.connectFor(job.namespace()), job, checkIndex, terminal);
+        CheckedJobFile job = variables.read(file);
+        RolloutFollower rollout =
+                RolloutFollower.submit(cluster.connectFor(job.namespace()), job, checkIndex, terminal);
         return detach ? 0 : rollout.follow().exitStatus();
     }
 }

@@ -1,9 +1,9 @@
 package dev.caravan.cli.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
 import java.util.SortedMap;
@@ -14,6 +14,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan scale} changes a group's count, and follows the rollout. */
 @Command(name = "scale", description = "Change how many instances a group has, and follow the rollout.")
 public final class ScaleCommand implements Callable<Integer> {
     record Groups(SortedMap<String, Object> taskGroups) {}
@@ -42,15 +43,15 @@ public final class ScaleCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
-        String path = Api.jobPath(id) + "/scale";
+        ApiClient api = cluster.connect();
+        String path = ApiClient.jobPath(id) + "/scale";
         String target = group != null ? group : onlyGroup(api.get(path).as(Groups.class));
         JsonNode reply = api.send("PUT", path, Map.of("Count", count, "Target", Map.of("Group", target)))
                 .json();
         terminal.line("Scaling group \"%s\" of \"%s\" to %d.".formatted(target, id, count));
         return detach
                 ? 0
-                : new Rollout(api, id, reply.path("EvalID").asText(), terminal)
+                : new RolloutFollower(api, id, reply.path("EvalID").asText(), terminal)
                         .follow()
                         .exitStatus();
     }

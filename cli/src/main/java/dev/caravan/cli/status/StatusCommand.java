@@ -1,14 +1,14 @@
 package dev.caravan.cli.status;
 
-import dev.caravan.cli.api.Allocation;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiAllocation;
+import dev.caravan.cli.api.ApiClient;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Job;
-import dev.caravan.cli.api.Lookup;
-import dev.caravan.cli.http.Reply;
-import dev.caravan.cli.terminal.Table;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.http.HttpReply;
+import dev.caravan.cli.terminal.LocalTimes;
 import dev.caravan.cli.terminal.Terminal;
-import dev.caravan.cli.terminal.Times;
+import dev.caravan.cli.terminal.TextTable;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan status} lists the jobs, or shows one job or allocation. */
 @Command(name = "status", description = "List the jobs, or show one job or allocation.")
 public final class StatusCommand implements Runnable {
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The id of a job or an allocation, or its start.")
@@ -34,46 +35,46 @@ public final class StatusCommand implements Runnable {
     @Override
     public void run() {
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
+        ApiClient api = cluster.connect();
         if (prefix == null) {
             list(api, terminal);
             return;
         }
-        switch (Lookup.jobOrAllocation(api, prefix)) {
-            case Lookup.Found.OfJob(Job job) -> {
-                JobView view = JobView.read(api.in(job.namespace()), job.id());
+        switch (IdLookup.jobOrAllocation(api, prefix)) {
+            case IdLookup.Found.OfJob(ApiJob job) -> {
+                JobPrinter view = JobPrinter.read(api.in(job.namespace()), job.id());
                 if (json) {
                     terminal.json(view.json());
                 } else {
                     view.print(terminal);
                 }
             }
-            case Lookup.Found.OfAllocation(Allocation allocation) -> {
-                Reply reply = api.in(allocation.namespace()).get("/allocation/" + allocation.id());
+            case IdLookup.Found.OfAllocation(ApiAllocation allocation) -> {
+                HttpReply reply = api.in(allocation.namespace()).get("/allocation/" + allocation.id());
                 if (json) {
                     terminal.json(reply.json());
                 } else {
-                    new AllocationView(reply.as(Allocation.class)).print(terminal);
+                    new AllocationPrinter(reply.as(ApiAllocation.class)).print(terminal);
                 }
             }
         }
     }
 
-    private void list(Api api, Terminal terminal) {
-        Reply reply = api.get("/jobs");
-        List<Job> jobs = reply.list(Job.class);
+    private void list(ApiClient api, Terminal terminal) {
+        HttpReply reply = api.get("/jobs");
+        List<ApiJob> jobs = reply.list(ApiJob.class);
         if (json) {
             terminal.json(reply.json());
         } else if (jobs.isEmpty()) {
             terminal.line("There are no jobs in the namespace \"" + api.namespace() + "\".");
         } else {
-            var table = new Table("ID", "NAMESPACE", "TYPE", "STATUS", "RUNNING", "QUEUED", "SUBMITTED");
-            for (Job job : jobs) {
-                Collection<Job.Counts> groups = job.jobSummary() == null
+            var table = new TextTable("ID", "NAMESPACE", "TYPE", "STATUS", "RUNNING", "QUEUED", "SUBMITTED");
+            for (ApiJob job : jobs) {
+                Collection<ApiJob.Counts> groups = job.jobSummary() == null
                         ? List.of()
                         : job.jobSummary().summary().values();
-                int running = groups.stream().mapToInt(Job.Counts::running).sum();
-                int queued = groups.stream().mapToInt(Job.Counts::queued).sum();
+                int running = groups.stream().mapToInt(ApiJob.Counts::running).sum();
+                int queued = groups.stream().mapToInt(ApiJob.Counts::queued).sum();
                 table.row(
                         job.id(),
                         job.namespace(),
@@ -81,7 +82,7 @@ public final class StatusCommand implements Runnable {
                         job.shownStatus(),
                         running,
                         queued,
-                        Times.full(job.submitTime()));
+                        LocalTimes.full(job.submitTime()));
             }
             table.print(terminal);
         }

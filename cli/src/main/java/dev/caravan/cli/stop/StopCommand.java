@@ -1,13 +1,13 @@
 package dev.caravan.cli.stop;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Allocation;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiAllocation;
+import dev.caravan.cli.api.ApiClient;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Changes;
-import dev.caravan.cli.api.Job;
-import dev.caravan.cli.api.Lookup;
-import dev.caravan.cli.http.Endpoint;
+import dev.caravan.cli.api.ChangeWatcher;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.terminal.Style;
 import dev.caravan.cli.terminal.Terminal;
 import java.io.BufferedReader;
@@ -22,6 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan stop} stops a job, and waits until its tasks have ended. */
 @Command(name = "stop", description = "Stop a job, and wait until its tasks have ended.")
 public final class StopCommand implements Callable<Integer> {
     @Parameters(paramLabel = "JOB", description = "The job's id, or its start.")
@@ -48,13 +49,13 @@ public final class StopCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Terminal terminal = Terminal.system();
-        Api anywhere = cluster.connect();
-        Job job = Lookup.job(anywhere, prefix);
-        Api api = anywhere.in(job.namespace());
+        ApiClient anywhere = cluster.connect();
+        ApiJob job = IdLookup.job(anywhere, prefix);
+        ApiClient api = anywhere.in(job.namespace());
         if (!yes && !job.id().equals(prefix)) {
             confirm(job, terminal);
         }
-        api.send("DELETE", Api.jobPath(job.id()) + "?purge=" + purge, null);
+        api.send("DELETE", ApiClient.jobPath(job.id()) + "?purge=" + purge, null);
         terminal.line("Stopping \"" + job.id() + "\".");
         if (!detach) {
             awaitEnd(api, job, terminal);
@@ -64,7 +65,7 @@ public final class StopCommand implements Callable<Integer> {
     }
 
     /** A script that stops "web" must not hit "web-live" just because "web" has already gone. */
-    private void confirm(Job job, Terminal terminal) throws IOException {
+    private void confirm(ApiJob job, Terminal terminal) throws IOException {
         terminal.err().print(terminal.paint(Style.STRONG, "Stop \"" + job.id() + "\"? [y/N] "));
         terminal.err().flush();
         String answer = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
@@ -73,10 +74,10 @@ public final class StopCommand implements Callable<Integer> {
         }
     }
 
-    private static void awaitEnd(Api api, Job job, Terminal terminal) throws InterruptedException {
-        try (var changes = new Changes(api, terminal)) {
-            changes.watch(Api.jobPath(job.id()) + "/allocations");
-            changes.watch(Api.jobPath(job.id()));
+    private static void awaitEnd(ApiClient api, ApiJob job, Terminal terminal) throws InterruptedException {
+        try (var changes = new ChangeWatcher(api, terminal)) {
+            changes.watch(ApiClient.jobPath(job.id()) + "/allocations");
+            changes.watch(ApiClient.jobPath(job.id()));
             long shown = 0;
             while (true) {
                 long left = changes.read(() -> stillActive(api, job.id()));
@@ -94,13 +95,13 @@ public final class StopCommand implements Callable<Integer> {
         }
     }
 
-    private static long stillActive(Api api, String id) {
-        List<Job> named = api.get("/jobs?prefix=" + Endpoint.escape(id)).list(Job.class);
+    private static long stillActive(ApiClient api, String id) {
+        List<ApiJob> named = api.get("/jobs?prefix=" + HttpEndpoint.escape(id)).list(ApiJob.class);
         if (named.stream().anyMatch(job -> job.id().equals(id) && !job.stop())) {
             throw new CommandFailure("\"" + id + "\" was submitted again while it was stopping.");
         }
-        return api.get(Api.jobPath(id) + "/allocations?all=true").list(Allocation.class).stream()
-                .filter(Allocation::isActive)
+        return api.get(ApiClient.jobPath(id) + "/allocations?all=true").list(ApiAllocation.class).stream()
+                .filter(ApiAllocation::isActive)
                 .count();
     }
 }

@@ -1,6 +1,6 @@
 package dev.caravan.cli.terminal;
 
-/** Colours, which mean the same in every command. */
+/** A style is a colour or weight of text, which means the same in every command. */
 public enum Style {
     GOOD(32),
     BAD(31),
@@ -15,7 +15,7 @@ public enum Style {
         this.code = code;
     }
 
-    /** For the status of a job, allocation, deployment or check. */
+    /** Returns the style for the status of a job, allocation, deployment or check. */
     public static Style of(String status) {
         return switch (status) {
             case "running", "successful", "complete", "healthy", "passing" -> GOOD;

@@ -10,11 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
-/** Where a command writes. It is UTF-8 whatever the locale, as job files are. */
+/** The terminal is where a command writes. It is UTF-8 whatever the locale, as job files are. */
 public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
-    /** The exit status once nobody reads the output, as after {@code head}: a shell shows the same for SIGPIPE. */
+    /**
+     * This is the exit status once nobody reads the output, as after {@code head}: a shell shows the same for SIGPIPE.
+     */
     public static final int READER_GONE = 141;
+
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n]]");
 
     public static Terminal system() {
         return new Terminal(writer(FileDescriptor.out), writer(FileDescriptor.err), wantsColour(System.getenv()));
@@ -37,13 +42,8 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
 
     /** Text from a server or a task may hold control characters, which must not reach the terminal. */
     public String paint(Style style, String text) {
-        var safe = new StringBuilder(text);
-        for (int i = 0; i < safe.length(); i++) {
-            if (Character.isISOControl(safe.charAt(i)) && safe.charAt(i) != '\n') {
-                safe.setCharAt(i, ' ');
-            }
-        }
-        return coloured && style != Style.PLAIN ? "\033[" + style.code + "m" + safe + "\033[0m" : safe.toString();
+        String safe = CONTROL.matcher(text).replaceAll(" ");
+        return coloured && style != Style.PLAIN ? "\033[" + style.code + "m" + safe + "\033[0m" : safe;
     }
 
     public void line(String text) {

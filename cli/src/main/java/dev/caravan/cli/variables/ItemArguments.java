@@ -1,6 +1,6 @@
 package dev.caravan.cli.variables;
 
-import dev.caravan.cli.CommandFailure;
+import dev.caravan.cli.failure.CommandFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reads {@code KEY=VALUE}, {@code KEY=@FILE} and {@code KEY=-}. No message quotes what could be a value. */
+/** This class reads {@code KEY=VALUE}, {@code KEY=@FILE} and {@code KEY=-}. No message quotes what could be a value. */
 final class ItemArguments {
     private static final int MAX_BYTES = 64 * 1024;
 

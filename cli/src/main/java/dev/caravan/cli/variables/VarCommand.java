@@ -1,14 +1,15 @@
 package dev.caravan.cli.variables;
 
-import dev.caravan.cli.CommandFailure;
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.http.Endpoint;
-import dev.caravan.cli.http.Reply;
+import dev.caravan.cli.api.JsonOption;
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.http.RequestFailure;
-import dev.caravan.cli.terminal.Table;
+import dev.caravan.cli.terminal.LocalTimes;
 import dev.caravan.cli.terminal.Terminal;
-import dev.caravan.cli.terminal.Times;
+import dev.caravan.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan var} lists variables, or gets, puts or purges one. */
 @Command(name = "var", description = "List variables, or get, put or purge one.")
 public final class VarCommand implements Runnable {
     enum Action {
@@ -67,25 +69,23 @@ public final class VarCommand implements Runnable {
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
-    @Option(
-            names = {"--json", "-json"},
-            description = "Print the API's answer.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Override
     public void run() {
         require(action == Action.LIST || !path.isEmpty(), "name the variable's path.");
         require(items.isEmpty() != (action == Action.PUT), "put needs items, as KEY=VALUE, and only put takes them.");
-        require(item == null || (action == Action.GET && !json), "--item is for get, without --json.");
+        require(item == null || (action == Action.GET && !json.isSet()), "--item is for get, without --json.");
         require(!force || (action == Action.PUT && checkIndex == null), "--force is for put, without --check-index.");
         require(
                 checkIndex == null || action == Action.PUT || action == Action.PURGE,
                 "--check-index is for put and purge.");
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
+        ApiClient api = cluster.connect();
         switch (action) {
-            case LIST -> list(api.get("/vars?prefix=" + Endpoint.escape(path)), terminal);
-            case GET -> show(api.get(route()), terminal);
+            case LIST -> list(api, terminal);
+            case GET -> get(api, terminal);
             case PUT -> put(api, terminal);
             case PURGE -> {
                 change(api, "DELETE", checkIndex, null);
@@ -94,22 +94,24 @@ public final class VarCommand implements Runnable {
         }
     }
 
-    private void list(Reply reply, Terminal terminal) {
-        if (json) {
+    private void list(ApiClient api, Terminal terminal) {
+        HttpReply reply = api.get("/vars?prefix=" + HttpEndpoint.escape(path));
+        if (json.isSet()) {
             terminal.json(reply.json());
             return;
         }
-        var table = new Table("NAMESPACE", "PATH", "INDEX", "CHANGED");
+        var table = new TextTable("NAMESPACE", "PATH", "INDEX", "CHANGED");
         for (Variable each : reply.list(Variable.class)) {
 
-            table.row(each.namespace(), each.path(), each.modifyIndex(), Times.full(each.modifyTime()));
+            table.row(each.namespace(), each.path(), each.modifyIndex(), LocalTimes.full(each.modifyTime()));
         }
         table.print(terminal);
     }
 
-    private void show(Reply reply, Terminal terminal) {
+    private void get(ApiClient api, Terminal terminal) {
+        HttpReply reply = api.get(route());
         Variable variable = reply.as(Variable.class);
-        if (json) {
+        if (json.isSet()) {
             terminal.json(reply.json());
         } else if (item != null) {
             String value = variable.items().get(item);
@@ -123,23 +125,23 @@ public final class VarCommand implements Runnable {
             terminal.out().print(value);
             terminal.out().flush();
         } else {
-            new Table()
+            new TextTable()
                     .row("Path", variable.path())
                     .row("Namespace", variable.namespace())
                     .row("Index", variable.modifyIndex())
                     .print(terminal);
             terminal.heading("Items");
-            var table = new Table();
+            var table = new TextTable();
             variable.items().forEach(table::row);
             table.print(terminal);
         }
     }
 
     /** A put replaces every item, so it never overwrites unasked. */
-    private void put(Api api, Terminal terminal) {
+    private void put(ApiClient api, Terminal terminal) {
         Long index = checkIndex == null && !force ? Long.valueOf(0) : checkIndex;
-        Reply reply = change(api, "PUT", index, Map.of("Items", ItemArguments.read(items, System.in)));
-        if (json) {
+        HttpReply reply = change(api, "PUT", index, Map.of("Items", ItemArguments.read(items, System.in)));
+        if (json.isSet()) {
             terminal.json(reply.json());
         } else {
             terminal.line("Wrote %s, at index %d."
@@ -147,7 +149,7 @@ public final class VarCommand implements Runnable {
         }
     }
 
-    private Reply change(Api api, String method, @Nullable Long index, @Nullable Object body) {
+    private HttpReply change(ApiClient api, String method, @Nullable Long index, @Nullable Object body) {
         try {
             return api.send(method, route() + (index == null ? "" : "?cas=" + index), body);
         } catch (RequestFailure e) {
@@ -165,7 +167,7 @@ public final class VarCommand implements Runnable {
     }
 
     private String route() {
-        return "/var/" + Endpoint.escape(path.replaceAll("^/+|/+$", "")).replace("%2F", "/");
+        return "/var/" + HttpEndpoint.escape(path.replaceAll("^/+|/+$", "")).replace("%2F", "/");
     }
 
     private static void require(boolean holds, String message) {

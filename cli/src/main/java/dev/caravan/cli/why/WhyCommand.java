@@ -1,25 +1,26 @@
 package dev.caravan.cli.why;
 
-import dev.caravan.cli.api.Api;
+import dev.caravan.cli.api.ApiClient;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiOptions;
-import dev.caravan.cli.api.Job;
-import dev.caravan.cli.api.Lookup;
-import dev.caravan.cli.http.Reply;
+import dev.caravan.cli.api.IdLookup;
+import dev.caravan.cli.api.JsonOption;
+import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Style;
 import dev.caravan.cli.terminal.Terminal;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code caravan why} says why a job is not running, or not healthy. */
 @Command(
         name = "why",
         description = "Say why a job is not running, or not healthy.",
         footer = "%nExits with 0 if nothing stands in its way, and 2 if something does.")
 public final class WhyCommand implements Callable<Integer> {
-    record Answer(String jobId, long version, boolean ok, String summary, List<Obstacle> obstacles) {}
+    record Answer(String jobId, long version, boolean ok, String summary, List<ApiObstacle> obstacles) {}
 
     @Parameters(paramLabel = "JOB", description = "The job's id, or its start.")
     String prefix = "";
@@ -27,23 +28,17 @@ public final class WhyCommand implements Callable<Integer> {
     @Mixin
     ApiOptions cluster = new ApiOptions();
 
-    @Option(
-            names = {"--json", "-json"},
-            description = "Print the API's answer.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Override
     public Integer call() {
         Terminal terminal = Terminal.system();
-        Api api = cluster.connect();
-        Job job = Lookup.job(api, prefix);
-        Reply reply = api.in(job.namespace()).get(Api.jobPath(job.id()) + "/why");
+        ApiClient api = cluster.connect();
+        ApiJob job = IdLookup.job(api, prefix);
+        HttpReply reply = api.in(job.namespace()).get(ApiClient.jobPath(job.id()) + "/why");
         Answer answer = reply.as(Answer.class);
-        if (json) {
-            terminal.json(reply.json());
-        } else {
-            print(answer, terminal);
-        }
+        json.printOr(reply, () -> print(answer, terminal));
         return answer.ok() ? 0 : 2;
     }
 
@@ -56,7 +51,7 @@ public final class WhyCommand implements Callable<Integer> {
                                 answer.version(),
                                 answer.summary(),
                                 answer.ok() ? " Nothing stands in its way." : ""));
-        for (Obstacle obstacle : answer.obstacles()) {
+        for (ApiObstacle obstacle : answer.obstacles()) {
             terminal.heading(
                     obstacle.stage() + (obstacle.group().isEmpty() ? "" : " of group \"" + obstacle.group() + "\""));
             obstacle.print(terminal);

@@ -70,8 +70,12 @@ class LeftoversTest {
 
         assertThat(leftovers("--remove", "--all-agents").status()).isZero();
         assertThat(catalog()).containsExactlyInAnyOrder("_caravan-1", "printer_nomad-");
-        assertThat(consul.server().ownServices()).map(ConsulAgent.Service::id).containsExactly("_caravan-1");
-        assertThat(consul.client().ownServices()).map(ConsulAgent.Service::id).containsExactly("printer_nomad-");
+        assertThat(consul.server().ownServices())
+                .map(ConsulCatalogClient.Service::id)
+                .containsExactly("_caravan-1");
+        assertThat(consul.client().ownServices())
+                .map(ConsulCatalogClient.Service::id)
+                .containsExactly("printer_nomad-");
     }
 
     @Test
@@ -89,13 +93,13 @@ class LeftoversTest {
         assertThat(with("CONSUL_TLS_SERVER_NAME", "").nodeName()).isEqualTo("oak");
     }
 
-    private static ConsulAgent with(String variable, String value) {
+    private static ConsulCatalogClient with(String variable, String value) {
         Map<String, String> environment = consul.environment();
         environment.put(variable, value);
-        return ConsulAgent.from(environment);
+        return ConsulCatalogClient.from(environment);
     }
 
-    private static void register(ConsulAgent agent, String id, String name) {
+    private static void register(ConsulCatalogClient agent, String id, String name) {
         agent.endpoint()
                 .send(
                         "PUT",
@@ -104,10 +108,10 @@ class LeftoversTest {
     }
 
     private static List<String> catalog() {
-        ConsulAgent server = consul.server();
+        ConsulCatalogClient server = consul.server();
         return server.nodes().stream()
                 .flatMap(node -> server.catalogServices(node.node()).stream())
-                .map(ConsulAgent.Service::id)
+                .map(ConsulCatalogClient.Service::id)
                 .filter(id -> !id.equals("consul"))
                 .toList();
     }

@@ -2,7 +2,7 @@ package dev.caravan.cli.leftovers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.cli.CommandFailure;
+import dev.caravan.cli.failure.CommandFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -87,11 +87,11 @@ final class SecureConsul implements AutoCloseable {
                 folder.resolve("dc1-cli-consul-0-key.pem").toString()));
     }
 
-    ConsulAgent server() {
-        return ConsulAgent.from(environment());
+    ConsulCatalogClient server() {
+        return ConsulCatalogClient.from(environment());
     }
 
-    ConsulAgent client() {
+    ConsulCatalogClient client() {
         return server().at("127.0.0.2:" + httpsPort);
     }
 

@@ -2,48 +2,49 @@ package dev.caravan.hcl;
 
 import dev.caravan.hcl.diagnostic.Diagnostic;
 import dev.caravan.hcl.diagnostic.Span;
-import dev.caravan.hcl.eval.Budget;
+import dev.caravan.hcl.eval.WorkBudget;
+import dev.caravan.hcl.syntax.BodyItem;
 import dev.caravan.hcl.syntax.Expr;
-import dev.caravan.hcl.syntax.Item;
 import dev.caravan.hcl.syntax.JsonKeys;
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Seq;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Reads {@code type = value} as blocks: all of JSON's blocks, HCL1's {@code resources = { ... }}, and computed ones such
- * as {@code meta = var.labels}. Each label is a level of keys, and a list at any level gives several blocks.
+ * This class reads {@code type = value} as blocks: all of JSON's blocks, HCL1's {@code resources = { ... }}, and
+ * computed ones such as {@code meta = var.labels}. Each label is a level of keys, and a list at any level gives several
+ * blocks.
  */
 final class AssignedBlocks {
     private final String type;
     private final int labelCount;
-    private final Body parent;
+    private final HclBody parent;
     private final List<Block> blocks = new ArrayList<>();
 
-    private AssignedBlocks(String type, int labelCount, Body parent) {
+    private AssignedBlocks(String type, int labelCount, HclBody parent) {
         this.type = type;
         this.labelCount = labelCount;
         this.parent = parent;
     }
 
-    static List<Block> read(Item.Assignment assignment, int labelCount, Body parent) {
+    static List<Block> read(BodyItem.Assignment assignment, int labelCount, HclBody parent) {
         var reader = new AssignedBlocks(assignment.name(), labelCount, parent);
         reader.descend(assignment.value(), List.of(), assignment.nameSpan());
         return reader.blocks;
     }
 
     private void descend(Expr expr, List<String> labels, Span header) {
-        parent.context.spend(header, 2L * Budget.STEP);
+        parent.context.spend(header, 2L * WorkBudget.STEP);
         switch (expr) {
             case Expr.Tuple tuple -> tuple.items().forEach(item -> descend(item, labels, header));
             case Expr.Mapping mapping -> object(written(mapping), labels, header);
             case Expr.Literal(Value.Null _, Span _) -> {}
-            case Expr.Literal(Seq seq, Span span) ->
+            case Expr.Literal(ListValue seq, Span span) ->
                 seq.asList().forEach(item -> descend(new Expr.Literal(item, span), labels, header));
-            case Expr.Literal(Obj obj, Span span) -> object(computed(obj, span), labels, header);
+            case Expr.Literal(MapValue obj, Span span) -> object(computed(obj, span), labels, header);
             case Expr.Literal(Value other, Span span) ->
                 parent.context.error(
                         span,
@@ -56,13 +57,13 @@ final class AssignedBlocks {
         }
     }
 
-    private void object(List<Item.Assignment> members, List<String> labels, Span header) {
-        parent.context.spend(header, 2L * Budget.STEP * members.size());
+    private void object(List<BodyItem.Assignment> members, List<String> labels, Span header) {
+        parent.context.spend(header, 2L * WorkBudget.STEP * members.size());
         if (labels.size() == labelCount) {
             blocks.add(new Block(type, labels, header, parent.nested(List.copyOf(members), header)));
             return;
         }
-        for (Item.Assignment member : members) {
+        for (BodyItem.Assignment member : members) {
             if (!parent.isComment(member)) {
                 var longer = new ArrayList<>(labels);
                 longer.add(member.name());
@@ -71,15 +72,15 @@ final class AssignedBlocks {
         }
     }
 
-    private List<Item.Assignment> written(Expr.Mapping mapping) {
-        var members = new ArrayList<Item.Assignment>();
+    private List<BodyItem.Assignment> written(Expr.Mapping mapping) {
+        var members = new ArrayList<BodyItem.Assignment>();
         for (Expr.Entry entry : mapping.entries()) {
             Expr key = entry.key();
             // An object within a JSON string's interpolation is native syntax.
             Optional<String> name = parent.json && !mapping.span().source().isEmbedded()
                     ? Optional.of(JsonKeys.name(key))
                     : evaluated(key);
-            name.ifPresent(found -> members.add(new Item.Assignment(found, key.span(), entry.value())));
+            name.ifPresent(found -> members.add(new BodyItem.Assignment(found, key.span(), entry.value())));
         }
         return members;
     }
@@ -89,10 +90,11 @@ final class AssignedBlocks {
                 key.span(), () -> parent.context.evaluator.evaluate(key, parent.scope, Value::asString));
     }
 
-    private static List<Item.Assignment> computed(Obj obj, Span span) {
-        var members = new ArrayList<Item.Assignment>();
+    private static List<BodyItem.Assignment> computed(MapValue obj, Span span) {
+        var members = new ArrayList<BodyItem.Assignment>();
         obj.asMap()
-                .forEach((name, value) -> members.add(new Item.Assignment(name, span, new Expr.Literal(value, span))));
+                .forEach((name, value) ->
+                        members.add(new BodyItem.Assignment(name, span, new Expr.Literal(value, span))));
         return members;
     }
 }

@@ -1,23 +1,23 @@
 package dev.caravan.hcl;
 
 import dev.caravan.hcl.diagnostic.Diagnostic;
-import dev.caravan.hcl.diagnostic.Mistake;
+import dev.caravan.hcl.diagnostic.DiagnosticException;
 import dev.caravan.hcl.diagnostic.Span;
-import dev.caravan.hcl.eval.Scope;
+import dev.caravan.hcl.eval.LoopScope;
+import dev.caravan.hcl.syntax.BodyItem;
 import dev.caravan.hcl.syntax.Expr;
-import dev.caravan.hcl.syntax.Item;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A name and its expression, which is evaluated each time that its value is asked for. */
+/** An attribute is a name with its expression, which is evaluated each time that its value is asked for. */
 public final class Attribute {
-    private final Item.Assignment assignment;
-    private final Scope scope;
-    private final Context context;
+    private final BodyItem.Assignment assignment;
+    private final LoopScope scope;
+    private final ReadContext context;
 
-    Attribute(Item.Assignment assignment, Scope scope, Context context) {
+    Attribute(BodyItem.Assignment assignment, LoopScope scope, ReadContext context) {
         this.assignment = assignment;
         this.scope = scope;
         this.context = context;
@@ -35,14 +35,14 @@ public final class Attribute {
         return assignment.value().span();
     }
 
-    /** Empty if the expression has a mistake, which has been reported. HCL's null is {@link Value#NULL}. */
+    /** Returns empty if the expression has a mistake, which has been reported. HCL's null is {@link Value#NULL}. */
     public Optional<Value> value() {
         return context.attempt(valueSpan(), this::evaluate);
     }
 
     /**
-     * The value through a conversion such as {@code Value::asInt}, which may throw {@link ValueException} to have a
-     * mistake reported. Empty after a mistake, and also for null, which means "not set".
+     * Returns the value through a conversion such as {@code Value::asInt}, which may throw {@link ValueException} to
+     * have a mistake reported. The result is empty after a mistake, and also for null, which means "not set".
      */
     public <T> Optional<T> as(Function<Value, T> conversion) {
         return context.attempt(valueSpan(), () -> {
@@ -66,7 +66,8 @@ public final class Attribute {
         try {
             return conversion.apply(value);
         } catch (ValueException e) {
-            throw new Mistake(valueSpan(), "invalid value for " + Diagnostic.quote(name()) + ": " + e.reason());
+            throw new DiagnosticException(
+                    valueSpan(), "invalid value for " + Diagnostic.quote(name()) + ": " + e.reason());
         }
     }
 }

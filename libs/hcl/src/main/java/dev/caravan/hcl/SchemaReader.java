@@ -3,7 +3,7 @@ package dev.caravan.hcl;
 import dev.caravan.hcl.diagnostic.Diagnostic;
 import dev.caravan.hcl.diagnostic.NearNames;
 import dev.caravan.hcl.diagnostic.Span;
-import dev.caravan.hcl.syntax.Item;
+import dev.caravan.hcl.syntax.BodyItem;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,27 +12,27 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts the statements of one body into the attributes and blocks of a schema. */
+/** A schema reader sorts the statements of one body into the attributes and blocks of a schema. */
 final class SchemaReader {
     private static final String DYNAMIC = "dynamic";
     private static final List<String> DYNAMIC_LABELS = List.of("type");
 
-    private final Body body;
-    private final Schema schema;
+    private final HclBody body;
+    private final BodySchema schema;
     private final Function<String, @Nullable String> hints;
     private final Map<String, Attribute> attributes = new LinkedHashMap<>();
     private final List<Block> blocks = new ArrayList<>();
 
-    SchemaReader(Body body, Schema schema, Function<String, @Nullable String> hints) {
+    SchemaReader(HclBody body, BodySchema schema, Function<String, @Nullable String> hints) {
         this.body = body;
         this.schema = schema;
         this.hints = hints;
     }
 
-    Content read() {
-        for (Item item : body.items) {
+    BodyContent read() {
+        for (BodyItem item : body.items) {
             String name = item.name();
-            if (item instanceof Item.Assignment assignment
+            if (item instanceof BodyItem.Assignment assignment
                     && schema.attributes().contains(name)) {
                 body.put(assignment, attributes);
                 continue;
@@ -48,20 +48,23 @@ final class SchemaReader {
             } else if (name.equals(DYNAMIC)) {
                 blocks(item, DYNAMIC_LABELS).forEach(this::expand);
             } else if (!body.isComment(item)) {
-                unknown(name, item.nameSpan(), item instanceof Item.Nested ? "block" : body.json ? "key" : "attribute");
+                unknown(
+                        name,
+                        item.nameSpan(),
+                        item instanceof BodyItem.Nested ? "block" : body.json ? "key" : "attribute");
             }
         }
-        return new Content(attributes, blocks);
+        return new BodyContent(attributes, blocks);
     }
 
-    private List<Block> blocks(Item item, List<String> labels) {
+    private List<Block> blocks(BodyItem item, List<String> labels) {
         return switch (item) {
-            case Item.Assignment assignment -> AssignedBlocks.read(assignment, required(labels), body);
-            case Item.Nested nested -> {
+            case BodyItem.Assignment assignment -> AssignedBlocks.read(assignment, required(labels), body);
+            case BodyItem.Nested nested -> {
                 if (!labelsFit(nested.name(), labels, nested.labels().size(), nested.header(), body.context)) {
                     yield List.of();
                 }
-                Body inner = body.nested(nested.items(), nested.header());
+                HclBody inner = body.nested(nested.items(), nested.header());
                 yield List.of(new Block(nested.name(), nested.labels(), nested.header(), inner));
             }
         };
@@ -87,7 +90,7 @@ final class SchemaReader {
         body.context.error(span, "unknown " + noun + " " + Diagnostic.quote(name), hint);
     }
 
-    static boolean labelsFit(String type, List<String> labels, int given, Span span, Context context) {
+    static boolean labelsFit(String type, List<String> labels, int given, Span span, ReadContext context) {
         if (given >= required(labels) && given <= labels.size()) {
             return true;
         }

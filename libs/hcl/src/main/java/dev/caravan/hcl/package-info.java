@@ -1,5 +1,6 @@
 /**
- * The HCL language: native syntax, JSON syntax and the habits of HCL1, behind one schema-driven {@link Body}.
+ * This package reads the HCL language: native syntax, JSON syntax and the habits of HCL1, behind one schema-driven
+ * {@link HclBody}.
  *
  * <pre>{@code
  * var problems = new Diagnostics();
@@ -15,10 +16,11 @@
  * problems.throwIfErrors();
  * }</pre>
  *
- * <p>{@link Hcl#read} consumes the {@code variable}, {@code variables} and {@code locals} blocks. {@link Body#content}
+ * <p>{@link HclReader#read} consumes the {@code variable}, {@code variables} and {@code locals} blocks. {@link HclBody#content}
  * expands {@code dynamic} blocks and reports unknown names. Attributes are evaluated when asked for.
  *
- * <p>Mistakes are gathered in the caller's {@code Diagnostics} and reading goes on, so that all are reported at once. The
+ * <p>Mistakes are gathered in the caller's {@code Diagnostics} and reading goes on, so that all are reported at once.
+ * The
  * only exception thrown is {@code HclException}, whose message is the finished report. Any call may throw it: after
  * syntax errors, past a limit, or once there are too many errors. A body belongs to one thread.
  *

@@ -81,7 +81,7 @@ class BodiesTest {
 
     @Test
     void anUnknownRootIsAMistakeUnlessTheCallerKeepsIt() {
-        Inputs inputs = Inputs.NONE.withKeptRoots("meta"::equals);
+        HclInputs inputs = HclInputs.NONE.withKeptRoots("meta"::equals);
 
         assertThat(errors("name = meta.a\nvalue = other.a", inputs))
                 .containsExactly("2:9 there is nothing named \"other\"");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.hcl.diagnostic.Diagnostics;
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import org.junit.jupiter.api.Test;
 
 class DiagnosticsTest {
@@ -84,9 +84,10 @@ class DiagnosticsTest {
 
     @Test
     void whatCameAlongFromAPageIsNamed() {
-        assertThatThrownBy(() -> Hcl.read(Source.of("a", "```hcl\na = 1\n```\n"), Inputs.NONE, new Diagnostics()))
+        assertThatThrownBy(() ->
+                        HclReader.read(SourceText.of("a", "```hcl\na = 1\n```\n"), HclInputs.NONE, new Diagnostics()))
                 .hasMessageContaining("a:1:1: error: this is a fence from Markdown");
-        assertThatThrownBy(() -> Hcl.read(Source.of("a", "// mine\n{}"), Inputs.NONE, new Diagnostics()))
+        assertThatThrownBy(() -> HclReader.read(SourceText.of("a", "// mine\n{}"), HclInputs.NONE, new Diagnostics()))
                 .hasMessageContaining("a:2:1: error: this looks like JSON, which allows no comment");
     }
 }

@@ -3,7 +3,7 @@ package dev.caravan.hcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -57,6 +57,6 @@ class FilesTest {
     }
 
     private String value(String expression) {
-        return Reader.show(Hcl.evaluate(Source.of("test", expression), Inputs.NONE.withFolder(folder)));
+        return Reader.show(HclReader.evaluate(SourceText.of("test", expression), HclInputs.NONE.withFolder(folder)));
     }
 }

@@ -2,7 +2,7 @@ package dev.caravan.hcl;
 
 import dev.caravan.hcl.diagnostic.Diagnostics;
 import dev.caravan.hcl.diagnostic.HclException;
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
@@ -14,7 +14,8 @@ public final class HclFuzzer {
         String text = new String(input, StandardCharsets.UTF_8);
         Reader.errors(text);
         try {
-            Hcl.read(Source.of("fuzz", text), Reader.KEEPING, new Diagnostics()).freeForm();
+            HclReader.read(SourceText.of("fuzz", text), Reader.KEEPING, new Diagnostics())
+                    .freeForm();
         } catch (HclException refusal) {
             Objects.requireNonNull(refusal.diagnostics().getFirst());
         }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.caravan.hcl.diagnostic.Limits;
+import dev.caravan.hcl.diagnostic.HclLimits;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,7 +23,7 @@ class LimitsTest {
 
     static Stream<Arguments> excesses() {
         return Stream.of(
-                excess("size", () -> "#".repeat(Limits.FILE_SIZE + 1), LARGE),
+                excess("size", () -> "#".repeat(HclLimits.FILE_SIZE + 1), LARGE),
                 excess("tokens", () -> "value = [" + "1,".repeat(2_000_000) + "]", "too long"),
                 excess("JSON tokens", () -> "{\"value\": [" + "1,".repeat(2_000_000) + "1]}", "too long"),
                 excess("JSON templates", () -> "{\"value\": [" + "\"${a}\",".repeat(500_000) + "1]}", "too long"),

@@ -2,8 +2,8 @@ package dev.caravan.hcl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Seq;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -97,8 +97,8 @@ class PropertiesTest {
             case 0 -> random.nextBoolean() ? Value.NULL : Value.of(random.nextBoolean());
             case 1 -> Value.of(BigDecimal.valueOf(random.nextLong(), random.nextInt(20)));
             case 2, 3 -> Value.of(text(random, kind == 2 ? 6 : 90));
-            case 4 -> Seq.tuple(children.values());
-            default -> Obj.object(children);
+            case 4 -> ListValue.tuple(children.values());
+            default -> MapValue.object(children);
         };
     }
 
@@ -118,8 +118,9 @@ class PropertiesTest {
                                 .replace("${", "$${")
                                 .replace("%{", "%%{")
                         + '"';
-            case Seq seq -> seq.asList().stream().map(PropertiesTest::write).collect(Collectors.joining(",", "[", "]"));
-            case Obj obj ->
+            case ListValue seq ->
+                seq.asList().stream().map(PropertiesTest::write).collect(Collectors.joining(",", "[", "]"));
+            case MapValue obj ->
                 obj.asMap().entrySet().stream()
                         .map(entry -> write(Value.of(entry.getKey())) + " = " + write(entry.getValue()))
                         .collect(Collectors.joining("\n", "{", "}"));

@@ -2,10 +2,10 @@ package dev.caravan.hcl;
 
 import dev.caravan.hcl.diagnostic.Diagnostics;
 import dev.caravan.hcl.diagnostic.HclException;
-import dev.caravan.hcl.diagnostic.Source;
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Seq;
-import dev.caravan.hcl.value.Type;
+import dev.caravan.hcl.diagnostic.SourceText;
+import dev.caravan.hcl.value.HclType;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 
 /** A small caller of the library, for tests: it reads files by one schema and flattens what it finds. */
 final class Reader {
-    static final Inputs KEEPING = Inputs.NONE.withKeptRoots(_ -> true);
-    private static final Schema SCHEMA = Schema.builder()
+    static final HclInputs KEEPING = HclInputs.NONE.withKeptRoots(_ -> true);
+    private static final BodySchema SCHEMA = BodySchema.builder()
             .attribute("name", "count", "value")
             .block("server", "name")
             .block("limits")
@@ -30,16 +30,16 @@ final class Reader {
     }
 
     /** Lines such as {@code server.web.count=2}. */
-    static List<String> read(String text, Inputs inputs) {
+    static List<String> read(String text, HclInputs inputs) {
         var problems = new Diagnostics();
         var lines = new ArrayList<String>();
-        flatten(Hcl.read(Source.of("test.hcl", text), inputs, problems), "", lines);
+        flatten(HclReader.read(SourceText.of("test.hcl", text), inputs, problems), "", lines);
         problems.throwIfErrors();
         return lines;
     }
 
     /** Lines such as {@code 3:7 unknown block "x"}. Empty if the text is accepted. */
-    static List<String> errors(String text, Inputs inputs) {
+    static List<String> errors(String text, HclInputs inputs) {
         try {
             read(text, inputs);
             return List.of();
@@ -59,15 +59,15 @@ final class Reader {
     }
 
     static Value value(String expression) {
-        return Hcl.evaluate(Source.of("test", expression), KEEPING);
+        return HclReader.evaluate(SourceText.of("test", expression), KEEPING);
     }
 
     static String show(Value value) {
         return switch (value) {
             case Value.Null _ -> "null";
             case Value.Str(String text) -> "'" + text + "'";
-            case Seq seq -> seq.asList().stream().map(Reader::show).collect(Collectors.joining(", ", "[", "]"));
-            case Obj obj ->
+            case ListValue seq -> seq.asList().stream().map(Reader::show).collect(Collectors.joining(", ", "[", "]"));
+            case MapValue obj ->
                 obj.asMap().entrySet().stream()
                         .map(entry -> entry.getKey() + ": " + show(entry.getValue()))
                         .collect(Collectors.joining(", ", "{", "}"));
@@ -75,8 +75,8 @@ final class Reader {
         };
     }
 
-    private static void flatten(Body body, String path, List<String> lines) {
-        Content content = body.content(SCHEMA);
+    private static void flatten(HclBody body, String path, List<String> lines) {
+        BodyContent content = body.content(SCHEMA);
         add(content.attributes(), path, lines);
         for (Block block : content.blocks()) {
             switch (block.type()) {
@@ -91,7 +91,7 @@ final class Reader {
 
     private static void add(Map<String, Attribute> attributes, String path, List<String> lines) {
         attributes.forEach((name, attribute) -> attribute
-                .as((name.equals("count") ? Type.NUMBER : Type.ANY)::convert)
+                .as((name.equals("count") ? HclType.NUMBER : HclType.ANY)::convert)
                 .ifPresent(value -> lines.add(path + name + "=" + show(value))));
     }
 }

@@ -1,10 +1,10 @@
 package dev.caravan.jobspec;
 
-import dev.caravan.hcl.Inputs;
+import dev.caravan.hcl.HclInputs;
 import dev.caravan.hcl.diagnostic.Diagnostic;
 import dev.caravan.hcl.diagnostic.Diagnostics;
 import dev.caravan.hcl.diagnostic.HclException;
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import dev.caravan.jobspec.draft.Draft;
 import dev.caravan.jobspec.draft.Finding;
 import dev.caravan.jobspec.draft.Findings;
@@ -29,7 +29,7 @@ public final class JobFiles {
      * @throws InvalidJob with each mistake shown in its line
      */
     public static ParsedJob parse(JobSource file) {
-        Source source = Source.of(file.name(), file.text());
+        SourceText source = SourceText.of(file.name(), file.text());
         try {
             Optional<ApiJsonFile> api = ApiJsonFile.recognise(source);
             return api.isPresent() ? fromApiJson(api.get(), file) : fromHcl(source, inputs(file));
@@ -54,7 +54,7 @@ public final class JobFiles {
         return new ParsedJob(job, Places.IN_API_JSON, Places.IN_API_JSON.warnings(findings));
     }
 
-    private static ParsedJob fromHcl(Source source, Inputs inputs) {
+    private static ParsedJob fromHcl(SourceText source, HclInputs inputs) {
         var problems = new Diagnostics();
         var decoder = new HclInput(problems);
         Draft job = decoder.file(source, inputs);
@@ -74,18 +74,18 @@ public final class JobFiles {
                 problems.warnings().stream().map(Places::oneLine).toList());
     }
 
-    private static Inputs inputs(JobSource file) {
+    private static HclInputs inputs(JobSource file) {
         var environment = new HashMap<String, String>();
         file.environment().forEach((name, value) -> {
             if (name.startsWith(VARIABLE_PREFIX)) {
                 environment.put(name.substring(VARIABLE_PREFIX.length()), value);
             }
         });
-        List<Source> varFiles = file.varFiles().stream()
-                .map(each -> Source.of(each.name(), each.text()))
+        List<SourceText> varFiles = file.varFiles().stream()
+                .map(each -> SourceText.of(each.name(), each.text()))
                 .toList();
         // Whatever the file does not define is left for run time: any environment variable may be meant.
-        return new Inputs(file.flags(), varFiles, environment, file.folder(), _ -> true);
+        return new HclInputs(file.flags(), varFiles, environment, file.folder(), _ -> true);
     }
 
     static InvalidJob refusal(List<Diagnostic> errors) {

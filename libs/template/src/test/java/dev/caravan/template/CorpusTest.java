@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.caravan.template.diagnostic.TemplateException;
-import dev.caravan.template.encoding.JsonReader;
-import dev.caravan.template.value.Budget;
-import dev.caravan.template.value.Bytes;
-import dev.caravan.template.value.Dict;
-import dev.caravan.template.value.Value;
+import dev.caravan.template.encoding.GoJsonReader;
+import dev.caravan.template.value.ByteStrings;
+import dev.caravan.template.value.GoMap;
+import dev.caravan.template.value.GoValue;
+import dev.caravan.template.value.RenderBudget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,8 +31,9 @@ class CorpusTest {
         int blocks = 0;
         int inline = 0;
         for (Path job : jobs()) {
-            Value json = JsonReader.read(Bytes.of(Files.readAllBytes(job)), JsonReader.Numbers.EXACT, new Budget());
-            for (Dict block : children((Dict) json, "TaskGroups")
+            GoValue json = GoJsonReader.read(
+                    ByteStrings.of(Files.readAllBytes(job)), GoJsonReader.Numbers.EXACT, new RenderBudget());
+            for (GoMap block : children((GoMap) json, "TaskGroups")
                     .flatMap(group -> children(group, "Tasks"))
                     .flatMap(task -> children(task, "Templates"))
                     .toList()) {
@@ -40,7 +41,7 @@ class CorpusTest {
                 blocks++;
                 inline += data.length > 0 ? 1 : 0;
                 try {
-                    functions.addAll(Template.parse(data, text(block, "LeftDelim"), text(block, "RightDelim"))
+                    functions.addAll(GoTemplate.parse(data, text(block, "LeftDelim"), text(block, "RightDelim"))
                             .functions());
                 } catch (TemplateException e) {
                     refused.add(CORPUS.relativize(job) + " " + text(block, "DestPath") + ": " + e.getMessage());
@@ -61,11 +62,13 @@ class CorpusTest {
         }
     }
 
-    private static Stream<Dict> children(Dict parent, String key) {
-        return parent.get(key) instanceof Value.Seq list ? list.items().stream().map(Dict.class::cast) : Stream.of();
+    private static Stream<GoMap> children(GoMap parent, String key) {
+        return parent.get(key) instanceof GoValue.Seq list
+                ? list.items().stream().map(GoMap.class::cast)
+                : Stream.of();
     }
 
-    private static String text(Dict block, String key) {
-        return block.get(key) instanceof Value.Str string ? Bytes.decode(string.bytes()) : "";
+    private static String text(GoMap block, String key) {
+        return block.get(key) instanceof GoValue.Str string ? ByteStrings.decode(string.bytes()) : "";
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.template.function.FunctionNames;
-import dev.caravan.template.function.Library;
+import dev.caravan.template.function.TemplateFunctions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -51,6 +51,6 @@ class ExamplesTest {
 
     @Test
     void theParserKnowsExactlyTheFunctionsThatExist() {
-        assertThat(FunctionNames.ALL).isEqualTo(Library.ALL.names()).containsAll(Library.STATEFUL);
+        assertThat(FunctionNames.ALL).isEqualTo(TemplateFunctions.ALL.names()).containsAll(TemplateFunctions.STATEFUL);
     }
 }

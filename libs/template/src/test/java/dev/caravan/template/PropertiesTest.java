@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.caravan.template.ExamplesTest.Example;
 import dev.caravan.template.function.FunctionNames;
-import dev.caravan.template.query.Answer;
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.QueryAnswer;
+import dev.caravan.template.query.TemplateQuery;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,11 +59,11 @@ class PropertiesTest {
         for (int round = 0; round < 200; round++) {
             String source =
                     pick(examples).template() + pick(examples).template().replace("\"t\"", "\"u\"");
-            Rendering whole = World.render(source, World.ANSWERS);
-            var known = new HashMap<Query, Answer>();
-            while (World.render(source, known) instanceof Rendering.Waiting waiting) {
+            RenderResult whole = World.render(source, World.ANSWERS);
+            var known = new HashMap<TemplateQuery, QueryAnswer>();
+            while (World.render(source, known) instanceof RenderResult.Waiting waiting) {
                 assertThat(whole.asked()).as(source).containsAll(waiting.asked());
-                Query next = pick(List.copyOf(waiting.missing()));
+                TemplateQuery next = pick(List.copyOf(waiting.missing()));
                 assertThat(known.put(next, World.ANSWERS.get(next))).as(source).isNull();
             }
             assertThat(World.render(source, known)).as(source).isEqualTo(whole);
@@ -89,10 +89,10 @@ class PropertiesTest {
         for (int round = 0; round < 200; round++) {
             byte[] bytes = new byte[random.nextInt(200)];
             random.nextBytes(bytes);
-            Template template = World.parse("{{ file `f` | base64Encode | base64Decode | printf `%s` }}");
-            var snapshot = World.snapshot(Map.of(new Query.File("f"), Answer.of(bytes)));
+            GoTemplate template = World.parse("{{ file `f` | base64Encode | base64Decode | printf `%s` }}");
+            var snapshot = World.snapshot(Map.of(new TemplateQuery.File("f"), QueryAnswer.of(bytes)));
 
-            assertThat(((Rendering.Done) template.render(snapshot, Template.Options.LENIENT)).content())
+            assertThat(((RenderResult.Done) template.render(snapshot, GoTemplate.Options.LENIENT)).content())
                     .isEqualTo(bytes);
         }
     }

@@ -14,7 +14,7 @@ public final class TemplateFuzzer {
 
     public static void fuzzerTestOneInput(byte[] input) {
         try {
-            Template.parse(input, "", "").render(World.snapshot(World.ANSWERS), Template.Options.LENIENT);
+            GoTemplate.parse(input, "", "").render(World.snapshot(World.ANSWERS), GoTemplate.Options.LENIENT);
         } catch (TemplateException refusal) {
             Objects.requireNonNull(refusal.problem());
         }

@@ -2,7 +2,7 @@ package dev.caravan.hcl.diagnostic;
 
 import org.jspecify.annotations.Nullable;
 
-/** One mistake or warning: its place, its cause, and perhaps what to do about it. */
+/** A diagnostic is one mistake or warning: its place, its cause, and perhaps what to do about it. */
 public record Diagnostic(
         Severity severity,
         @Nullable Span span,
@@ -24,7 +24,7 @@ public record Diagnostic(
         return '"' + printable(text.length() > CONTEXT ? text.substring(0, CONTEXT) + "..." : text) + '"';
     }
 
-    /** The place and cause, then the line with a mark under the place, then the hint. */
+    /** Returns the place and cause, then the line with a mark under the place, then the hint. */
     public String render() {
         var out = new StringBuilder();
         if (span != null) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the mistakes of one reading. The same mistake, met again in a loop, is kept once. */
+/** This class gathers the errors and warnings of one file. The same mistake, met again in a loop, is kept once. */
 public final class Diagnostics {
     private final Set<Diagnostic> errors = new LinkedHashSet<>();
     private final Set<Diagnostic> warnings = new LinkedHashSet<>();
@@ -26,11 +26,11 @@ public final class Diagnostics {
     /** Throws {@link HclException} once there are too many errors to be worth reading on. */
     public void add(Diagnostic diagnostic) {
         if (diagnostic.severity() == Diagnostic.Severity.WARNING) {
-            if (warnings.size() < Limits.ERRORS) {
+            if (warnings.size() < HclLimits.ERRORS) {
                 warnings.add(diagnostic);
             }
-        } else if (errors.add(diagnostic) && errors.size() >= Limits.ERRORS) {
-            throw fatal(null, "stopped after " + Limits.ERRORS + " errors");
+        } else if (errors.add(diagnostic) && errors.size() >= HclLimits.ERRORS) {
+            throw fatal(null, "stopped after " + HclLimits.ERRORS + " errors");
         }
     }
 
@@ -44,7 +44,7 @@ public final class Diagnostics {
         return !errors.isEmpty();
     }
 
-    /** In the order of their places. */
+    /** Returns the errors in the order of their places. */
     public List<Diagnostic> errors() {
         return inOrder(errors);
     }

@@ -3,7 +3,7 @@ package dev.caravan.hcl.diagnostic;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A file was refused. The message is the whole report, ready to show. */
+/** This exception says that a file was refused. The message is the whole report, ready to show. */
 public final class HclException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -5,14 +5,14 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the name that a misspelt one was probably meant to be. */
+/** This class finds the name that a misspelt one was probably meant to be. */
 public final class NearNames {
     private static final int LONGEST = 64;
     private static final int MOST_CANDIDATES = 500;
 
     private NearNames() {}
 
-    /** A hint of the form {@code did you mean "x"?}, or null if no name is near. */
+    /** Returns a hint of the form {@code did you mean "x"?}, or null if no name is near. */
     public static @Nullable String hint(String given, Collection<String> names) {
         return nearest(given, names)
                 .map(name -> "did you mean " + Diagnostic.quote(name) + "?")
@@ -47,7 +47,7 @@ public final class NearNames {
         return prefix ? allowed + 1 : Integer.MAX_VALUE;
     }
 
-    /** Insertions, deletions, replacements and swaps of neighbours. */
+    /** Counts insertions, deletions, replacements and swaps of neighbours. */
     private static int edits(String a, String b) {
         int[][] cost = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {

@@ -1,7 +1,10 @@
 package dev.caravan.hcl.diagnostic;
 
-/** A stretch of a source, from {@code start} up to {@code end}. Lines and columns are worked out only when asked for. */
-public record Span(Source source, int start, int end) {
+/**
+ * A span is a stretch of a source, from {@code start} up to {@code end}. Lines and columns are worked out only when
+ * asked for.
+ */
+public record Span(SourceText source, int start, int end) {
     public String text() {
         return source.text().substring(start, end);
     }
@@ -10,19 +13,19 @@ public record Span(Source source, int start, int end) {
         return new Span(source, start, last.end);
     }
 
-    /** Counted from 1. */
+    /** Lines count from 1. */
     public int line() {
         Span place = inFile();
         return place.source.lineAt(place.start);
     }
 
-    /** Counted from 1, in code points. */
+    /** Columns count from 1, in code points. */
     public int column() {
         Span place = inFile();
         return place.source.text().codePointCount(place.lineStart(), place.start) + 1;
     }
 
-    /** As {@code file:line:column}. */
+    /** Returns {@code file:line:column}. */
     @Override
     public String toString() {
         return source.name() + ":" + line() + ":" + column();

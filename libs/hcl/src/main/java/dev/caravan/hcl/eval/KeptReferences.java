@@ -2,13 +2,16 @@ package dev.caravan.hcl.eval;
 
 import dev.caravan.hcl.diagnostic.Span;
 
-/** Writes a reference that is left for someone else to resolve later. */
+/** This class writes a reference that is left for someone else to resolve later. */
 final class KeptReferences {
     private static final int MOST_SPACES = 64;
 
     private KeptReferences() {}
 
-    /** The reference as written, in {@code ${...}}. Spaces between it and its own braces are kept, as Nomad does. */
+    /**
+     * Returns the reference as written, in {@code ${...}}. Spaces between it and its own braces are kept, as Nomad
+     * does.
+     */
     static String text(Span reference) {
         String source = reference.source().text();
         int start = reference.start();

@@ -1,27 +1,27 @@
 package dev.caravan.hcl.eval;
 
 import dev.caravan.hcl.syntax.Expr;
-import dev.caravan.hcl.syntax.Token;
-import dev.caravan.hcl.value.Numbers;
-import dev.caravan.hcl.value.Ordering;
+import dev.caravan.hcl.syntax.HclToken;
+import dev.caravan.hcl.value.HclNumbers;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
+import dev.caravan.hcl.value.ValueOrder;
 import java.math.BigDecimal;
 
-/** Arithmetic, comparison and logic. */
+/** This class evaluates the operators of arithmetic, comparison and logic. */
 final class Operators {
     /** Long division, and stripping the zeros from its result, take far longer than one step. */
-    private static final int LONG_ARITHMETIC = 100 * Budget.STEP;
+    private static final int LONG_ARITHMETIC = 100 * WorkBudget.STEP;
 
     private Operators() {}
 
-    static Value unary(Expr.Unary unary, Evaluator evaluator, Scope scope) {
-        return unary.operator() == Token.NOT
+    static Value unary(Expr.Unary unary, HclEvaluator evaluator, LoopScope scope) {
+        return unary.operator() == HclToken.NOT
                 ? Value.of(!evaluator.evaluate(unary.operand(), scope, Value::asBool))
                 : Value.of(number(unary.operand(), evaluator, scope).negate());
     }
 
-    static Value chain(Expr.Operation operation, Evaluator evaluator, Scope scope) {
+    static Value chain(Expr.Operation operation, HclEvaluator evaluator, LoopScope scope) {
         Expr first = operation.operands().getFirst();
         Value result = switch (operation.operators().getFirst()) {
             case AND, OR -> Value.of(evaluator.evaluate(first, scope, Value::asBool));
@@ -29,7 +29,7 @@ final class Operators {
             default -> Value.of(number(first, evaluator, scope));
         };
         for (int i = 0; i < operation.operators().size(); i++) {
-            Token operator = operation.operators().get(i);
+            HclToken operator = operation.operators().get(i);
             Expr right = operation.operands().get(i + 1);
             result = switch (operator) {
                 case AND -> Value.of(result.asBool() && evaluator.evaluate(right, scope, Value::asBool));
@@ -37,7 +37,7 @@ final class Operators {
                 case EQUAL, NOT_EQUAL -> {
                     Value other = evaluator.evaluate(right, scope);
                     evaluator.budget().spend(Math.min(result.weight(), other.weight()));
-                    yield Value.of(same(result, other) == (operator == Token.EQUAL));
+                    yield Value.of(same(result, other) == (operator == HclToken.EQUAL));
                 }
                 default -> arithmetic(operator, result.asNumber(), number(right, evaluator, scope), evaluator.budget());
             };
@@ -47,10 +47,10 @@ final class Operators {
 
     /** Simple values avoid a record's equals, whose first call takes a short-lived command tens of milliseconds. */
     private static boolean same(Value a, Value b) {
-        return a.depth() == 0 ? Ordering.VALUES.compare(a, b) == 0 : a.equals(b);
+        return a.depth() == 0 ? ValueOrder.VALUES.compare(a, b) == 0 : a.equals(b);
     }
 
-    private static BigDecimal number(Expr expr, Evaluator evaluator, Scope scope) {
+    private static BigDecimal number(Expr expr, HclEvaluator evaluator, LoopScope scope) {
         BigDecimal number = evaluator.evaluate(expr, scope, Value::asNumber);
         if (!isSmall(number)) {
             evaluator.budget().spend(LONG_ARITHMETIC);
@@ -62,22 +62,22 @@ final class Operators {
         return number.precision() + number.scale() <= 18;
     }
 
-    private static Value arithmetic(Token operator, BigDecimal a, BigDecimal b, Budget budget) {
-        budget.spend(isSmall(a) ? Budget.STEP : LONG_ARITHMETIC);
+    private static Value arithmetic(HclToken operator, BigDecimal a, BigDecimal b, WorkBudget budget) {
+        budget.spend(isSmall(a) ? WorkBudget.STEP : LONG_ARITHMETIC);
         return switch (operator) {
             case LESS -> Value.of(a.compareTo(b) < 0);
             case LESS_OR_EQUAL -> Value.of(a.compareTo(b) <= 0);
             case GREATER -> Value.of(a.compareTo(b) > 0);
             case GREATER_OR_EQUAL -> Value.of(a.compareTo(b) >= 0);
-            case PLUS -> Value.of(a.add(b).round(Numbers.PRECISION));
-            case MINUS -> Value.of(a.subtract(b).round(Numbers.PRECISION));
-            case STAR -> Value.of(a.multiply(b).round(Numbers.PRECISION));
-            case SLASH, PERCENT -> divide(operator == Token.PERCENT, a, b, budget);
+            case PLUS -> Value.of(a.add(b).round(HclNumbers.PRECISION));
+            case MINUS -> Value.of(a.subtract(b).round(HclNumbers.PRECISION));
+            case STAR -> Value.of(a.multiply(b).round(HclNumbers.PRECISION));
+            case SLASH, PERCENT -> divide(operator == HclToken.PERCENT, a, b, budget);
             default -> throw new IllegalArgumentException("not arithmetic: " + operator);
         };
     }
 
-    private static Value divide(boolean remainder, BigDecimal a, BigDecimal b, Budget budget) {
+    private static Value divide(boolean remainder, BigDecimal a, BigDecimal b, WorkBudget budget) {
         if (b.signum() == 0) {
             throw new ValueException("division by zero");
         }
@@ -88,6 +88,6 @@ final class Operators {
             }
         }
         budget.spend(2L * LONG_ARITHMETIC);
-        return Value.of(remainder ? a.remainder(b) : a.divide(b, Numbers.QUOTIENT));
+        return Value.of(remainder ? a.remainder(b) : a.divide(b, HclNumbers.QUOTIENT));
     }
 }

@@ -1,11 +1,11 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.diagnostic.Mistake;
-import dev.caravan.hcl.eval.Budget;
-import dev.caravan.hcl.eval.Evaluator;
+import dev.caravan.hcl.diagnostic.DiagnosticException;
+import dev.caravan.hcl.eval.HclEvaluator;
+import dev.caravan.hcl.eval.WorkBudget;
 import dev.caravan.hcl.syntax.Expr;
-import dev.caravan.hcl.value.Seq;
-import dev.caravan.hcl.value.Type;
+import dev.caravan.hcl.value.HclType;
+import dev.caravan.hcl.value.ListValue;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import java.math.BigDecimal;
@@ -16,11 +16,11 @@ import java.util.SortedMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of one call. One that does not convert is blamed at its own place. */
+/** This record holds the arguments of one function call. One that does not convert is blamed at its own place. */
 record Arguments(
         Expr.Call call,
         List<Value> values,
-        Evaluator evaluator,
+        HclEvaluator evaluator,
         @Nullable Path folder) {
     int count() {
         return values.size();
@@ -46,11 +46,13 @@ record Arguments(
         return as(index, Value::asList);
     }
 
-    /** The items, converted to the one type that they share. */
+    /** Returns the items, converted to the one type that they share. */
     List<Value> uniform(int index) {
         return as(
                 index,
-                value -> evaluator.convert(value, new Type.ListOf(Type.ANY)).asList());
+                value -> evaluator
+                        .convert(value, new HclType.ListOf(HclType.ANY))
+                        .asList());
     }
 
     List<String> strings(int index) {
@@ -69,21 +71,22 @@ record Arguments(
         }
     }
 
-    Mistake invalid(int index, String reason) {
+    DiagnosticException invalid(int index, String reason) {
         Expr written = call.arguments().get(Math.min(index, call.arguments().size() - 1));
-        return new Mistake(written.span(), "argument " + (index + 1) + " of " + call.name() + "(): " + reason);
+        return new DiagnosticException(
+                written.span(), "argument " + (index + 1) + " of " + call.name() + "(): " + reason);
     }
 
-    Budget budget() {
+    WorkBudget budget() {
         return evaluator.budget();
     }
 
     /** Pays for work that is about to be done. */
     void steps(long count) {
-        budget().spend(Math.min(count, Integer.MAX_VALUE) * Budget.STEP);
+        budget().spend(Math.min(count, Integer.MAX_VALUE) * WorkBudget.STEP);
     }
 
     static Value listOf(Collection<String> texts) {
-        return Seq.list(texts.stream().map(Value::of).toList());
+        return ListValue.list(texts.stream().map(Value::of).toList());
     }
 }

@@ -20,7 +20,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import javax.crypto.Cipher;
 
-/** Hashes, UUIDs and RSA. */
+/** These functions make hashes and UUIDs, and decrypt with RSA. */
 final class CryptoFunctions {
     private static final Map<String, String> NAMESPACES = Map.of(
             "dns", "6ba7b810-9dad-11d1-80b4-00c04fd430c8",
@@ -28,14 +28,14 @@ final class CryptoFunctions {
             "oid", "6ba7b812-9dad-11d1-80b4-00c04fd430c8",
             "x500", "6ba7b814-9dad-11d1-80b4-00c04fd430c8");
 
-    /** In DER: version 0, then the algorithm rsaEncryption. */
+    /** The header is DER for version 0, then the algorithm rsaEncryption. */
     private static final String PKCS8_HEADER = "020100300d06092a864886f70d0101010500";
 
     private static final int LONGEST_KEY = 8192;
 
     private CryptoFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         Map.of("md5", "MD5", "sha1", "SHA-1", "sha256", "SHA-256", "sha512", "SHA-512")
                 .forEach((name, algorithm) -> table.add(name, 1, args -> {
                     args.steps(20);

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.caravan.hcl.diagnostic.Diagnostic;
 import dev.caravan.hcl.diagnostic.HclException;
-import dev.caravan.hcl.diagnostic.Source;
-import dev.caravan.hcl.eval.Scope;
-import dev.caravan.hcl.syntax.Syntax;
+import dev.caravan.hcl.diagnostic.SourceText;
+import dev.caravan.hcl.eval.LoopScope;
+import dev.caravan.hcl.syntax.HclParser;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import java.net.URLEncoder;
@@ -14,19 +14,19 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
 
-/** Base64, URL, JSON, YAML and CSV. */
+/** These functions encode and decode Base64, URLs, JSON, YAML and CSV. */
 final class EncodingFunctions {
     private EncodingFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.addText("base64encode", text -> Base64.getEncoder().encodeToString(text.getBytes(UTF_8)));
         table.addText("base64decode", text -> utf8(base64(text)));
         table.add("urlencode", 1, EncodingFunctions::urlEncode);
-        table.add("jsonencode", 1, args -> Value.of(JsonText.of(args.get(0))));
+        table.add("jsonencode", 1, args -> Value.of(HclJsonWriter.of(args.get(0))));
         table.add("jsondecode", 1, EncodingFunctions::jsonDecode);
-        table.add("yamlencode", 1, args -> Value.of(YamlText.of(args.get(0))));
-        table.add("yamldecode", 1, args -> YamlReader.read(args));
-        table.add("csvdecode", 1, Csv::decode);
+        table.add("yamlencode", 1, args -> Value.of(HclYamlWriter.of(args.get(0))));
+        table.add("yamldecode", 1, args -> HclYamlReader.read(args));
+        table.add("csvdecode", 1, CsvReader::decode);
     }
 
     static byte[] base64(String text) {
@@ -54,7 +54,7 @@ final class EncodingFunctions {
     private static Value jsonDecode(Arguments args) {
         args.steps(args.string(0).length());
         try {
-            return args.evaluator().evaluate(Syntax.json(Source.of("JSON", args.string(0))), Scope.EMPTY);
+            return args.evaluator().evaluate(HclParser.json(SourceText.of("JSON", args.string(0))), LoopScope.EMPTY);
         } catch (HclException e) {
             Diagnostic first = e.diagnostics().getFirst();
             args.steps(50L * e.diagnostics().size());

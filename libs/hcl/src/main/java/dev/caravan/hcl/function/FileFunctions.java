@@ -1,10 +1,10 @@
 package dev.caravan.hcl.function;
 
 import dev.caravan.hcl.diagnostic.Diagnostic;
-import dev.caravan.hcl.diagnostic.Limits;
-import dev.caravan.hcl.diagnostic.Mistake;
+import dev.caravan.hcl.diagnostic.DiagnosticException;
+import dev.caravan.hcl.diagnostic.HclLimits;
 import dev.caravan.hcl.go.SlashPaths;
-import dev.caravan.hcl.value.Seq;
+import dev.caravan.hcl.value.ListValue;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import java.io.File;
@@ -25,11 +25,14 @@ import java.util.Objects;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
-/** Functions of paths and files. All that look at the machine go through {@link #folder}, which a server does not give. */
+/**
+ * These functions work on paths and files. All that look at the machine go through {@link #folder}, which a server does
+ * not give.
+ */
 final class FileFunctions {
     private FileFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.addText("basename", SlashPaths::base);
         table.addText("dirname", SlashPaths::dir);
         table.add(
@@ -46,7 +49,7 @@ final class FileFunctions {
     private static Path folder(Arguments args) {
         Path folder = args.folder();
         if (folder == null) {
-            throw new Mistake(
+            throw new DiagnosticException(
                     args.call().span(),
                     args.call().name() + "() is not available here: the file system may not be read",
                     "read the file on your own machine, with the command line, or pass the content in a variable");
@@ -75,9 +78,10 @@ final class FileFunctions {
     private static byte[] read(Arguments args) {
         String name = Diagnostic.quote(args.string(0));
         try (InputStream in = Files.newInputStream(path(args, 0))) {
-            byte[] content = in.readNBytes(Limits.FILE_SIZE + 1);
-            if (content.length > Limits.FILE_SIZE) {
-                throw new Limits.Exceeded(name + " is too large: the limit is " + (Limits.FILE_SIZE >> 20) + " MiB");
+            byte[] content = in.readNBytes(HclLimits.FILE_SIZE + 1);
+            if (content.length > HclLimits.FILE_SIZE) {
+                throw new HclLimits.Exceeded(
+                        name + " is too large: the limit is " + (HclLimits.FILE_SIZE >> 20) + " MiB");
             }
             args.budget().spend(content.length);
             return content;
@@ -103,7 +107,7 @@ final class FileFunctions {
         Path root = path(args, 0).toAbsolutePath().normalize();
         String pattern = args.string(1).replaceFirst("^(\\./)+", "");
         if (!Files.isDirectory(root)) {
-            return Seq.of(Seq.Kind.SET, List.of());
+            return ListValue.of(ListValue.Kind.SET, List.of());
         }
         int depth = pattern.contains("**") ? Integer.MAX_VALUE : pattern.split("/", -1).length;
         try (Stream<Path> files = Files.walk(root, depth, FileVisitOption.FOLLOW_LINKS)) {
@@ -116,7 +120,7 @@ final class FileFunctions {
                     found.add(Value.of(root.relativize(file).toString().replace(File.separatorChar, '/')));
                 }
             });
-            return Seq.of(Seq.Kind.SET, found);
+            return ListValue.of(ListValue.Kind.SET, found);
         } catch (PatternSyntaxException e) {
             throw args.invalid(1, "this is not a pattern: " + e.getDescription());
         } catch (IOException | UncheckedIOException e) {

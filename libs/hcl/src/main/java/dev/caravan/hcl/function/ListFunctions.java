@@ -1,39 +1,39 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Ordering;
-import dev.caravan.hcl.value.Seq;
-import dev.caravan.hcl.value.Type;
+import dev.caravan.hcl.value.HclType;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
-import dev.caravan.hcl.value.Weights;
+import dev.caravan.hcl.value.ValueOrder;
+import dev.caravan.hcl.value.ValueWeights;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Functions of lists and tuples. */
+/** These functions work on lists and tuples. */
 final class ListFunctions {
     private ListFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.addLookup("length", 1, 1, ListFunctions::length);
         table.addLookup("element", 2, 2, ListFunctions::element);
         table.add("index", 2, ListFunctions::index);
         table.add("contains", 2, args -> Value.of(args.list(0).contains(args.get(1))));
         table.add("chunklist", 2, ListFunctions::chunks);
-        table.add("coalesce", 1, Table.MANY, ListFunctions::coalesce);
-        table.add("coalescelist", 1, Table.MANY, ListFunctions::coalesceList);
+        table.add("coalesce", 1, HclFunctionTable.MANY, ListFunctions::coalesce);
+        table.add("coalescelist", 1, HclFunctionTable.MANY, ListFunctions::coalesceList);
         table.add("compact", 1, ListFunctions::compact);
-        table.add("concat", 1, Table.MANY, ListFunctions::concat);
+        table.add("concat", 1, HclFunctionTable.MANY, ListFunctions::concat);
         table.add(
                 "distinct",
                 1,
-                args -> Seq.list(args.uniform(0).stream()
-                        .filter(new TreeSet<>(Ordering.VALUES)::add)
+                args -> ListValue.list(args.uniform(0).stream()
+                        .filter(new TreeSet<>(ValueOrder.VALUES)::add)
                         .toList()));
-        table.add("flatten", 1, args -> Seq.tuple(flatten(args.list(0), new ArrayList<>())));
+        table.add("flatten", 1, args -> ListValue.tuple(flatten(args.list(0), new ArrayList<>())));
         table.add("range", 1, 3, ListFunctions::range);
         table.add("reverse", 1, args -> like(args.get(0), args.list(0).reversed()));
         table.add("slice", 3, ListFunctions::slice);
@@ -41,7 +41,7 @@ final class ListFunctions {
                 "sort",
                 1,
                 args -> Arguments.listOf(args.strings(0).stream().sorted().toList()));
-        table.add("tolist", 1, args -> args.get(0).isNull() ? Value.NULL : Seq.list(args.uniform(0)));
+        table.add("tolist", 1, args -> args.get(0).isNull() ? Value.NULL : ListValue.list(args.uniform(0)));
         table.add("alltrue", 1, args -> Value.of(args.list(0).stream().allMatch(v -> !v.isNull() && v.asBool())));
         table.add("anytrue", 1, args -> Value.of(args.list(0).stream().anyMatch(v -> !v.isNull() && v.asBool())));
         table.add("one", 1, ListFunctions::one);
@@ -50,7 +50,7 @@ final class ListFunctions {
     private static Value length(Arguments args) {
         return Value.of(
                 switch (args.get(0)) {
-                    case Obj obj -> obj.asMap().size();
+                    case MapValue obj -> obj.asMap().size();
                     case Value.Str(String text) ->
                         StringFunctions.characters(args, text).size();
                     default -> args.list(0).size();
@@ -68,7 +68,7 @@ final class ListFunctions {
     /** Nomad's docs say that this finds a value's position, but Nomad returns the element at a key. Keys come first. */
     private static Value index(Arguments args) {
         Value key = args.get(1);
-        if (args.get(0) instanceof Obj obj) {
+        if (args.get(0) instanceof MapValue obj) {
             return Optional.ofNullable(obj.asMap().get(args.string(1)))
                     .orElseThrow(() -> args.invalid(1, "the map has no such key"));
         }
@@ -90,9 +90,9 @@ final class ListFunctions {
         }
         var chunks = new ArrayList<Value>();
         for (long start = 0; start < items.size(); start += size) {
-            chunks.add(Seq.list(items.subList((int) start, (int) Math.min(items.size(), start + size))));
+            chunks.add(ListValue.list(items.subList((int) start, (int) Math.min(items.size(), start + size))));
         }
-        return Seq.list(chunks);
+        return ListValue.list(chunks);
     }
 
     private static Value coalesce(Arguments args) {
@@ -100,7 +100,7 @@ final class ListFunctions {
                 .filter(value -> !value.isNull())
                 .findFirst()
                 .orElseThrow(() -> new ValueException("every argument is null"));
-        return Type.common(args.values()).convert(first);
+        return HclType.common(args.values()).convert(first);
     }
 
     private static Value coalesceList(Arguments args) {
@@ -125,12 +125,12 @@ final class ListFunctions {
         for (int i = 0; i < args.count(); i++) {
             items.addAll(args.list(i));
         }
-        Value tuple = Seq.tuple(items);
-        if (args.values().stream().anyMatch(value -> ((Seq) value).kind() == Seq.Kind.TUPLE)) {
+        Value tuple = ListValue.tuple(items);
+        if (args.values().stream().anyMatch(value -> ((ListValue) value).kind() == ListValue.Kind.TUPLE)) {
             return tuple;
         }
         try {
-            return args.evaluator().convert(tuple, new Type.ListOf(Type.ANY));
+            return args.evaluator().convert(tuple, new HclType.ListOf(HclType.ANY));
         } catch (ValueException _) {
             return tuple;
         }
@@ -138,7 +138,7 @@ final class ListFunctions {
 
     private static List<Value> flatten(List<Value> items, List<Value> flat) {
         for (Value item : items) {
-            if (item instanceof Seq) {
+            if (item instanceof ListValue) {
                 flatten(item.asList(), flat);
             } else {
                 flat.add(item);
@@ -161,9 +161,9 @@ final class ListFunctions {
             args.steps(1L + (long) n.scale() * n.precision() / 16);
             numbers.add(Value.of(n));
             weight += numbers.getLast().weight();
-            Weights.check(weight, 0);
+            ValueWeights.check(weight, 0);
         }
-        return Seq.list(numbers);
+        return ListValue.list(numbers);
     }
 
     private static Value slice(Arguments args) {
@@ -186,6 +186,8 @@ final class ListFunctions {
     }
 
     private static Value like(Value original, List<Value> items) {
-        return original instanceof Seq seq && seq.kind() == Seq.Kind.TUPLE ? Seq.tuple(items) : Seq.list(items);
+        return original instanceof ListValue seq && seq.kind() == ListValue.Kind.TUPLE
+                ? ListValue.tuple(items)
+                : ListValue.list(items);
     }
 }

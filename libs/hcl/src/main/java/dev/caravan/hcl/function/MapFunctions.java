@@ -1,8 +1,8 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Seq;
-import dev.caravan.hcl.value.Type;
+import dev.caravan.hcl.value.HclType;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import java.util.Collection;
@@ -10,11 +10,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.SortedMap;
 
-/** Functions of maps and objects. */
+/** These functions work on maps and objects. */
 final class MapFunctions {
     private MapFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.add(
                 "keys",
                 1,
@@ -23,17 +23,17 @@ final class MapFunctions {
                         args.map(0).keySet().stream().map(Value::of).toList()));
         table.add("values", 1, args -> like(args.get(0), args.map(0).values()));
         table.addLookup("lookup", 2, 3, MapFunctions::lookup);
-        table.add("merge", 0, Table.MANY, MapFunctions::merge);
+        table.add("merge", 0, HclFunctionTable.MANY, MapFunctions::merge);
         table.add("zipmap", 2, MapFunctions::zip);
-        table.add("tomap", 1, args -> args.as(0, new Type.MapOf(Type.ANY)::convert));
+        table.add("tomap", 1, args -> args.as(0, new HclType.MapOf(HclType.ANY)::convert));
     }
 
     private static Value like(Value original, Collection<Value> items) {
-        return isMap(original) ? Seq.list(items) : Seq.tuple(items);
+        return isMap(original) ? ListValue.list(items) : ListValue.tuple(items);
     }
 
     private static boolean isMap(Value value) {
-        return value instanceof Obj obj && obj.kind() == Obj.Kind.MAP;
+        return value instanceof MapValue obj && obj.kind() == MapValue.Kind.MAP;
     }
 
     private static Value lookup(Arguments args) {
@@ -50,7 +50,7 @@ final class MapFunctions {
         boolean simple = isMap(args.get(0))
                 && !entries.isEmpty()
                 && entries.firstEntry().getValue().depth() == 0;
-        return simple ? args.as(2, Type.common(List.of(entries.firstEntry().getValue()))::convert) : args.get(2);
+        return simple ? args.as(2, HclType.common(List.of(entries.firstEntry().getValue()))::convert) : args.get(2);
     }
 
     private static Value merge(Arguments args) {
@@ -63,7 +63,7 @@ final class MapFunctions {
         boolean map = args.count() > 0
                 && args.values().stream().allMatch(MapFunctions::isMap)
                 && merged.values().stream().map(Value::getClass).distinct().count() <= 1;
-        return Obj.of(map ? Obj.Kind.MAP : Obj.Kind.OBJECT, merged);
+        return MapValue.of(map ? MapValue.Kind.MAP : MapValue.Kind.OBJECT, merged);
     }
 
     private static Value zip(Arguments args) {
@@ -76,6 +76,8 @@ final class MapFunctions {
         for (int i = 0; i < keys.size(); i++) {
             entries.put(keys.get(i), values.get(i));
         }
-        return Obj.of(((Seq) args.get(1)).kind() == Seq.Kind.TUPLE ? Obj.Kind.OBJECT : Obj.Kind.MAP, entries);
+        return MapValue.of(
+                ((ListValue) args.get(1)).kind() == ListValue.Kind.TUPLE ? MapValue.Kind.OBJECT : MapValue.Kind.MAP,
+                entries);
     }
 }

@@ -1,7 +1,7 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.diagnostic.Mistake;
-import dev.caravan.hcl.value.Seq;
+import dev.caravan.hcl.diagnostic.DiagnosticException;
+import dev.caravan.hcl.value.ListValue;
 import dev.caravan.hcl.value.Value;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -23,11 +23,11 @@ final class NetworkFunctions {
 
     private NetworkFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.add("cidrhost", 2, NetworkFunctions::host);
         table.add("cidrnetmask", 1, NetworkFunctions::netmask);
         table.add("cidrsubnet", 3, NetworkFunctions::subnet);
-        table.add("cidrsubnets", 1, Table.MANY, NetworkFunctions::subnets);
+        table.add("cidrsubnets", 1, HclFunctionTable.MANY, NetworkFunctions::subnets);
     }
 
     private static Value host(Arguments args) {
@@ -74,7 +74,7 @@ final class NetworkFunctions {
             }
             subnets.add(subnet.text());
         }
-        return Seq.list(subnets);
+        return ListValue.list(subnets);
     }
 
     private static int longer(Prefix prefix, Arguments args, int index) {
@@ -113,7 +113,7 @@ final class NetworkFunctions {
         throw notAPrefix(args);
     }
 
-    private static Mistake notAPrefix(Arguments args) {
+    private static DiagnosticException notAPrefix(Arguments args) {
         return args.invalid(0, "this is not an address prefix, such as 10.0.0.0/16");
     }
 

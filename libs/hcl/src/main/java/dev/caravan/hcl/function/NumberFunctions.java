@@ -1,7 +1,7 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.diagnostic.Limits;
-import dev.caravan.hcl.value.Type;
+import dev.caravan.hcl.diagnostic.HclLimits;
+import dev.caravan.hcl.value.HclType;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import java.math.BigDecimal;
@@ -11,24 +11,24 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Functions of numbers, and the conversions between simple types. */
+/** These functions work on numbers, and convert between simple types. */
 final class NumberFunctions {
     private NumberFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.add("abs", 1, args -> Value.of(args.number(0).abs()));
         table.add("ceil", 1, args -> Value.of(args.number(0).setScale(0, RoundingMode.CEILING)));
         table.add("floor", 1, args -> Value.of(args.number(0).setScale(0, RoundingMode.FLOOR)));
         table.add("signum", 1, args -> Value.of(args.number(0).signum()));
-        table.add("max", 1, Table.MANY, args -> Value.of(Collections.max(numbers(args))));
-        table.add("min", 1, Table.MANY, args -> Value.of(Collections.min(numbers(args))));
+        table.add("max", 1, HclFunctionTable.MANY, args -> Value.of(Collections.max(numbers(args))));
+        table.add("min", 1, HclFunctionTable.MANY, args -> Value.of(Collections.min(numbers(args))));
         table.add("log", 2, args -> real(Math.log(real(args, 0)) / Math.log(real(args, 1))));
         table.add("pow", 2, args -> real(Math.pow(real(args, 0), real(args, 1))));
         table.add("parseint", 2, NumberFunctions::parseInt);
         table.add("sum", 1, NumberFunctions::sum);
-        table.add("tostring", 1, args -> args.as(0, Type.STRING::convert));
-        table.add("tonumber", 1, args -> args.as(0, Type.NUMBER::convert));
-        table.add("tobool", 1, args -> args.as(0, Type.BOOL::convert));
+        table.add("tostring", 1, args -> args.as(0, HclType.STRING::convert));
+        table.add("tonumber", 1, args -> args.as(0, HclType.NUMBER::convert));
+        table.add("tobool", 1, args -> args.as(0, HclType.BOOL::convert));
     }
 
     private static List<BigDecimal> numbers(Arguments args) {
@@ -54,7 +54,7 @@ final class NumberFunctions {
         }
         boolean negative = digits.startsWith("-");
         String bare = negative || digits.startsWith("+") ? digits.substring(1) : digits;
-        if (bare.isEmpty() || bare.length() > 4 * Limits.DIGITS) {
+        if (bare.isEmpty() || bare.length() > 4 * HclLimits.DIGITS) {
             throw args.invalid(0, "this is not a whole number in base " + base);
         }
         args.steps(4L * bare.length());

@@ -1,23 +1,26 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.go.Malformed;
-import dev.caravan.hcl.go.Matches;
-import dev.caravan.hcl.go.Regex;
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Seq;
+import dev.caravan.hcl.go.GoRegex;
+import dev.caravan.hcl.go.MalformedTextException;
+import dev.caravan.hcl.go.RegexMatches;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
-import dev.caravan.hcl.value.Weights;
+import dev.caravan.hcl.value.ValueWeights;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Regular expressions in RE2's syntax. One search takes time in proportion to the pattern's size times the text's. */
+/**
+ * These functions match regular expressions in RE2's syntax. One search takes time in proportion to the pattern's size
+ * times the text's.
+ */
 final class RegexFunctions {
     private RegexFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.add("regex_replace", 3, RegexFunctions::replace);
         table.add("regex", 2, RegexFunctions::first);
         table.add("regexall", 2, RegexFunctions::all);
@@ -26,7 +29,7 @@ final class RegexFunctions {
     private static Value replace(Arguments args) {
         String text = args.string(0);
         String replacement = args.string(2);
-        Matches search = search(args, 1, text);
+        RegexMatches search = search(args, 1, text);
         var out = new StringBuilder();
         int copied = 0;
         while (next(search, args)) {
@@ -34,7 +37,7 @@ final class RegexFunctions {
             out.append(text, copied, search.start());
             search.expand(replacement, part -> {
                 args.budget().spendOnText(part.length());
-                Weights.check(Weights.ofText(out.append(part).length()), 0);
+                ValueWeights.check(ValueWeights.ofText(out.append(part).length()), 0);
             });
             copied = search.end();
         }
@@ -42,7 +45,7 @@ final class RegexFunctions {
     }
 
     private static Value first(Arguments args) {
-        Matches search = search(args, 0, args.string(1));
+        RegexMatches search = search(args, 0, args.string(1));
         if (!next(search, args)) {
             throw new ValueException("the pattern matches no part of the string");
         }
@@ -50,38 +53,38 @@ final class RegexFunctions {
     }
 
     private static Value all(Arguments args) {
-        Matches search = search(args, 0, args.string(1));
+        RegexMatches search = search(args, 0, args.string(1));
         var matches = new ArrayList<Value>();
         while (next(search, args)) {
             matches.add(captures(search, args));
             args.budget().spend(matches.getLast().weight());
         }
-        return Seq.list(matches);
+        return ListValue.list(matches);
     }
 
-    private static Matches search(Arguments args, int patternIndex, String text) {
+    private static RegexMatches search(Arguments args, int patternIndex, String text) {
         try {
-            return Regex.compile(args.string(patternIndex), size -> args.steps(20 * size))
+            return GoRegex.compile(args.string(patternIndex), size -> args.steps(20 * size))
                     .in(text, args.budget()::spend);
-        } catch (Malformed e) {
+        } catch (MalformedTextException e) {
             throw args.invalid(patternIndex, e.reason());
         }
     }
 
-    private static boolean next(Matches matches, Arguments args) {
+    private static boolean next(RegexMatches matches, Arguments args) {
         args.steps(4L + matches.groupCount());
         return matches.next();
     }
 
-    private static Value captures(Matches match, Arguments args) {
+    private static Value captures(RegexMatches match, Arguments args) {
         if (!match.namedGroups().isEmpty()) {
             var named = new HashMap<String, Value>();
             match.namedGroups().forEach((name, group) -> named.put(name, capture(match.group(group), args)));
-            return Obj.object(named);
+            return MapValue.object(named);
         }
         return match.groupCount() == 0
                 ? capture(match.group(0), args)
-                : Seq.tuple(IntStream.rangeClosed(1, match.groupCount())
+                : ListValue.tuple(IntStream.rangeClosed(1, match.groupCount())
                         .mapToObj(group -> capture(match.group(group), args))
                         .toList());
     }

@@ -1,9 +1,9 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.value.Ordering;
-import dev.caravan.hcl.value.Seq;
-import dev.caravan.hcl.value.Type;
+import dev.caravan.hcl.value.HclType;
+import dev.caravan.hcl.value.ListValue;
 import dev.caravan.hcl.value.Value;
+import dev.caravan.hcl.value.ValueOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -11,20 +11,20 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
-/** Functions of sets. A list given to one is taken as a set. */
+/** These functions work on sets. A list given to one is taken as a set. */
 final class SetFunctions {
     private SetFunctions() {}
 
-    static void addTo(Table table) {
-        table.add("toset", 1, args -> args.as(0, new Type.SetOf(Type.ANY)::convert));
-        table.add("setunion", 1, Table.MANY, args -> combine(args, Set::addAll));
-        table.add("setintersection", 1, Table.MANY, args -> combine(args, Set::retainAll));
+    static void addTo(HclFunctionTable table) {
+        table.add("toset", 1, args -> args.as(0, new HclType.SetOf(HclType.ANY)::convert));
+        table.add("setunion", 1, HclFunctionTable.MANY, args -> combine(args, Set::addAll));
+        table.add("setintersection", 1, HclFunctionTable.MANY, args -> combine(args, Set::retainAll));
         table.add("setsubtract", 2, args -> combine(args, Set::removeAll));
-        table.add("setproduct", 2, Table.MANY, SetFunctions::product);
+        table.add("setproduct", 2, HclFunctionTable.MANY, SetFunctions::product);
     }
 
     private static Value combine(Arguments args, BiConsumer<Set<Value>, Set<Value>> operation) {
-        Type element = Type.common(IntStream.range(0, args.count())
+        HclType element = HclType.common(IntStream.range(0, args.count())
                 .mapToObj(args::list)
                 .flatMap(List::stream)
                 .toList());
@@ -32,15 +32,15 @@ final class SetFunctions {
         for (int i = 1; i < args.count(); i++) {
             operation.accept(result, set(args, i, element));
         }
-        return Seq.of(Seq.Kind.SET, result);
+        return ListValue.of(ListValue.Kind.SET, result);
     }
 
-    private static Set<Value> set(Arguments args, int index, Type element) {
-        var set = new TreeSet<Value>(Ordering.VALUES);
+    private static Set<Value> set(Arguments args, int index, HclType element) {
+        var set = new TreeSet<Value>(ValueOrder.VALUES);
         set.addAll(args.as(
                 index,
                 value -> args.evaluator()
-                        .convert(value, new Type.ListOf(element))
+                        .convert(value, new HclType.ListOf(element))
                         .asList()));
         return set;
     }
@@ -59,8 +59,8 @@ final class SetFunctions {
             }
             rows = longer;
         }
-        Seq list = Seq.list(rows.stream().map(Seq::tuple).toList());
-        boolean anySet = args.values().stream().anyMatch(value -> ((Seq) value).kind() == Seq.Kind.SET);
-        return anySet ? Seq.of(Seq.Kind.SET, list.asList()) : list;
+        ListValue list = ListValue.list(rows.stream().map(ListValue::tuple).toList());
+        boolean anySet = args.values().stream().anyMatch(value -> ((ListValue) value).kind() == ListValue.Kind.SET);
+        return anySet ? ListValue.of(ListValue.Kind.SET, list.asList()) : list;
     }
 }

@@ -1,6 +1,6 @@
 package dev.caravan.hcl.function;
 
-import dev.caravan.hcl.go.Strings;
+import dev.caravan.hcl.go.GoStrings;
 import dev.caravan.hcl.value.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -8,21 +8,21 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Functions of strings. Lengths and offsets count characters as a reader sees them. */
+/** These functions work on strings. Lengths and offsets count characters as a reader sees them. */
 final class StringFunctions {
     private static final Pattern CHARACTER = Pattern.compile("\\X");
 
     private StringFunctions() {}
 
-    static void addTo(Table table) {
-        table.addText("lower", text -> Strings.mapped(text, Character::toLowerCase));
-        table.addText("upper", text -> Strings.mapped(text, Character::toUpperCase));
+    static void addTo(HclFunctionTable table) {
+        table.addText("lower", text -> GoStrings.mapped(text, Character::toLowerCase));
+        table.addText("upper", text -> GoStrings.mapped(text, Character::toUpperCase));
         table.addText("title", StringFunctions::title);
-        table.addText("chomp", text -> Strings.trim(text, _ -> false, c -> c == '\n' || c == '\r'));
-        table.addText("trimspace", Strings::trimSpace);
+        table.addText("chomp", text -> GoStrings.trim(text, _ -> false, c -> c == '\n' || c == '\r'));
+        table.addText("trimspace", GoStrings::trimSpace);
         table.add("trim", 2, StringFunctions::trimSet);
-        table.add("trimprefix", 2, args -> Value.of(Strings.withoutPrefix(args.string(0), args.string(1))));
-        table.add("trimsuffix", 2, args -> Value.of(Strings.withoutSuffix(args.string(0), args.string(1))));
+        table.add("trimprefix", 2, args -> Value.of(GoStrings.withoutPrefix(args.string(0), args.string(1))));
+        table.add("trimsuffix", 2, args -> Value.of(GoStrings.withoutSuffix(args.string(0), args.string(1))));
         table.add("startswith", 2, args -> Value.of(args.string(0).startsWith(args.string(1))));
         table.add("endswith", 2, args -> Value.of(args.string(0).endsWith(args.string(1))));
         table.add(
@@ -38,15 +38,15 @@ final class StringFunctions {
                         String.join("", characters(args, args.string(0)).reversed())));
         table.add("substr", 3, StringFunctions::substring);
         table.add("split", 2, args -> Arguments.listOf(cut(args, args.string(1), args.string(0))));
-        table.add("join", 2, Table.MANY, StringFunctions::join);
+        table.add("join", 2, HclFunctionTable.MANY, StringFunctions::join);
         table.add("replace", 3, StringFunctions::replace);
         table.add("indent", 2, StringFunctions::indent);
         table.add(
                 "format",
                 1,
-                Table.MANY,
-                args -> Value.of(Format.apply(args, args.values().subList(1, args.count()))));
-        table.add("formatlist", 1, Table.MANY, Format::list);
+                HclFunctionTable.MANY,
+                args -> Value.of(HclPrintf.apply(args, args.values().subList(1, args.count()))));
+        table.add("formatlist", 1, HclFunctionTable.MANY, HclPrintf::list);
     }
 
     private static String title(String text) {
@@ -54,7 +54,7 @@ final class StringFunctions {
         text.codePoints().forEach(c -> {
             int before = out.isEmpty() ? ' ' : out.codePointBefore(out.length());
             boolean wordStarts =
-                    before < 128 ? !Character.isLetterOrDigit(before) && before != '_' : Strings.isSpace(before);
+                    before < 128 ? !Character.isLetterOrDigit(before) && before != '_' : GoStrings.isSpace(before);
             out.appendCodePoint(wordStarts ? Character.toTitleCase(c) : c);
         });
         return out.toString();
@@ -64,7 +64,7 @@ final class StringFunctions {
         var set = new BitSet();
         args.string(1).codePoints().forEach(set::set);
         args.budget().spend(set.size() / 8);
-        return Value.of(Strings.trim(args.string(0), set::get, set::get));
+        return Value.of(GoStrings.trim(args.string(0), set::get, set::get));
     }
 
     static List<String> characters(Arguments args, String text) {

@@ -15,10 +15,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Functions of RFC 3339 timestamps. */
+/** These functions work on RFC 3339 timestamps. */
 final class TimeFunctions {
 
-    /** HCL's letters for the parts of a date, and Java's. */
+    /** This maps HCL's letters for the parts of a date to Java's. */
     private static final Map<String, String> FIELDS = Stream.of(
                     "YYYY=uuuu YY=uu MMMM=MMMM MMM=MMM MM=MM M=M DD=dd D=d EEEE=EEEE EEE=EEE hh=HH h=H HH=hh H=h",
                     "AA=a aa=a mm=mm m=m ss=ss s=s ZZZZZ=xxx ZZZZ=xx ZZZ=xx Z=XXX")
@@ -28,7 +28,7 @@ final class TimeFunctions {
 
     private TimeFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(HclFunctionTable table) {
         table.add("formatdate", 2, TimeFunctions::formatDate);
         table.add("timeadd", 2, TimeFunctions::add);
         table.add(

@@ -4,8 +4,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * RE2/J 1.8 never finishes compiling a pattern that ignores case and covers one of U+1C80 to U+1C88: their foldings do
- * not lead back to them.
+ * This check finds the patterns that RE2/J 1.8 never finishes compiling. They ignore case and cover one of U+1C80 to
+ * U+1C88, whose foldings do not lead back to them.
  */
 final class CaseFolding {
     static final String REFUSAL = "a pattern that ignores case may not cover U+1C80 to U+1C88";

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Reads durations such as {@code 1h30m}, {@code -1.5s} and {@code 250ms}, of up to 292 years. */
+/** This class reads durations such as {@code 1h30m}, {@code -1.5s} and {@code 250ms}, of up to 292 years. */
 public final class GoDuration {
     private static final int LONGEST = 100;
     private static final long SECOND = 1_000_000_000L;

@@ -1,11 +1,11 @@
 package dev.caravan.hcl.go;
 
-import dev.caravan.hcl.diagnostic.Limits;
+import dev.caravan.hcl.diagnostic.HclLimits;
 import java.util.ArrayDeque;
 
 /**
- * Bounds what a regular expression compiles to, before it is compiled. The engine unrolls counted repeats, so the few
- * characters of {@code ((a{999}){999}){999}} would fill the heap, and it recurses over the result.
+ * This class bounds what a regular expression compiles to, before it is compiled. The engine unrolls counted repeats,
+ * so the few characters of {@code ((a{999}){999}){999}} would fill the heap, and it recurses over the result.
  */
 final class PatternSize {
     private static final int LIMIT = 2500;
@@ -40,8 +40,8 @@ final class PatternSize {
                 last = suffix ? last + 1 : 1;
                 size += own;
             }
-            if (size + enclosing > LIMIT || outer.size() > Limits.NESTING || i > 4 * LIMIT) {
-                throw new Malformed("the regular expression is too large: the limit is " + LIMIT
+            if (size + enclosing > LIMIT || outer.size() > HclLimits.NESTING || i > 4 * LIMIT) {
+                throw new MalformedTextException("the regular expression is too large: the limit is " + LIMIT
                         + " elements, with counted repeats written out");
             }
             i = next;
@@ -57,7 +57,10 @@ final class PatternSize {
         return pattern.startsWith("(?", i - 1);
     }
 
-    /** The larger count of <code>{n}</code>, <code>{n,}</code> or <code>{n,m}</code>, or -1 if this is none of them. */
+    /**
+     * Returns the larger count of <code>{n}</code>, <code>{n,}</code> or <code>{n,m}</code>, or -1 if this is none of
+     * them.
+     */
     private static int repeats(String pattern, int open) {
         int most = -1;
         int number = 0;

@@ -3,7 +3,7 @@ package dev.caravan.hcl.go;
 import java.util.ArrayDeque;
 import java.util.StringTokenizer;
 
-/** Paths as text, with no look at any disk. */
+/** This class treats paths as text, with no look at any disk. */
 public final class SlashPaths {
     private SlashPaths() {}
 

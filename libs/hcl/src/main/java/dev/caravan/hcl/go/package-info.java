@@ -1,5 +1,5 @@
 /**
- * What Go's libraries do, where both HCL and the template language must do the same. Nothing here knows either
+ * This package does what Go's libraries do, where both HCL and the template language need it. Nothing here knows either
  * language's values or budget.
  */
 @NullMarked

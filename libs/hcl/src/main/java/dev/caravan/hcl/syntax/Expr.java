@@ -5,13 +5,16 @@ import dev.caravan.hcl.value.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An expression as written. Chains of operators and of steps are lists, so that depth stays within the nesting limit. */
+/**
+ * This type is an expression as written. Chains of operators and of steps are lists, so that depth stays within the
+ * nesting limit.
+ */
 public sealed interface Expr {
     Span span();
 
     record Literal(Value value, Span span) implements Expr {}
 
-    /** A name with the constant steps after it, as in {@code var.sizes["large"]}. */
+    /** A reference is a name with the constant steps after it, as in {@code var.sizes["large"]}. */
     record Reference(String root, List<Step.Key> steps, Span span) implements Expr {}
 
     record Traversal(Expr subject, List<Step> steps, Span span) implements Expr {}
@@ -22,14 +25,17 @@ public sealed interface Expr {
 
     record Call(String name, Span nameSpan, List<Expr> arguments, boolean expandLast, Span span) implements Expr {}
 
-    record Unary(Token operator, Expr operand, Span span) implements Expr {}
+    record Unary(HclToken operator, Expr operand, Span span) implements Expr {}
 
-    /** Operators of one precedence, applied from the left. There is one more operand than there are operators. */
-    record Operation(List<Expr> operands, List<Token> operators, Span span) implements Expr {}
+    /**
+     * An operation has operators of one precedence, applied from the left. There is one more operand than there are
+     * operators.
+     */
+    record Operation(List<Expr> operands, List<HclToken> operators, Span span) implements Expr {}
 
     record Conditional(Expr condition, Expr then, Expr otherwise, Span span) implements Expr {}
 
-    /** Makes an object if it has a key, and a tuple if not. */
+    /** A {@code for} makes an object if it has a key, and a tuple if not. */
     record For(
             Loop loop,
             @Nullable Expr key,
@@ -38,7 +44,7 @@ public sealed interface Expr {
             @Nullable Expr filter,
             Span span) implements Expr {}
 
-    /** Parts joined as text. */
+    /** A template joins its parts as text. */
     record Template(List<Expr> parts, Span span) implements Expr {}
 
     record TemplateIf(Expr condition, Expr then, Expr otherwise, Span span) implements Expr {}
@@ -54,7 +60,7 @@ public sealed interface Expr {
 
         record Index(Expr key) implements Step {}
 
-        /** Applies {@code each} to every item. */
+        /** A splat applies {@code each} to every item. */
         record Splat(List<Step> each) implements Step {}
     }
 }

@@ -1,11 +1,11 @@
 package dev.caravan.hcl.syntax;
 
 import dev.caravan.hcl.diagnostic.Diagnostic;
-import dev.caravan.hcl.diagnostic.Limits;
-import dev.caravan.hcl.diagnostic.Mistake;
+import dev.caravan.hcl.diagnostic.DiagnosticException;
+import dev.caravan.hcl.diagnostic.HclLimits;
 import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.hcl.syntax.Expr.Step;
-import dev.caravan.hcl.value.Numbers;
+import dev.caravan.hcl.value.HclNumbers;
 import dev.caravan.hcl.value.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -13,37 +13,40 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Parses expressions by precedence climbing. What stands in brackets or braces is {@link CollectionParser}'s. */
+/**
+ * This parser reads expressions by precedence climbing. What stands in brackets or braces is {@link
+ * CollectionParser}'s.
+ */
 final class ExpressionParser {
-    private final Lexer lexer;
+    private final HclLexer lexer;
     private final CollectionParser collections;
     private boolean endsAtNewline;
 
-    ExpressionParser(Lexer lexer) {
+    ExpressionParser(HclLexer lexer) {
         this.lexer = lexer;
         this.collections = new CollectionParser(lexer);
     }
 
-    /** An expression in a body or an object, which a new line ends. */
+    /** Parses an expression in a body or an object, which a new line ends. */
     Expr toEndOfLine() {
         return expression(true);
     }
 
-    /** An expression within brackets of some kind, where new lines mean nothing. */
+    /** Parses an expression within brackets of some kind, where new lines mean nothing. */
     Expr enclosed() {
         return expression(false);
     }
 
-    /** A name or label: a string without interpolation, or a bare word, which HCL1 lets hold dots. */
+    /** Parses a name or label: a string without interpolation, or a bare word, which HCL1 lets hold dots. */
     String word(String description) {
         int start = lexer.start;
-        if (lexer.token == Token.QUOTE) {
-            if (TemplateParser.quoted(lexer, this) instanceof Expr.Literal(Value.Str(String text), Span _)) {
+        if (lexer.token == HclToken.QUOTE) {
+            if (StringTemplateParser.quoted(lexer, this) instanceof Expr.Literal(Value.Str(String text), Span _)) {
                 return text;
             }
             return hcl1Label(lexer.spanFrom(start));
         }
-        if (lexer.token != Token.NAME) {
+        if (lexer.token != HclToken.NAME) {
             throw lexer.unexpected(description);
         }
         int end = lexer.end;
@@ -57,10 +60,10 @@ final class ExpressionParser {
     private String hcl1Label(Span span) {
         var error = Diagnostic.error(
                 span, "a name or label cannot hold an interpolation", "a dynamic block can compute its labels");
-        if (TemplateParser.usesDeclarations(span.text())) {
-            throw new Mistake(List.of(error));
+        if (StringTemplateParser.usesDeclarations(span.text())) {
+            throw new DiagnosticException(List.of(error));
         }
-        lexer.reading.keepAsText(span, error);
+        lexer.state.keepAsText(span, error);
         return lexer.text.substring(span.start() + 1, span.end() - 1);
     }
 
@@ -68,18 +71,18 @@ final class ExpressionParser {
         boolean outer = endsAtNewline;
         endsAtNewline = newlineEnds;
         int start = lexer.start;
-        lexer.reading.enter(lexer.source, start);
+        lexer.state.enter(lexer.source, start);
         try {
             Expr condition = operation(1);
-            if (!continues() || !lexer.accept(Token.QUESTION)) {
+            if (!continues() || !lexer.accept(HclToken.QUESTION)) {
                 return condition;
             }
             Expr then = expression(newlineEnds);
-            lexer.expect(Token.COLON, "\":\" and the value for when the condition is false");
+            lexer.expect(HclToken.COLON, "\":\" and the value for when the condition is false");
             Expr otherwise = expression(newlineEnds);
             return new Expr.Conditional(condition, then, otherwise, lexer.spanFrom(start));
         } finally {
-            lexer.reading.leave();
+            lexer.state.leave();
             endsAtNewline = outer;
         }
     }
@@ -94,7 +97,7 @@ final class ExpressionParser {
         while (continues() && lexer.token.precedence >= lowest) {
             int precedence = lexer.token.precedence;
             var operands = new ArrayList<>(List.of(left));
-            var operators = new ArrayList<Token>();
+            var operators = new ArrayList<HclToken>();
             while (continues() && lexer.token.precedence == precedence) {
                 operators.add(lexer.token);
                 lexer.advance();
@@ -106,17 +109,17 @@ final class ExpressionParser {
     }
 
     private Expr unary() {
-        Token operator = lexer.token;
+        HclToken operator = lexer.token;
         int start = lexer.start;
-        if (operator != Token.MINUS && operator != Token.NOT) {
+        if (operator != HclToken.MINUS && operator != HclToken.NOT) {
             Expr subject = primary();
             List<Step> steps = steps();
             return steps.isEmpty() ? subject : traversal(subject, steps, start);
         }
-        lexer.reading.enter(lexer.source, start);
+        lexer.state.enter(lexer.source, start);
         lexer.advance();
         Expr operand = unary();
-        lexer.reading.leave();
+        lexer.state.leave();
         return new Expr.Unary(operator, operand, lexer.spanFrom(start));
     }
 
@@ -145,28 +148,28 @@ final class ExpressionParser {
         var steps = new ArrayList<Step>();
         while (atStep()) {
             int start = lexer.start;
-            if (lexer.accept(Token.DOT)) {
-                steps.add(lexer.accept(Token.STAR) ? attributeSplat() : attribute(start));
+            if (lexer.accept(HclToken.DOT)) {
+                steps.add(lexer.accept(HclToken.STAR) ? attributeSplat() : attribute(start));
             } else {
                 lexer.advance();
-                steps.add(lexer.accept(Token.STAR) ? fullSplat() : index(start));
+                steps.add(lexer.accept(HclToken.STAR) ? fullSplat() : index(start));
             }
         }
         return steps;
     }
 
     private boolean atStep() {
-        return (lexer.token == Token.DOT || lexer.token == Token.OPEN_BRACKET) && continues();
+        return (lexer.token == HclToken.DOT || lexer.token == HclToken.OPEN_BRACKET) && continues();
     }
 
     private Step attribute(int start) {
-        Value key = lexer.token == Token.NUMBER ? number() : Value.of(lexer.takeName("a name after the dot"));
+        Value key = lexer.token == HclToken.NUMBER ? number() : Value.of(lexer.takeName("a name after the dot"));
         return new Step.Key(key, lexer.spanFrom(start));
     }
 
     private Step index(int start) {
         Expr key = enclosed();
-        lexer.expect(Token.CLOSE_BRACKET, "\"]\" to close the index");
+        lexer.expect(HclToken.CLOSE_BRACKET, "\"]\" to close the index");
         return key instanceof Expr.Literal(Value value, Span _)
                 ? new Step.Key(value, lexer.spanFrom(start))
                 : new Step.Index(key);
@@ -175,7 +178,7 @@ final class ExpressionParser {
     /** The older {@code .*} covers only the dotted steps after it. */
     private Step attributeSplat() {
         var each = new ArrayList<Step>();
-        while (lexer.token == Token.DOT && continues()) {
+        while (lexer.token == HclToken.DOT && continues()) {
             int start = lexer.start;
             lexer.advance();
             each.add(attribute(start));
@@ -184,18 +187,18 @@ final class ExpressionParser {
     }
 
     private Step fullSplat() {
-        lexer.expect(Token.CLOSE_BRACKET, "\"]\" after \"[*\"");
-        lexer.reading.enter(lexer.source, lexer.start);
+        lexer.expect(HclToken.CLOSE_BRACKET, "\"]\" after \"[*\"");
+        lexer.state.enter(lexer.source, lexer.start);
         List<Step> each = steps();
-        lexer.reading.leave();
+        lexer.state.leave();
         return new Step.Splat(each);
     }
 
     private Expr primary() {
         Span span = lexer.span();
         return switch (lexer.token) {
-            case QUOTE -> TemplateParser.quoted(lexer, this);
-            case HEREDOC -> TemplateParser.heredoc(lexer, this);
+            case QUOTE -> StringTemplateParser.quoted(lexer, this);
+            case HEREDOC -> StringTemplateParser.heredoc(lexer, this);
             case NUMBER -> new Expr.Literal(number(), span);
             case NAME -> named(span);
             case OPEN_BRACKET -> collections.tuple(this);
@@ -203,7 +206,7 @@ final class ExpressionParser {
             case OPEN_PAREN -> {
                 lexer.advance();
                 Expr inner = enclosed();
-                lexer.expect(Token.CLOSE_PAREN, "a closing parenthesis");
+                lexer.expect(HclToken.CLOSE_PAREN, "a closing parenthesis");
                 yield inner;
             }
             default -> throw lexer.unexpected("a value");
@@ -214,16 +217,17 @@ final class ExpressionParser {
         Span span = lexer.span();
         String digits = span.text();
         if (Character.isLetter(lexer.at(lexer.end))) {
-            throw new Mistake(
+            throw new DiagnosticException(
                     lexer.source.span(lexer.start, lexer.nameEnd(lexer.end)),
                     "this is not a number",
                     "a value with a unit is a string, as in \"30s\"");
         }
         Optional<BigDecimal> number = digits.startsWith("0x") && digits.length() <= 18
                 ? Optional.of(new BigDecimal(new BigInteger(digits.substring(2), 16)))
-                : Numbers.parse(digits);
+                : HclNumbers.parse(digits);
         if (number.isEmpty()) {
-            throw new Mistake(span, "this number is too long: the limit is " + Limits.DIGITS + " digits");
+            throw new DiagnosticException(
+                    span, "this number is too long: the limit is " + HclLimits.DIGITS + " digits");
         }
         lexer.advance();
         return Value.of(number.get());
@@ -231,7 +235,7 @@ final class ExpressionParser {
 
     private Expr named(Span span) {
         String name = lexer.takeName("a name");
-        if (lexer.token == Token.OPEN_PAREN && continues()) {
+        if (lexer.token == HclToken.OPEN_PAREN && continues()) {
             return call(name, span);
         }
         return switch (name) {
@@ -246,21 +250,21 @@ final class ExpressionParser {
         lexer.advance();
         var arguments = new ArrayList<Expr>();
         boolean expand = false;
-        while (lexer.token != Token.CLOSE_PAREN) {
+        while (lexer.token != HclToken.CLOSE_PAREN) {
             arguments.add(enclosed());
-            expand = lexer.accept(Token.ELLIPSIS);
-            if (expand || !lexer.accept(Token.COMMA)) {
+            expand = lexer.accept(HclToken.ELLIPSIS);
+            if (expand || !lexer.accept(HclToken.COMMA)) {
                 break;
             }
         }
-        lexer.expect(Token.CLOSE_PAREN, "a comma or a closing parenthesis in the call of " + Diagnostic.quote(name));
+        lexer.expect(HclToken.CLOSE_PAREN, "a comma or a closing parenthesis in the call of " + Diagnostic.quote(name));
         return new Expr.Call(name, nameSpan, arguments, expand, lexer.spanFrom(nameSpan.start()));
     }
 
-    /** {@code key, value in collection}, after the word "for". */
+    /** Parses {@code key, value in collection}, after the word "for". */
     Expr.Loop loop() {
         String first = lexer.takeName("a name after \"for\"");
-        String second = lexer.accept(Token.COMMA) ? lexer.takeName("a second name after the comma") : null;
+        String second = lexer.accept(HclToken.COMMA) ? lexer.takeName("a second name after the comma") : null;
         if (!lexer.acceptWord("in")) {
             throw lexer.unexpected("\"in\"");
         }

@@ -6,40 +6,40 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Converts values to types. */
+/** This class converts values to types. */
 final class Conversion {
     private Conversion() {}
 
-    static Value convert(Value value, Type type) {
+    static Value convert(Value value, HclType type) {
         if (value.isNull()) {
             return value;
         }
         return switch (type) {
-            case Type.Simple.ANY -> value;
-            case Type.Simple.STRING -> value instanceof Value.Str ? value : Value.of(value.asString());
-            case Type.Simple.NUMBER -> value instanceof Value.Num ? value : Value.of(value.asNumber());
-            case Type.Simple.BOOL -> Value.of(value.asBool());
-            case Type.ListOf(Type element) -> Seq.list(items(value.asList(), element));
-            case Type.SetOf(Type element) -> Seq.of(Seq.Kind.SET, items(value.asList(), element));
-            case Type.MapOf(Type element) -> map(value.asMap(), element);
-            case Type.TupleOf(List<Type> elements) -> tuple(value.asList(), elements);
-            case Type.ObjectOf object -> object(value.asMap(), object);
+            case HclType.Simple.ANY -> value;
+            case HclType.Simple.STRING -> value instanceof Value.Str ? value : Value.of(value.asString());
+            case HclType.Simple.NUMBER -> value instanceof Value.Num ? value : Value.of(value.asNumber());
+            case HclType.Simple.BOOL -> Value.of(value.asBool());
+            case HclType.ListOf(HclType element) -> ListValue.list(items(value.asList(), element));
+            case HclType.SetOf(HclType element) -> ListValue.of(ListValue.Kind.SET, items(value.asList(), element));
+            case HclType.MapOf(HclType element) -> map(value.asMap(), element);
+            case HclType.TupleOf(List<HclType> elements) -> tuple(value.asList(), elements);
+            case HclType.ObjectOf object -> object(value.asMap(), object);
         };
     }
 
-    private static List<Value> items(List<Value> items, Type element) {
-        Type type = element == Type.Simple.ANY ? Type.common(items) : element;
+    private static List<Value> items(List<Value> items, HclType element) {
+        HclType type = element == HclType.Simple.ANY ? HclType.common(items) : element;
         var converted = new ArrayList<Value>(items.size());
         long weight = 0;
         for (Value item : items) {
             converted.add(item(item, type, converted.size()));
             weight += converted.getLast().weight();
-            Weights.check(weight, 0);
+            ValueWeights.check(weight, 0);
         }
         return converted;
     }
 
-    private static Value tuple(List<Value> items, List<Type> types) {
+    private static Value tuple(List<Value> items, List<HclType> types) {
         if (items.size() != types.size()) {
             throw new ValueException("a tuple of " + types.size() + " is required, but this has " + items.size());
         }
@@ -47,23 +47,23 @@ final class Conversion {
         for (int i = 0; i < items.size(); i++) {
             converted.add(item(items.get(i), types.get(i), i));
         }
-        return Seq.tuple(converted);
+        return ListValue.tuple(converted);
     }
 
-    private static Value map(Map<String, Value> entries, Type element) {
-        Type type = element == Type.Simple.ANY ? Type.common(entries.values()) : element;
+    private static Value map(Map<String, Value> entries, HclType element) {
+        HclType type = element == HclType.Simple.ANY ? HclType.common(entries.values()) : element;
         var converted = new HashMap<String, Value>();
         long weight = 0;
         for (var entry : entries.entrySet()) {
             Value member = member(entry.getValue(), type, entry.getKey());
             converted.put(entry.getKey(), member);
             weight += member.weight();
-            Weights.check(weight, 0);
+            ValueWeights.check(weight, 0);
         }
-        return Obj.of(Obj.Kind.MAP, converted);
+        return MapValue.of(MapValue.Kind.MAP, converted);
     }
 
-    private static Value object(Map<String, Value> entries, Type.ObjectOf type) {
+    private static Value object(Map<String, Value> entries, HclType.ObjectOf type) {
         var converted = new HashMap<String, Value>();
         type.attributes().forEach((name, wanted) -> {
             Value given = entries.get(name);
@@ -75,10 +75,10 @@ final class Conversion {
             }
             converted.put(name, member(given, wanted, name));
         });
-        return Obj.object(converted);
+        return MapValue.object(converted);
     }
 
-    private static Value item(Value value, Type type, int index) {
+    private static Value item(Value value, HclType type, int index) {
         try {
             return convert(value, type);
         } catch (ValueException e) {
@@ -86,7 +86,7 @@ final class Conversion {
         }
     }
 
-    private static Value member(Value value, Type type, String key) {
+    private static Value member(Value value, HclType type, String key) {
         try {
             return convert(value, type);
         } catch (ValueException e) {

@@ -1,9 +1,9 @@
 package dev.caravan.hcl.value;
 
-/** Inherited by {@link Type}, for the reason given at {@link ValueConstants}. */
+/** {@link HclType} inherits these constants, for the reason given at {@link ValueConstants}. */
 interface TypeConstants {
-    Type STRING = Type.Simple.STRING;
-    Type NUMBER = Type.Simple.NUMBER;
-    Type BOOL = Type.Simple.BOOL;
-    Type ANY = Type.Simple.ANY;
+    HclType STRING = HclType.Simple.STRING;
+    HclType NUMBER = HclType.Simple.NUMBER;
+    HclType BOOL = HclType.Simple.BOOL;
+    HclType ANY = HclType.Simple.ANY;
 }

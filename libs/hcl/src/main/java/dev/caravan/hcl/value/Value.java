@@ -5,10 +5,11 @@ import java.util.List;
 import java.util.SortedMap;
 
 /**
- * An immutable HCL value. The {@code as} methods apply HCL's conversions, and throw {@link ValueException} where there
- * is none.
+ * A value is the immutable result of an HCL expression. The {@code as} methods apply HCL's conversions, and throw
+ * {@link ValueException} where there is none.
  */
-public sealed interface Value extends ValueConstants permits Value.Null, Value.Bool, Value.Num, Value.Str, Seq, Obj {
+public sealed interface Value extends ValueConstants
+        permits Value.Null, Value.Bool, Value.Num, Value.Str, ListValue, MapValue {
 
     record Null() implements Value {}
 
@@ -17,7 +18,7 @@ public sealed interface Value extends ValueConstants permits Value.Null, Value.B
     /** Equal numbers have equal representations: no trailing zeros after the point, and no exponent. */
     record Num(BigDecimal value) implements Value {
         public Num {
-            value = Numbers.canonical(value);
+            value = HclNumbers.canonical(value);
         }
 
         @Override
@@ -28,12 +29,12 @@ public sealed interface Value extends ValueConstants permits Value.Null, Value.B
 
     record Str(String value) implements Value {
         public Str {
-            Weights.check(Weights.ofText(value.length()), 0);
+            ValueWeights.check(ValueWeights.ofText(value.length()), 0);
         }
 
         @Override
         public long weight() {
-            return Weights.ofText(value.length());
+            return ValueWeights.ofText(value.length());
         }
     }
 
@@ -53,7 +54,7 @@ public sealed interface Value extends ValueConstants permits Value.Null, Value.B
         return new Num(number);
     }
 
-    /** Roughly the bytes that this would take were nothing shared, and so the cost of walking it. */
+    /** The weight is roughly the bytes that this would take were nothing shared, and so the cost of walking it. */
     default long weight() {
         return 16;
     }
@@ -78,7 +79,8 @@ public sealed interface Value extends ValueConstants permits Value.Null, Value.B
     default BigDecimal asNumber() {
         return switch (this) {
             case Num(BigDecimal number) -> number;
-            case Str(String text) -> Numbers.parse(text).orElseThrow(() -> ValueException.required("a number", this));
+            case Str(String text) ->
+                HclNumbers.parse(text).orElseThrow(() -> ValueException.required("a number", this));
             default -> throw ValueException.required("a number", this);
         };
     }
@@ -112,25 +114,25 @@ public sealed interface Value extends ValueConstants permits Value.Null, Value.B
         };
     }
 
-    /** The items of a list, set or tuple. */
+    /** Returns the items of a list, set or tuple. */
     default List<Value> asList() {
         throw ValueException.required("a list", this);
     }
 
-    /** The entries of a map or object, in the order of their keys. */
+    /** Returns the entries of a map or object, in the order of their keys. */
     default SortedMap<String, Value> asMap() {
         throw ValueException.required("a map", this);
     }
 
-    /** What kind of value this is, for a message. It never gives the content, which may be a secret. */
+    /** Says what kind of value this is, for a message. It never gives the content, which may be a secret. */
     default String describe() {
         return switch (this) {
             case Null _ -> "null";
             case Bool _ -> "a bool";
             case Num _ -> "a number";
             case Str _ -> "a string";
-            case Seq seq -> seq.kind() == Seq.Kind.SET ? "a set" : "a list";
-            case Obj _ -> "a map";
+            case ListValue seq -> seq.kind() == ListValue.Kind.SET ? "a set" : "a list";
+            case MapValue _ -> "a map";
         };
     }
 }

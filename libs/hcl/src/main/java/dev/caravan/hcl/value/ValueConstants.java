@@ -1,8 +1,9 @@
 package dev.caravan.hcl.value;
 
 /**
- * Inherited by {@link Value}. Were they declared there, its initialization and that of its records would each wait for
- * the other, and two threads could deadlock. An interface without default methods is not initialized with its classes.
+ * {@link Value} inherits these constants. Were they declared there, its initialization and that of its records would
+ * each wait for the other, and two threads could deadlock. An interface without default methods is not initialized with
+ * its classes.
  */
 interface ValueConstants {
     Value NULL = new Value.Null();

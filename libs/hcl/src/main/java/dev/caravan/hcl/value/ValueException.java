@@ -1,6 +1,6 @@
 package dev.caravan.hcl.value;
 
-/** A value does not suit its use. The message gives the cause; the catcher knows the place. */
+/** This exception says that a value does not suit its use. The message gives the cause; the catcher knows the place. */
 public final class ValueException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -16,7 +16,7 @@ public final class ValueException extends RuntimeException {
         return String.valueOf(getMessage());
     }
 
-    /** The same cause, said of a part of something larger. */
+    /** Returns the same cause, said of a part of something larger. */
     public ValueException within(String part) {
         return new ValueException(part + ": " + reason());
     }

@@ -3,7 +3,7 @@ package dev.caravan.hcl.syntax;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.hcl.diagnostic.Diagnostics;
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -14,11 +14,11 @@ class FuzzFindingsTest {
     @Test
     void nestedBrokenInterpolationsAreReadABoundedNumberOfTimes() throws IOException {
         try (InputStream in = getClass().getResourceAsStream("/fuzz/found-nested-retries.bin")) {
-            Source source = Source.of("found", new String(in.readAllBytes(), StandardCharsets.UTF_8));
+            SourceText source = SourceText.of("found", new String(in.readAllBytes(), StandardCharsets.UTF_8));
             var problems = new Diagnostics();
-            var reading = new Reading(source, problems);
+            var reading = new ParseState(source, problems);
 
-            new BodyParser(new Lexer(source, reading)).file();
+            new BodyParser(new HclLexer(source, reading)).file();
 
             assertThat(problems.hasErrors()).isTrue();
             assertThat(reading.tokens()).isLessThan(10 * source.text().length());

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.hcl.syntax.Expr;
-import dev.caravan.hcl.syntax.Syntax;
+import dev.caravan.hcl.syntax.HclParser;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.jobspec.draft.Draft;
 import dev.caravan.jobspec.draft.Findings;
@@ -30,11 +30,11 @@ public final class ApiJsonFile {
     }
 
     /** Empty for HCL and for its JSON form, whose {@code job} holds nothing but a label and its body. */
-    public static Optional<ApiJsonFile> recognise(Source source) {
-        if (!Syntax.isJson(source)) {
+    public static Optional<ApiJsonFile> recognise(SourceText source) {
+        if (!HclParser.isJson(source)) {
             return Optional.empty();
         }
-        Expr document = Syntax.json(source);
+        Expr document = HclParser.json(source);
         Optional<Expr.Entry> wrapper = entry(document, "job");
         Expr job = wrapper.map(Expr.Entry::value).orElse(document);
         boolean api = entry(job, "ID")

@@ -2,12 +2,12 @@ package dev.caravan.jobspec.file;
 
 import dev.caravan.hcl.Attribute;
 import dev.caravan.hcl.Block;
-import dev.caravan.hcl.Body;
-import dev.caravan.hcl.Content;
-import dev.caravan.hcl.Hcl;
-import dev.caravan.hcl.Inputs;
+import dev.caravan.hcl.BodyContent;
+import dev.caravan.hcl.HclBody;
+import dev.caravan.hcl.HclInputs;
+import dev.caravan.hcl.HclReader;
 import dev.caravan.hcl.diagnostic.Diagnostics;
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.hcl.value.ValueException;
 import dev.caravan.jobspec.draft.Draft;
@@ -46,8 +46,8 @@ public final class HclInput {
         shorthands = new Shorthands(problems);
     }
 
-    public Draft file(Source source, Inputs inputs) {
-        Body body = Hcl.read(source, inputs, problems);
+    public Draft file(SourceText source, HclInputs inputs) {
+        HclBody body = HclReader.read(source, inputs, problems);
         List<Block> jobs = body.content(HclSchemas.FILE, HclSchemas::home).blocks();
         if (jobs.isEmpty()) {
             problems.throwIfErrors();
@@ -96,7 +96,7 @@ public final class HclInput {
         if (++blocks > Draft.MAX_BLOCKS) {
             throw problems.fatal(block.span(), Draft.TOO_MANY);
         }
-        Content content = block.body().content(HclSchemas.of(shape), HclSchemas::home);
+        BodyContent content = block.body().content(HclSchemas.of(shape), HclSchemas::home);
         var draft = new Draft(shape);
         var origin = new HclOrigin(block, content);
         draft.setOrigin(origin);
@@ -124,7 +124,7 @@ public final class HclInput {
         return draft;
     }
 
-    private void inner(Content content, Draft draft) {
+    private void inner(BodyContent content, Draft draft) {
         var firsts = new HashMap<Member, Span>();
         var maps = new HashMap<Member, Map<String, Attribute>>();
         for (Block block : content.blocks()) {

@@ -2,7 +2,7 @@ package dev.caravan.jobspec.file;
 
 import dev.caravan.hcl.Attribute;
 import dev.caravan.hcl.Block;
-import dev.caravan.hcl.Content;
+import dev.caravan.hcl.BodyContent;
 import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.jobspec.draft.Origin;
 import dev.caravan.jobspec.schema.Kind;
@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A block of an HCL file, kept so that a place can be worked out if a finding needs one. */
-record HclOrigin(Block block, Content content) implements Origin {
+record HclOrigin(Block block, BodyContent content) implements Origin {
     @Override
     public Span header() {
         return block.span();

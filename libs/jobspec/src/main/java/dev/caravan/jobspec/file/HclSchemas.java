@@ -1,6 +1,6 @@
 package dev.caravan.jobspec.file;
 
-import dev.caravan.hcl.Schema;
+import dev.caravan.hcl.BodySchema;
 import dev.caravan.jobspec.draft.Words;
 import dev.caravan.jobspec.schema.Kind;
 import dev.caravan.jobspec.schema.Member;
@@ -19,20 +19,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The job model's declaration, as the HCL reader wants it. */
 final class HclSchemas {
-    static final Schema FILE = Schema.builder().block("job", "name").build();
+    static final BodySchema FILE = BodySchema.builder().block("job", "name").build();
 
     private static final Map<String, Class<?>> HOMES = homes();
 
-    private static final ClassValue<Schema> SCHEMAS = new ClassValue<>() {
+    private static final ClassValue<BodySchema> SCHEMAS = new ClassValue<>() {
         @Override
-        protected Schema computeValue(Class<?> type) {
+        protected BodySchema computeValue(Class<?> type) {
             return schema(Shape.of(type));
         }
     };
 
     private HclSchemas() {}
 
-    static Schema of(Shape shape) {
+    static BodySchema of(Shape shape) {
         return SCHEMAS.get(shape.type());
     }
 
@@ -48,8 +48,8 @@ final class HclSchemas {
         return homes.isEmpty() ? null : Words.quote(name) + " belongs in a " + Words.either(homes) + " block";
     }
 
-    private static Schema schema(Shape shape) {
-        Schema.Builder schema = Schema.builder();
+    private static BodySchema schema(Shape shape) {
+        BodySchema.Builder schema = BodySchema.builder();
         for (Member member : shape.members()) {
             if (!member.inHcl()) {
                 continue;

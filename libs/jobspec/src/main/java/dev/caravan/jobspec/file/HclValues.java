@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.file;
 
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Seq;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import dev.caravan.jobspec.draft.FreeValues;
@@ -80,7 +80,7 @@ final class HclValues {
     /** HCL1's JSON form writes a map as a list of objects. */
     private static Map<String, Object> map(Kind kind, Value value) {
         var entries = new LinkedHashMap<String, Object>();
-        for (Value part : value instanceof Seq ? value.asList() : List.of(value)) {
+        for (Value part : value instanceof ListValue ? value.asList() : List.of(value)) {
             part.asMap().forEach((key, entry) -> {
                 if (!entry.isNull()) {
                     entries.put(key, as(kind, entry));
@@ -101,9 +101,9 @@ final class HclValues {
                 }
                 yield FreeValues.number(number);
             }
-            case Seq seq ->
+            case ListValue seq ->
                 seq.asList().stream().<@Nullable Object>map(HclValues::free).toList();
-            case Obj object -> {
+            case MapValue object -> {
                 var entries = new LinkedHashMap<String, Object>();
                 object.asMap().forEach((key, entry) -> entries.computeIfAbsent(key, _ -> free(entry)));
                 yield Collections.unmodifiableMap(entries);

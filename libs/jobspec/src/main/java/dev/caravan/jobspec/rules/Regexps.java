@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.hcl.go.Malformed;
-import dev.caravan.hcl.go.Regex;
+import dev.caravan.hcl.go.GoRegex;
+import dev.caravan.hcl.go.MalformedTextException;
 import dev.caravan.jobspec.draft.Words;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,9 +25,9 @@ public final class Regexps {
         }
         try {
             if (spent <= BUDGET) {
-                Regex.compile(regexp, size -> spent += size);
+                GoRegex.compile(regexp, size -> spent += size);
             }
-        } catch (Malformed e) {
+        } catch (MalformedTextException e) {
             return Optional.of(Words.quote(regexp) + ": " + e.reason());
         }
         return spent <= BUDGET

@@ -2,6 +2,7 @@ package dev.caravan.jobspec.rules;
 
 import dev.caravan.jobspec.draft.Findings;
 import dev.caravan.model.job.Template;
+import dev.caravan.template.GoTemplate;
 import dev.caravan.template.diagnostic.TemplateException;
 import java.nio.charset.StandardCharsets;
 
@@ -21,8 +22,7 @@ final class TemplateRules {
         // Plain text needs no parser, whose classes a short command would have to load.
         if (data.contains(template.leftDelim().isEmpty() ? "{{" : template.leftDelim())) {
             try {
-                dev.caravan.template.Template.parse(
-                        data.getBytes(StandardCharsets.UTF_8), template.leftDelim(), template.rightDelim());
+                GoTemplate.parse(data.getBytes(StandardCharsets.UTF_8), template.leftDelim(), template.rightDelim());
             } catch (TemplateException e) {
                 findings.warning(template, "EmbeddedTmpl", "the task will fail: at the template's " + e.getMessage());
             }

@@ -5,8 +5,8 @@ import java.lang.management.MemoryPoolMXBean;
 import java.util.Optional;
 
 /**
- * JDK 25's serial collector lets its old generation grow to {@code -Xmx} before it collects any of it. Left alone, every
- * service would in time take all that it may, however little it holds.
+ * This class collects the old generation of the serial collector early. JDK 25 lets it grow to {@code -Xmx} first, so
+ * every service would in time take all the memory that it may, however little it holds.
  */
 public final class OldGeneration {
     /** Less garbage than this is not worth a pause. */
@@ -26,7 +26,10 @@ public final class OldGeneration {
                 .map(OldGeneration::new);
     }
 
-    /** Collects once it has grown by half since the last time, so the pauses cost no more than the growth did. */
+    /**
+     * Collects once the generation has grown by half since the last time, so the pauses cost no more than the growth
+     * did.
+     */
     public boolean collectIfGrown() {
         long live = pool.getCollectionUsage().getUsed();
         boolean grown = pool.getUsage().getUsed() > live + Math.max(live / 2, SLACK);

@@ -1,4 +1,4 @@
-/** Keeps a service's memory in step with what it holds. */
+/** This package keeps a service's memory in step with what it holds. */
 @NullMarked
 package dev.caravan.runtime.memory;
 

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Tells the names of a service's settings from slips of the fingers. */
+/** The known settings are the names that a service declares, against which a misspelt name is found. */
 public final class KnownSettings {
     /** @param meant a known name that is near, spelt in the same way */
     public record Unknown(String name, Optional<String> meant) {
@@ -29,12 +29,12 @@ public final class KnownSettings {
                 names.stream().map(name -> name.replace("[*]", "")).distinct().toList();
     }
 
-    /** Empty for a known one, and for one that is not Caravan's. */
-    public Optional<Unknown> property(String given) {
+    /** Returns empty for a known property, and for one that is not Caravan's. */
+    public Optional<Unknown> checkProperty(String given) {
         return unknown(given, given.replaceAll("\\[\\d+]", ""), PROPERTY_PREFIX, names);
     }
 
-    public Optional<Unknown> variable(String given) {
+    public Optional<Unknown> checkVariable(String given) {
         List<String> spelt = names.stream()
                 .map(name -> name.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT))
                 .toList();

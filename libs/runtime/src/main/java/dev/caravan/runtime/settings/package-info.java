@@ -1,4 +1,4 @@
-/** Which settings a service knows. */
+/** This package decides which settings a service knows. */
 @NullMarked
 package dev.caravan.runtime.settings;
 

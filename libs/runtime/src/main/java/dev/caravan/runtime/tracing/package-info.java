@@ -1,4 +1,4 @@
-/** One OpenTelemetry trace for each evaluation, through all four services. */
+/** This package records one OpenTelemetry trace for each evaluation, through all four services. */
 @NullMarked
 package dev.caravan.runtime.tracing;
 

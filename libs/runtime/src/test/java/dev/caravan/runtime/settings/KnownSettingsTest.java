@@ -22,17 +22,17 @@ class KnownSettingsTest {
                         "caravan.node.allow-caps",
                         "caravan.node.allow-caps[3]",
                         "quarkus.anything"))
-                .allSatisfy(name -> assertThat(known.property(name)).isEmpty());
+                .allSatisfy(name -> assertThat(known.checkProperty(name)).isEmpty());
         assertThat(List.of("CARAVAN_API_URL", "CARAVAN_NODE_META_RACK", "CARAVAN_NODE_ALLOW_CAPS_0_", "PATH"))
-                .allSatisfy(name -> assertThat(known.variable(name)).isEmpty());
+                .allSatisfy(name -> assertThat(known.checkVariable(name)).isEmpty());
     }
 
     @Test
     void aSlipIsNamedWithWhatWasMeant() {
-        assertThat(known.property("caravan.acl.enable").orElseThrow())
+        assertThat(known.checkProperty("caravan.acl.enable").orElseThrow())
                 .hasToString("caravan.acl.enable is not a setting of this service: did you mean caravan.acl.enabled?");
-        assertThat(known.variable("CARAVAN_APIURL").orElseThrow().meant()).contains("CARAVAN_API_URL");
-        assertThat(known.property("caravan.node.host-networks.lan.cdir")).isPresent();
-        assertThat(known.variable("CARAVAN_COLOUR").orElseThrow().meant()).isEmpty();
+        assertThat(known.checkVariable("CARAVAN_APIURL").orElseThrow().meant()).contains("CARAVAN_API_URL");
+        assertThat(known.checkProperty("caravan.node.host-networks.lan.cdir")).isPresent();
+        assertThat(known.checkVariable("CARAVAN_COLOUR").orElseThrow().meant()).isEmpty();
     }
 }

@@ -1,4 +1,4 @@
-/** Errors, and the limits that cause some of them. */
+/** This package holds errors, and the limits that cause some of them. */
 @NullMarked
 package dev.caravan.template.diagnostic;
 

@@ -1,4 +1,4 @@
-/** JSON, YAML and TOML, as Go's libraries read and write them. */
+/** This package reads and writes JSON, YAML and TOML as Go's libraries do. */
 @NullMarked
 package dev.caravan.template.encoding;
 

@@ -1,4 +1,4 @@
-/** Runs a parsed template. */
+/** This package runs a parsed template. */
 @NullMarked
 package dev.caravan.template.eval;
 

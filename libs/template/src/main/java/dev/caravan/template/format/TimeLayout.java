@@ -1,6 +1,6 @@
 package dev.caravan.template.format;
 
-import dev.caravan.template.value.ValueException;
+import dev.caravan.template.value.GoValueException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Go's layouts of time, which show how they would write Mon Jan 2 15:04:05 MST 2006. */
+/** This class formats and parses times by Go's layouts, which show how they would write Mon Jan 2 15:04:05 MST 2006. */
 public final class TimeLayout {
     public static final String RFC_3339 = "2006-01-02T15:04:05Z07:00";
     public static final String RFC_3339_NANO = "2006-01-02T15:04:05.999999999Z07:00";
@@ -49,7 +49,7 @@ public final class TimeLayout {
                     Objects.requireNonNullElse(read.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
             return local.atZone(Objects.requireNonNullElse(read.query(TemporalQueries.zone()), ZoneOffset.UTC));
         } catch (DateTimeException _) {
-            throw new ValueException("the time does not fit the layout");
+            throw new GoValueException("the time does not fit the layout");
         }
     }
 
@@ -59,7 +59,7 @@ public final class TimeLayout {
 
     private static DateTimeFormatter formatter(String layout, boolean atGreenwich) {
         if (layout.length() > LONGEST) {
-            throw new ValueException("a layout may be at most " + LONGEST + " bytes long");
+            throw new GoValueException("a layout may be at most " + LONGEST + " bytes long");
         }
         var builder = new DateTimeFormatterBuilder();
         int copied = 0;
@@ -78,7 +78,7 @@ public final class TimeLayout {
             case "2006" -> builder.appendPattern("uuuu");
             case "06" -> builder.appendPattern("uu");
             case "002" -> builder.appendPattern("DDD");
-            // Each in a formatter of its own, since the builder breaks on a padded number between two others.
+            // Each gets a formatter of its own, since the builder breaks on a padded number between two others.
             case "__2" -> builder.append(DateTimeFormatter.ofPattern("pppD"));
             case "_2" -> builder.append(DateTimeFormatter.ofPattern("ppd"));
             case "15" -> builder.appendPattern("HH");

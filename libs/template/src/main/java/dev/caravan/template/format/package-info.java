@@ -1,4 +1,4 @@
-/** Go's ways to write values, numbers and times as text. */
+/** This package writes values, numbers and times as Go does. */
 @NullMarked
 package dev.caravan.template.format;
 

@@ -1,7 +1,7 @@
 package dev.caravan.template.function;
 
-import dev.caravan.template.value.Value;
-import dev.caravan.template.value.ValueException;
+import dev.caravan.template.value.GoValue;
+import dev.caravan.template.value.GoValueException;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.util.List;
@@ -24,13 +24,13 @@ record Address(String name, String address, int bits, String flags, boolean isDe
             .toList();
     private static final List<String> UNROUTED = List.of("127.0.0.0/8", "169.254.0.0/16", "::1/128", "fe80::/10");
 
-    static Address of(Value.Struct struct, Call call) {
+    static Address of(GoValue.Struct struct, FunctionCall call) {
         call.budget().steps(50);
         return new Address(
-                new Reply(struct.field("Name"), call.budget()).text(),
-                new Reply(struct.field("Address"), call.budget()).text(),
-                (int) new Reply(struct.field("Bits"), call.budget()).number(),
-                new Reply(struct.field("Flags"), call.budget()).text(),
+                new JsonView(struct.field("Name"), call.budget()).text(),
+                new JsonView(struct.field("Address"), call.budget()).text(),
+                (int) new JsonView(struct.field("Bits"), call.budget()).number(),
+                new JsonView(struct.field("Flags"), call.budget()).text(),
                 struct.field("Default").truth());
     }
 
@@ -46,7 +46,8 @@ record Address(String name, String address, int bits, String flags, boolean isDe
         return networks.stream().anyMatch(network -> {
             String[] parts = network.split("/", 2);
             int size = isV4() ? 32 : 128;
-            int free = parts.length < 2 ? 0 : size - Math.clamp(NumberFunctions.parseInteger(parts[1]), 0, size);
+            int free =
+                    parts.length < 2 ? 0 : size - Math.clamp(TemplateNumberFunctions.parseInteger(parts[1]), 0, size);
             return network.contains(":") != isV4()
                     && number(parts[0]).shiftRight(free).equals(number(address).shiftRight(free));
         });
@@ -91,11 +92,11 @@ record Address(String name, String address, int bits, String flags, boolean isDe
         try {
             return new BigInteger(1, InetAddress.ofLiteral(address).getAddress());
         } catch (IllegalArgumentException _) {
-            throw new ValueException("this is not an IP address or network");
+            throw new GoValueException("this is not an IP address or network");
         }
     }
 
-    static ValueException unsupported(String what, String supported) {
-        return new ValueException("the supported " + what + " are " + supported);
+    static GoValueException unsupported(String what, String supported) {
+        return new GoValueException("the supported " + what + " are " + supported);
     }
 }

@@ -1,29 +1,29 @@
 package dev.caravan.template.function;
 
-import dev.caravan.template.query.Query;
-import dev.caravan.template.value.Bytes;
-import dev.caravan.template.value.Dict;
-import dev.caravan.template.value.Value;
+import dev.caravan.template.query.TemplateQuery;
+import dev.caravan.template.value.ByteStrings;
+import dev.caravan.template.value.GoMap;
+import dev.caravan.template.value.GoValue;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 
-/** Consul's keys and values. */
+/** These functions read Consul's keys and values. */
 final class KeyFunctions {
     private static final String PAIRS = "[]*dependency.KeyPair";
 
     private KeyFunctions() {}
 
-    static void addTo(Table table) {
+    static void addTo(TemplateFunctionTable table) {
         table.string(
                 "key",
                 1,
                 call -> call.string(0).isEmpty()
                         ? ""
-                        : lookUp(call).orElseThrow(() -> call.session().waitFor(key(call))));
-        table.test("keyExists", 1, call -> lookUp(call).isPresent());
+                        : lookUp(call).orElseThrow(() -> call.context().waitFor(key(call))));
+        table.addPredicate("keyExists", 1, call -> lookUp(call).isPresent());
         table.string(
                 "keyOrDefault",
                 2,
@@ -36,31 +36,31 @@ final class KeyFunctions {
         table.add("explode", 1, KeyFunctions::explode);
     }
 
-    private static Query key(Call call) {
-        Selector selector = Selector.ofKey(call.string(0));
-        return new Query.Key(selector.name(), selector.scope());
+    private static TemplateQuery key(FunctionCall call) {
+        ConsulSelector selector = ConsulSelector.ofKey(call.string(0));
+        return new TemplateQuery.Key(selector.name(), selector.scope());
     }
 
-    private static Optional<String> lookUp(Call call) {
-        return Selector.ofKey(call.string(0)).name().isEmpty()
+    private static Optional<String> lookUp(FunctionCall call) {
+        return ConsulSelector.ofKey(call.string(0)).name().isEmpty()
                 ? Optional.empty()
-                : call.session().json(key(call)).items().findFirst().map(KeyFunctions::valueOf);
+                : call.context().json(key(call)).items().findFirst().map(KeyFunctions::valueOf);
     }
 
-    private static String valueOf(Reply pair) {
+    private static String valueOf(JsonView pair) {
         pair.budget().bytes(pair.get("Value").text().length());
-        return Bytes.of(Base64.getMimeDecoder().decode(pair.get("Value").text()));
+        return ByteStrings.of(Base64.getMimeDecoder().decode(pair.get("Value").text()));
     }
 
-    private static Value pairs(Call call, boolean deep, boolean required) {
+    private static GoValue pairs(FunctionCall call, boolean deep, boolean required) {
         if (call.string(0).isEmpty()) {
-            return new Value.Seq(PAIRS, List.of());
+            return new GoValue.Seq(PAIRS, List.of());
         }
-        Selector selector = Selector.ofKey(call.string(0));
-        var query = new Query.Keys(selector.name(), selector.scope());
-        String prefix = Bytes.encode(selector.name());
-        var pairs = new ArrayList<Value>();
-        call.session().json(query).items().forEach(pair -> {
+        ConsulSelector selector = ConsulSelector.ofKey(call.string(0));
+        var query = new TemplateQuery.Keys(selector.name(), selector.scope());
+        String prefix = ByteStrings.encode(selector.name());
+        var pairs = new ArrayList<GoValue>();
+        call.context().json(query).items().forEach(pair -> {
             String path = pair.get("Key").text();
             String key = path.substring(path.startsWith(prefix) ? prefix.length() : 0)
                     .replaceFirst("^/+", "");
@@ -75,38 +75,39 @@ final class KeyFunctions {
             }
         });
         if (required && pairs.isEmpty()) {
-            throw call.session().waitFor(query);
+            throw call.context().waitFor(query);
         }
-        return new Value.Seq(PAIRS, pairs);
+        return new GoValue.Seq(PAIRS, pairs);
     }
 
-    private static Value byKey(Call call) {
-        var groups = new Dict("map[string]map[string]*dependency.KeyPair", Value.Nothing.MISSING);
-        for (Value.Struct pair : pairsGiven(call)) {
+    private static GoValue byKey(FunctionCall call) {
+        var groups = new GoMap("map[string]map[string]*dependency.KeyPair", GoValue.Nothing.MISSING);
+        for (GoValue.Struct pair : pairsGiven(call)) {
             String[] parts = keyOf(pair, call).split("/", 2);
             if (parts.length == 2 && !parts[1].isEmpty()) {
                 call.budget().elements(8);
                 var fields = new LinkedHashMap<>(pair.fields());
-                fields.put("Key", Value.of(parts[1]));
-                var group = (Dict) groups.entries().computeIfAbsent(parts[0], _ -> new Dict());
-                group.put(parts[1], new Value.Struct(pair.type(), fields, null));
+                fields.put("Key", GoValue.of(parts[1]));
+                var group = (GoMap) groups.entries().computeIfAbsent(parts[0], _ -> new GoMap());
+                group.put(parts[1], new GoValue.Struct(pair.type(), fields, null));
             }
         }
         return groups;
     }
 
-    private static Value explode(Call call) {
-        var nested = new Dict();
-        pairsGiven(call).forEach(pair -> MapFunctions.plant(nested, keyOf(pair, call), pair.field("Value"), call));
+    private static GoValue explode(FunctionCall call) {
+        var nested = new GoMap();
+        pairsGiven(call)
+                .forEach(pair -> TemplateMapFunctions.putAtPath(nested, keyOf(pair, call), pair.field("Value"), call));
         return nested;
     }
 
-    private static List<Value.Struct> pairsGiven(Call call) {
+    private static List<GoValue.Struct> pairsGiven(FunctionCall call) {
         return call.structs(0, "the result of ls or tree", "Key", "Value");
     }
 
-    private static String keyOf(Value.Struct pair, Call call) {
-        String key = new Reply(pair.field("Key"), call.budget()).text();
+    private static String keyOf(GoValue.Struct pair, FunctionCall call) {
+        String key = new JsonView(pair.field("Key"), call.budget()).text();
         call.budget().bytes(key.length());
         return key;
     }

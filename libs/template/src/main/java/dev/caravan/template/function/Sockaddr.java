@@ -1,10 +1,10 @@
 package dev.caravan.template.function;
 
 import dev.caravan.template.diagnostic.TemplateException;
-import dev.caravan.template.query.Query;
-import dev.caravan.template.syntax.Parser;
-import dev.caravan.template.value.Value;
-import dev.caravan.template.value.ValueException;
+import dev.caravan.template.query.TemplateQuery;
+import dev.caravan.template.syntax.TemplateParser;
+import dev.caravan.template.value.GoValue;
+import dev.caravan.template.value.GoValueException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -14,26 +14,26 @@ import java.util.stream.Collectors;
 /** {@code sockaddr}, whose argument is a pipeline in a small language of its own that picks among the node's addresses. */
 final class Sockaddr {
     private static final String TYPE = "sockaddr.IfAddr";
-    private static final Table FUNCTIONS = functions();
+    private static final TemplateFunctionTable FUNCTIONS = functions();
 
     private Sockaddr() {}
 
-    static void addTo(Table table) {
+    static void addTo(TemplateFunctionTable table) {
         table.string("sockaddr", 1, call -> {
             call.budget().steps(200 + 8L * call.string(0).length());
-            call.session().bytes(new Query.Interfaces());
+            call.context().bytes(new TemplateQuery.Interfaces());
             try {
-                var tree = Parser.parse("{{ " + call.string(0) + " }}", "{{", "}}", FUNCTIONS.names());
-                return call.renderer().other(tree, FUNCTIONS);
+                var tree = TemplateParser.parse("{{ " + call.string(0) + " }}", "{{", "}}", FUNCTIONS.names());
+                return call.renderer().renderTree(tree, FUNCTIONS);
             } catch (TemplateException e) {
-                throw new ValueException(e.problem());
+                throw new GoValueException(e.problem());
             }
         });
     }
 
-    private static Table functions() {
-        var table = new Table();
-        Builtins.addTo(table);
+    private static TemplateFunctionTable functions() {
+        var table = new TemplateFunctionTable();
+        GoBuiltins.addTo(table);
         Predicate<Address> isPrivate = it -> it.isUsable() && it.isPrivate();
         Predicate<Address> isPublic = it -> it.isUsable() && !it.isPrivate();
         table.add("GetAllInterfaces", 0, call -> all(call, _ -> true));
@@ -41,29 +41,32 @@ final class Sockaddr {
         table.add("GetPrivateInterfaces", 0, call -> all(call, isPrivate));
         table.add("GetPublicInterfaces", 0, call -> all(call, isPublic));
         table.string("GetPrivateIP", 0, call -> addresses(call, isPrivate, 1));
-        table.string("GetPrivateIPs", 0, call -> addresses(call, isPrivate, Table.ANY));
+        table.string("GetPrivateIPs", 0, call -> addresses(call, isPrivate, TemplateFunctionTable.ANY));
         table.string("GetPublicIP", 0, call -> addresses(call, isPublic, 1));
-        table.string("GetPublicIPs", 0, call -> addresses(call, isPublic, Table.ANY));
+        table.string("GetPublicIPs", 0, call -> addresses(call, isPublic, TemplateFunctionTable.ANY));
         table.string("GetInterfaceIP", 1, call -> addresses(call, named(call, 0).and(Address::isUsable), 1));
-        table.string("GetInterfaceIPs", 1, call -> addresses(call, named(call, 0), Table.ANY));
+        table.string("GetInterfaceIPs", 1, call -> addresses(call, named(call, 0), TemplateFunctionTable.ANY));
         table.add("include", 3, call -> keep(given(call, 2), selector(call), call));
         table.add("exclude", 3, call -> keep(given(call, 2), selector(call).negate(), call));
         table.add(
                 "limit",
                 2,
-                call -> Value.list(given(call, 1).stream()
-                        .<Value>map(it -> it)
+                call -> GoValue.list(given(call, 1).stream()
+                        .<GoValue>map(it -> it)
                         .limit(Math.max(0, call.integer(0)))
                         .toList()));
         table.add("sort", 2, call -> sorted(given(call, 1), call.string(0), call));
         table.string("attr", 2, call -> attributes(call, given(call, 1), call.string(0), "", 1));
-        table.string("join", 3, call -> attributes(call, given(call, 2), call.string(0), call.string(1), Table.ANY));
+        table.string(
+                "join",
+                3,
+                call -> attributes(call, given(call, 2), call.string(0), call.string(1), TemplateFunctionTable.ANY));
         return table;
     }
 
-    private static Value.Seq all(Call call, Predicate<Address> wanted) {
-        List<Value.Struct> all = call.session()
-                .json(new Query.Interfaces())
+    private static GoValue.Seq all(FunctionCall call, Predicate<Address> wanted) {
+        List<GoValue.Struct> all = call.context()
+                .json(new TemplateQuery.Interfaces())
                 .items()
                 .map(it -> it.as(TYPE)
                         .texts("Name", "Address", "Flags")
@@ -74,11 +77,11 @@ final class Sockaddr {
         return keep(structs(sorted(all, "default,type,size", call)), wanted, call);
     }
 
-    private static String addresses(Call call, Predicate<Address> wanted, int most) {
+    private static String addresses(FunctionCall call, Predicate<Address> wanted, int most) {
         return attributes(call, structs(all(call, wanted)), "address", " ", most);
     }
 
-    private static String attributes(Call call, List<Value.Struct> given, String name, String gap, int most) {
+    private static String attributes(FunctionCall call, List<GoValue.Struct> given, String name, String gap, int most) {
         call.budget().bytes((long) gap.length() * given.size());
         return given.stream()
                 .limit(most)
@@ -86,12 +89,13 @@ final class Sockaddr {
                 .collect(Collectors.joining(gap));
     }
 
-    private static Predicate<Address> selector(Call call) {
-        List<String> options = StringFunctions.split(call, call.string(1).toLowerCase(Locale.ROOT), "|", -1);
+    private static Predicate<Address> selector(FunctionCall call) {
+        List<String> options =
+                TemplateStringFunctions.split(call, call.string(1).toLowerCase(Locale.ROOT), "|", -1);
         call.budget().steps(200L * options.size());
         return switch (call.string(0).toLowerCase(Locale.ROOT)) {
             case "name" -> named(call, 1);
-            case "address" -> it -> new Search(call, call.string(1), it.address()).next();
+            case "address" -> it -> new RegexSearch(call, call.string(1), it.address()).next();
             case "network" -> it -> it.isIn(options);
             case "size" -> it -> options.contains(String.valueOf(it.bits()));
             case "type" -> it -> options.contains("ip") || options.contains(it.isV4() ? "ipv4" : "ipv6");
@@ -101,13 +105,13 @@ final class Sockaddr {
         };
     }
 
-    private static Predicate<Address> named(Call call, int pattern) {
-        return it -> new Search(call, call.string(pattern), it.name()).next();
+    private static Predicate<Address> named(FunctionCall call, int pattern) {
+        return it -> new RegexSearch(call, call.string(pattern), it.name()).next();
     }
 
-    private static Value.Seq sorted(List<Value.Struct> given, String keys, Call call) {
+    private static GoValue.Seq sorted(List<GoValue.Struct> given, String keys, FunctionCall call) {
         Comparator<Address> order = (_, _) -> 0;
-        for (String key : StringFunctions.split(call, keys, ",", 8)) {
+        for (String key : TemplateStringFunctions.split(call, keys, ",", 8)) {
             Comparator<Address> next = switch (key.strip().replaceFirst("^[-+]", "")) {
                 case "address" -> Comparator.comparing(it -> Address.number(it.address()));
                 case "default" -> Comparator.comparing(it -> !it.isDefault());
@@ -119,25 +123,25 @@ final class Sockaddr {
             };
             order = order.thenComparing(key.strip().startsWith("-") ? next.reversed() : next);
         }
-        Comparator<Value.Struct> byAddress = Comparator.comparing(it -> Address.of(it, call), order);
-        return new Value.Seq(
+        Comparator<GoValue.Struct> byAddress = Comparator.comparing(it -> Address.of(it, call), order);
+        return new GoValue.Seq(
                 "sockaddr.IfAddrs",
-                given.stream().sorted(byAddress).<Value>map(it -> it).toList());
+                given.stream().sorted(byAddress).<GoValue>map(it -> it).toList());
     }
 
-    private static Value.Seq keep(List<Value.Struct> given, Predicate<Address> wanted, Call call) {
-        List<Value> kept = given.stream()
+    private static GoValue.Seq keep(List<GoValue.Struct> given, Predicate<Address> wanted, FunctionCall call) {
+        List<GoValue> kept = given.stream()
                 .filter(it -> wanted.test(Address.of(it, call)))
-                .<Value>map(it -> it)
+                .<GoValue>map(it -> it)
                 .toList();
-        return new Value.Seq("sockaddr.IfAddrs", kept);
+        return new GoValue.Seq("sockaddr.IfAddrs", kept);
     }
 
-    private static List<Value.Struct> given(Call call, int index) {
+    private static List<GoValue.Struct> given(FunctionCall call, int index) {
         return call.structs(index, "a list of interfaces", "Bits");
     }
 
-    private static List<Value.Struct> structs(Value.Seq list) {
-        return list.items().stream().map(Value.Struct.class::cast).toList();
+    private static List<GoValue.Struct> structs(GoValue.Seq list) {
+        return list.items().stream().map(GoValue.Struct.class::cast).toList();
     }
 }

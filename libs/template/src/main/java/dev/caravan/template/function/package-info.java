@@ -1,4 +1,4 @@
-/** The functions and methods that a template may call, one file for each family. */
+/** This package holds the functions and methods that a template may call, one file for each family. */
 @NullMarked
 package dev.caravan.template.function;
 

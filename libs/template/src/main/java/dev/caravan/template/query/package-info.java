@@ -1,4 +1,4 @@
-/** What a template asks of the world, and what it is told. */
+/** This package declares what a template asks of the world, and what it is told. */
 @NullMarked
 package dev.caravan.template.query;
 

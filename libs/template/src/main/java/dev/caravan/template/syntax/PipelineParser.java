@@ -2,29 +2,29 @@ package dev.caravan.template.syntax;
 
 import dev.caravan.hcl.diagnostic.NearNames;
 import dev.caravan.template.diagnostic.TemplateException;
-import dev.caravan.template.syntax.Expr.Command;
-import dev.caravan.template.syntax.Expr.Pipeline;
-import dev.caravan.template.syntax.Token.Kind;
-import dev.caravan.template.value.Bytes;
-import dev.caravan.template.value.Value;
-import dev.caravan.template.value.ValueException;
+import dev.caravan.template.syntax.Operand.Command;
+import dev.caravan.template.syntax.Operand.Pipeline;
+import dev.caravan.template.syntax.TemplateToken.Kind;
+import dev.caravan.template.value.ByteStrings;
+import dev.caravan.template.value.GoValue;
+import dev.caravan.template.value.GoValueException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Parses what is within an action. */
+/** The pipeline parser reads what is within an action. */
 final class PipelineParser {
     private static final List<String> KEYWORDS =
             List.of("if", "else", "end", "with", "range", "break", "continue", "define", "template", "block");
 
-    private final Cursor cursor;
+    private final TokenCursor cursor;
     private final Set<String> known;
     private final Set<String> mentioned = new HashSet<>();
     private boolean assigns;
 
-    PipelineParser(Cursor cursor, Set<String> known) {
+    PipelineParser(TokenCursor cursor, Set<String> known) {
         this.cursor = cursor;
         this.known = known;
     }
@@ -38,9 +38,9 @@ final class PipelineParser {
     }
 
     /** @param mostVariables two for a {@code range}, else one */
-    Pipeline pipeline(Variables variables, int mostVariables) {
-        Token first = cursor.peek();
-        List<Token> names = names(mostVariables);
+    Pipeline pipeline(VariableSlots variables, int mostVariables) {
+        TemplateToken first = cursor.peek();
+        List<TemplateToken> names = names(mostVariables);
         boolean declares = !names.isEmpty() && cursor.take().kind() == Kind.DECLARE;
         assigns |= !names.isEmpty() && !declares;
         var commands = new ArrayList<Command>();
@@ -48,14 +48,14 @@ final class PipelineParser {
             commands.add(command(variables, !commands.isEmpty()));
         } while (cursor.skip(Kind.PIPE) && !atEnd());
         var slots = new ArrayList<Integer>();
-        for (Token name : names) {
+        for (TemplateToken name : names) {
             slots.add(declares ? variables.declare(name.text()) : slotOf(name, variables));
         }
         return new Pipeline(first.at(), slots, commands);
     }
 
-    private List<Token> names(int most) {
-        var names = new ArrayList<Token>();
+    private List<TemplateToken> names(int most) {
+        var names = new ArrayList<TemplateToken>();
         Kind second = cursor.peek(1).kind();
         if (cursor.peek().kind() != Kind.VARIABLE || !(binds(second) || second == Kind.COMMA)) {
             return names;
@@ -78,16 +78,16 @@ final class PipelineParser {
         return kind == Kind.DECLARE || kind == Kind.ASSIGN;
     }
 
-    private Command command(Variables variables, boolean piped) {
-        Token first = cursor.peek();
+    private Command command(VariableSlots variables, boolean piped) {
+        TemplateToken first = cursor.peek();
         if (atEnd()) {
             throw cursor.error(first, "a value is missing here");
         }
-        Expr head = operand(variables);
-        if (piped && (head instanceof Expr.Literal || head instanceof Expr.Dot)) {
+        Operand head = operand(variables);
+        if (piped && (head instanceof Operand.Literal || head instanceof Operand.Dot)) {
             throw cursor.error(first, "only a function or a method can follow \"|\"");
         }
-        var arguments = new ArrayList<Expr>();
+        var arguments = new ArrayList<Operand>();
         while (!atEnd() && cursor.peek().kind() != Kind.PIPE) {
             if (!cursor.peek().afterSpace()) {
                 throw cursor.unexpected(cursor.peek());
@@ -101,42 +101,42 @@ final class PipelineParser {
         return cursor.peek().kind() == Kind.CLOSE || cursor.peek().kind() == Kind.RIGHT;
     }
 
-    private Expr operand(Variables variables) {
-        Token first = cursor.take();
+    private Operand operand(VariableSlots variables) {
+        TemplateToken first = cursor.take();
         var names = new ArrayList<String>();
         boolean ofDot = first.kind() == Kind.FIELD;
-        Expr base = ofDot ? new Expr.Dot(first.at()) : term(first, variables);
+        Operand base = ofDot ? new Operand.Dot(first.at()) : term(first, variables);
         if (ofDot) {
             names.add(first.text().substring(1));
         }
         while (cursor.peek().kind() == Kind.FIELD && !cursor.peek().afterSpace()) {
-            if (base instanceof Expr.Literal || first.kind() == Kind.DOT) {
+            if (base instanceof Operand.Literal || first.kind() == Kind.DOT) {
                 throw cursor.unexpected(cursor.peek());
             }
             names.add(cursor.take().text().substring(1));
         }
-        return names.isEmpty() ? base : new Expr.Chain(first.at(), base, names);
+        return names.isEmpty() ? base : new Operand.Chain(first.at(), base, names);
     }
 
-    private Expr term(Token token, Variables variables) {
+    private Operand term(TemplateToken token, VariableSlots variables) {
         int at = token.at();
         try {
             return switch (token.kind()) {
-                case DOT -> new Expr.Dot(at);
-                case VARIABLE -> new Expr.Variable(at, slotOf(token, variables));
-                case NUMBER -> new Expr.Literal(at, Literals.number(token.text()));
-                case CHARACTER -> new Expr.Literal(at, Literals.character(token.text()));
-                case STRING, RAW_STRING -> new Expr.Literal(at, Value.of(Literals.string(token.text())));
+                case DOT -> new Operand.Dot(at);
+                case VARIABLE -> new Operand.Variable(at, slotOf(token, variables));
+                case NUMBER -> new Operand.Literal(at, GoLiterals.number(token.text()));
+                case CHARACTER -> new Operand.Literal(at, GoLiterals.character(token.text()));
+                case STRING, RAW_STRING -> new Operand.Literal(at, GoValue.of(GoLiterals.string(token.text())));
                 case WORD -> word(token);
                 case LEFT -> parenthesized(token, variables);
                 default -> throw cursor.unexpected(token);
             };
-        } catch (ValueException e) {
+        } catch (GoValueException e) {
             throw cursor.error(token, e.problem());
         }
     }
 
-    private Expr parenthesized(Token opener, Variables variables) {
+    private Operand parenthesized(TemplateToken opener, VariableSlots variables) {
         cursor.enter(opener);
         Pipeline inner = pipeline(variables, 1);
         cursor.leave();
@@ -146,11 +146,11 @@ final class PipelineParser {
         return inner;
     }
 
-    private Expr word(Token token) {
+    private Operand word(TemplateToken token) {
         if (token.is("true") || token.is("false")) {
-            return new Expr.Literal(token.at(), Value.of(token.is("true")));
+            return new Operand.Literal(token.at(), GoValue.of(token.is("true")));
         } else if (token.is("nil")) {
-            return new Expr.Literal(token.at(), Value.Nothing.NIL);
+            return new Operand.Literal(token.at(), GoValue.Nothing.NIL);
         } else if (KEYWORDS.contains(token.text())) {
             throw cursor.unexpected(token);
         } else if (!known.contains(token.text())) {
@@ -162,10 +162,10 @@ final class PipelineParser {
                     : undefined("function", token, candidates);
         }
         mentioned.add(token.text());
-        return new Expr.Function(token.at(), token.text());
+        return new Operand.Function(token.at(), token.text());
     }
 
-    private int slotOf(Token name, Variables variables) {
+    private int slotOf(TemplateToken name, VariableSlots variables) {
         Integer slot = variables.slotOf(name.text());
         if (slot == null) {
             throw undefined("variable", name, variables.names());
@@ -173,13 +173,14 @@ final class PipelineParser {
         return slot;
     }
 
-    private TemplateException undefined(String kind, Token name, Collection<String> candidates) {
+    private TemplateException undefined(String kind, TemplateToken name, Collection<String> candidates) {
         String hint = NearNames.hint(name.text(), candidates);
-        return undefined(kind, name, hint == null ? "" : Bytes.decode(hint));
+        return undefined(kind, name, hint == null ? "" : ByteStrings.decode(hint));
     }
 
-    private TemplateException undefined(String kind, Token name, String hint) {
+    private TemplateException undefined(String kind, TemplateToken name, String hint) {
         return cursor.error(
-                name, kind + " " + Bytes.mention(name.text()) + " not defined" + (hint.isEmpty() ? "" : "; " + hint));
+                name,
+                kind + " " + ByteStrings.mention(name.text()) + " not defined" + (hint.isEmpty() ? "" : "; " + hint));
     }
 }

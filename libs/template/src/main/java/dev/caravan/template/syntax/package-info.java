@@ -1,4 +1,4 @@
-/** From a template's text to its tree. */
+/** This package turns a template's text into its syntax tree. */
 @NullMarked
 package dev.caravan.template.syntax;
 

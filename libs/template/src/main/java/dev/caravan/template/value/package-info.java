@@ -1,4 +1,4 @@
-/** Go's values, as a template sees them. */
+/** This package holds Go's values, as a template sees them. */
 @NullMarked
 package dev.caravan.template.value;
 

@@ -8,9 +8,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What is kept of a check's output.
+ * A check output is the part of what a Consul check printed that Caravan keeps.
  *
- * @param summary fit to be public: no response body, no query string, nothing that a script printed
+ * @param summary text that is fit to be public: no response body, no query string, nothing that a script printed
  * @param dialled the host and port that the probe names, or empty
  */
 public record CheckOutput(String summary, String dialled) {

@@ -10,13 +10,14 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /**
- * A gateway's configuration entry. It is one for the whole datacenter, so allocations of several versions, and several
- * consul-sync processes, may want it differently: the newest job's newest version has it.
+ * A configuration entry is what Consul must hold for an ingress or terminating gateway. There is one for the whole
+ * datacenter, so allocations of several versions, and several consul-sync processes, may want it differently: the
+ * newest job's newest version wins.
  *
  * @param block the job's {@code ingress} or {@code terminating} block
  */
 public record ConfigEntry(String kind, String name, Record block, Author author) {
-    /** Who wrote an entry. It travels in the entry's meta. */
+    /** The author is the job version that wrote an entry. It is kept in the entry's meta. */
     public record Author(String cluster, String timeline, String job, long jobCreateIndex, long jobVersion) {
         public static final Comparator<Author> BY_AGE =
                 Comparator.comparingLong(Author::jobCreateIndex).thenComparingLong(Author::jobVersion);
@@ -31,13 +32,13 @@ public record ConfigEntry(String kind, String name, Record block, Author author)
 
     private static final String DEFINITION = "caravan-definition";
 
-    /** Nothing unless the registration is a gateway's that has an entry. */
-    public static Optional<ConfigEntry> of(Allocation allocation, Entry entry) {
+    /** Returns empty unless the registration is a gateway's that has an entry. */
+    public static Optional<ConfigEntry> of(Allocation allocation, WantedService entry) {
         Registration service = entry.service();
         if (!(service.mesh() instanceof MeshRole.Gateway gateway) || gateway.entry() == null) {
             return Optional.empty();
         }
-        Marks marks = Marks.in(entry.meta()).orElseThrow();
+        OwnerMarks marks = OwnerMarks.in(entry.meta()).orElseThrow();
         var author = new Author(
                 marks.cluster(),
                 marks.timeline(),
@@ -48,7 +49,7 @@ public record ConfigEntry(String kind, String name, Record block, Author author)
     }
 
     public ObjectNode document() {
-        ObjectNode document = Sparse.of(block).put("Kind", kind).put("Name", name);
+        ObjectNode document = SparseJson.of(block).put("Kind", kind).put("Name", name);
         document.putObject("Meta")
                 .put("caravan-cluster", author.cluster())
                 .put("caravan-timeline", author.timeline())
@@ -71,7 +72,7 @@ public record ConfigEntry(String kind, String name, Record block, Author author)
                 meta.path("caravan-job").asText(),
                 meta.path("caravan-job-index").asLong(),
                 meta.path("caravan-job-version").asLong());
-        boolean suits = Sparse.covers(held, Sparse.of(block));
+        boolean suits = SparseJson.covers(held, SparseJson.of(block));
         if (!writer.cluster().equals(author.cluster())) {
             return leave(
                     !suits,

@@ -6,20 +6,21 @@ import dev.caravan.workload.ResolvedCheck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A check as a Consul agent holds it. Consul does not give its definition back, but its output shows what it dialled.
+ * A held check is a check as a Consul agent holds it. Consul does not give its definition back, but its output shows
+ * what it dialled.
  *
  * @param rewritten we have written the check since it began to show this target, so the target proves nothing
  */
 public record HeldCheck(
         String name, String type, String notes, CheckStatus status, CheckOutput output, boolean rewritten) {
 
-    /** What Consul holds after a write: it keeps the status of a check that it knew. */
+    /** Returns what Consul holds after a write: it keeps the status of a check that it knew. */
     static HeldCheck written(ResolvedCheck check, @Nullable HeldCheck before) {
         CheckStatus initial = statusOf(check.declared().initialStatus());
         return new HeldCheck(
                 check.name(),
                 typeOf(check.probe()),
-                Entry.notes(check),
+                WantedService.notes(check),
                 before == null ? initial : before.status(),
                 before == null ? CheckOutput.NONE : before.output(),
                 true);
@@ -45,7 +46,7 @@ public record HeldCheck(
         // Consul names a check that has no name, and some versions give no type.
         return (wanted.name().isEmpty() || name.equals(wanted.name()))
                 && (type.isEmpty() || type.equals(typeOf(wanted.probe())))
-                && notes.equals(Entry.notes(wanted))
+                && notes.equals(WantedService.notes(wanted))
                 && (rewritten || !output.contradicts(wanted.probe()));
     }
 

@@ -5,8 +5,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * As much of a service's part in the mesh as Consul gives back unchanged. It merges central defaults into the rest,
- * which the digest in the meta covers instead.
+ * A held mesh is as much of a service's part in the mesh as Consul gives back unchanged. Consul merges central defaults
+ * into the rest, which the digest in the meta covers instead.
  *
  * @param destination the name and id of a sidecar's service, and where it listens; empty for any other
  * @param bindPort as text, since {@code config} may hold it either way
@@ -15,7 +15,7 @@ public record HeldMesh(
         boolean connectNative, String destination, String bindPort, Set<Route> upstreams, Set<Route> exposed) {
     public static final HeldMesh NONE = new HeldMesh(false, "", "", Set.of(), Set.of());
 
-    /** A port of the proxy, and the service or the path behind it. */
+    /** A route is a port of the proxy, and the service or the path behind it. */
     public record Route(int port, String target) {}
 
     public static String destination(String name, String id, String address, int port) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A service as a Consul agent holds it, with the checks attached to it. */
+/** A held service is a service as a Consul agent holds it, with the checks attached to it. */
 @RecordBuilder
 public record HeldService(
         ServiceId id,
@@ -27,7 +27,7 @@ public record HeldService(
         Map<CheckId, HeldCheck> checks)
         implements HeldServiceBuilder.With {
 
-    /** Text, because anyone may have put anything there. */
+    /** The host is text, because anyone may have put anything there. */
     public record Address(String host, int port) {
         static Address of(Endpoint endpoint) {
             return new Address(endpoint.host().toString(), endpoint.port());

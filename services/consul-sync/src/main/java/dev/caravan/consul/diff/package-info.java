@@ -1,3 +1,4 @@
+/** This package compares what is wanted with what a Consul agent holds, and finds the writes between the two. */
 @NullMarked
 package dev.caravan.consul.diff;
 

@@ -1,3 +1,4 @@
+/** This package decides what job-api is told of Consul. */
 @NullMarked
 package dev.caravan.consul.report;
 

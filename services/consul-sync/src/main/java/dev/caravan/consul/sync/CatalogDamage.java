@@ -1,7 +1,7 @@
 package dev.caravan.consul.sync;
 
-import dev.caravan.consul.diff.Entry;
 import dev.caravan.consul.diff.HeldService;
+import dev.caravan.consul.diff.WantedService;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.workload.ServiceId;
 import java.util.HashSet;
@@ -14,16 +14,17 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Finds services that someone deleted or altered in the catalog, behind their agent's back. The agent would notice
- * only at its next full sync, a minute or more away.
+ * This class finds services that someone deleted or altered in the catalog without their Consul agent's knowledge. The
+ * Consul agent would notice only at its next full sync, a minute or more away.
  *
- * <p>A catalog that merely lags must not count. So a service is a suspect only if its entry there changed for the
- * worse during a watch in which we did not write it, and damaged only if a later listing shows the agent's own intact.
+ * <p>A catalog that merely lags must not count. So a service is a suspect only if its entry there changed for the worse
+ * during a watch in which we did not write it, and damaged only if a later listing shows the Consul agent's own copy
+ * intact.
  */
 final class CatalogDamage {
     private final Set<AllocId> writtenDuringWatch = new HashSet<>();
     private final Set<ServiceId> suspects = new HashSet<>();
-    private final Set<ServiceId> onTrial = new HashSet<>();
+    private final Set<ServiceId> beingVerified = new HashSet<>();
     private final Set<ServiceId> damaged = new HashSet<>();
     private Map<ServiceId, Integer> fingerprints = Map.of();
 
@@ -32,7 +33,7 @@ final class CatalogDamage {
         writtenDuringWatch.addAll(beingWritten);
     }
 
-    void watchReturned(List<HeldService> catalog, Function<ServiceId, Optional<Entry>> wanted) {
+    void watchReturned(List<HeldService> catalog, Function<ServiceId, Optional<WantedService>> wanted) {
         Map<ServiceId, HeldService> now = catalog.stream().collect(Collectors.toMap(HeldService::id, it -> it));
         fingerprints.forEach((id, before) -> {
             HeldService entry = now.get(id);
@@ -51,19 +52,19 @@ final class CatalogDamage {
     void writeBegan(AllocId allocation, ServiceId service) {
         writtenDuringWatch.add(allocation);
         suspects.remove(service);
-        onTrial.remove(service);
+        beingVerified.remove(service);
         damaged.remove(service);
     }
 
     void listingBegan() {
-        onTrial.addAll(suspects);
+        beingVerified.addAll(suspects);
         suspects.clear();
     }
 
     /** Returns the allocations of the services that have proved damaged. */
     List<AllocId> listed(Predicate<ServiceId> intactInAgent) {
-        onTrial.stream().filter(intactInAgent).forEach(damaged::add);
-        onTrial.clear();
+        beingVerified.stream().filter(intactInAgent).forEach(damaged::add);
+        beingVerified.clear();
         return damaged.stream().flatMap(id -> id.allocation().stream()).toList();
     }
 
@@ -71,11 +72,13 @@ final class CatalogDamage {
         return damaged.contains(service);
     }
 
-    /** After a loss of contact. An agent that starts brings the catalog up to date by itself. */
+    /**
+     * Forgets everything after a loss of contact. A Consul agent that starts brings the catalog up to date by itself.
+     */
     void forget() {
         fingerprints = Map.of();
         suspects.clear();
-        onTrial.clear();
+        beingVerified.clear();
         damaged.clear();
     }
 }

@@ -1,8 +1,8 @@
 package dev.caravan.consul.sync;
 
 import dev.caravan.consul.diff.ConfigEntry;
-import dev.caravan.consul.diff.Entry;
-import dev.caravan.consul.report.Finding;
+import dev.caravan.consul.diff.WantedService;
+import dev.caravan.consul.report.ConsulStatus;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.AllocId;
 import java.time.Duration;
@@ -16,22 +16,24 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Says when to look at the configuration entries that one Consul agent's gateways need, one at a time. */
+/**
+ * This class schedules the checks of the configuration entries that one Consul agent's gateways need, one at a time.
+ */
 public final class GatewayEntries {
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(5);
+    private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(5);
 
-    private record Look(Instant at, Optional<String> problem) {}
+    private record LastCheck(Instant at, Optional<String> problem) {}
 
-    private final Consumer<AllocId> onNews;
+    private final Consumer<AllocId> onChange;
     private final Map<AllocId, List<ConfigEntry>> wanted = new HashMap<>();
-    private final Map<ConfigEntry, Look> looks = new HashMap<>();
-    private boolean looking;
+    private final Map<ConfigEntry, LastCheck> lastChecks = new HashMap<>();
+    private boolean checking;
 
-    GatewayEntries(Consumer<AllocId> onNews) {
-        this.onNews = onNews;
+    GatewayEntries(Consumer<AllocId> onChange) {
+        this.onChange = onChange;
     }
 
-    void want(Allocation allocation, List<Entry> entries) {
+    void want(Allocation allocation, List<WantedService> entries) {
         List<ConfigEntry> needed = entries.stream()
                 .flatMap(entry -> ConfigEntry.of(allocation, entry).stream())
                 .toList();
@@ -44,39 +46,39 @@ public final class GatewayEntries {
 
     void forget(AllocId allocation) {
         if (wanted.remove(allocation) != null) {
-            looks.keySet().retainAll(all().collect(Collectors.toSet()));
+            lastChecks.keySet().retainAll(all().collect(Collectors.toSet()));
         }
     }
 
     /** The caller is to answer with {@link #reconciled}. */
     public Optional<ConfigEntry> nextDue(Instant now) {
-        if (looking) {
+        if (checking) {
             return Optional.empty();
         }
         Optional<ConfigEntry> due = all().filter(entry -> {
-                    Look last = looks.get(entry);
-                    return last == null || now.isAfter(last.at().plus(LOOK_AGAIN));
+                    LastCheck last = lastChecks.get(entry);
+                    return last == null || now.isAfter(last.at().plus(RECHECK_INTERVAL));
                 })
                 .max(Comparator.comparing(ConfigEntry::author, ConfigEntry.Author.BY_AGE));
-        looking = due.isPresent();
+        checking = due.isPresent();
         return due;
     }
 
     public void reconciled(ConfigEntry entry, Optional<String> problem, Instant now) {
-        looking = false;
-        looks.put(entry, new Look(now, problem));
+        checking = false;
+        lastChecks.put(entry, new LastCheck(now, problem));
         wanted.forEach((allocation, entries) -> {
             if (entries.contains(entry)) {
-                onNews.accept(allocation);
+                onChange.accept(allocation);
             }
         });
     }
 
-    List<Finding.Problem> problemsOf(AllocId allocation) {
+    List<ConsulStatus.Problem> problemsOf(AllocId allocation) {
         return wanted.getOrDefault(allocation, List.of()).stream()
-                .flatMap(entry -> Optional.ofNullable(looks.get(entry))
-                        .flatMap(Look::problem)
-                        .map(reason -> new Finding.Problem(entry.name(), null, reason))
+                .flatMap(entry -> Optional.ofNullable(lastChecks.get(entry))
+                        .flatMap(LastCheck::problem)
+                        .map(reason -> new ConsulStatus.Problem(entry.name(), null, reason))
                         .stream())
                 .toList();
     }

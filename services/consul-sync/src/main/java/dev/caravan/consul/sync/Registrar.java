@@ -1,9 +1,9 @@
 package dev.caravan.consul.sync;
 
 import dev.caravan.consul.diff.HeldService;
-import dev.caravan.consul.diff.Marks;
-import dev.caravan.consul.report.Finding;
-import dev.caravan.consul.report.Outbox;
+import dev.caravan.consul.diff.OwnerMarks;
+import dev.caravan.consul.report.ConsulStatus;
+import dev.caravan.consul.report.PendingReports;
 import dev.caravan.events.assignment.AssignmentListener;
 import dev.caravan.events.assignment.NodeView;
 import dev.caravan.events.status.Heartbeat;
@@ -34,33 +34,33 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that consul-sync knows: the assignments, the jobs that they name, and an {@link AgentSync} for each Consul agent.
- * It does no I/O and is not thread-safe. No agent is known before the first complete view, so nothing can be removed
- * before it.
+ * The registrar holds all that consul-sync knows: the assignments, the jobs that they name, and a {@link ConsulAgentSync} for
+ * each Consul agent. It does no I/O and is not thread-safe. No Consul agent is known before the first complete view, so
+ * nothing can be removed before it.
  */
 public final class Registrar implements AssignmentListener {
     /** @param agent null if the node has no Consul agent, or none that this process can serve */
-    private record Followed(NodeView view, @Nullable AgentSync agent) {}
+    private record FollowedNode(NodeView view, @Nullable ConsulAgentSync agent) {}
 
     private static final int SWEPT_PER_TICK = 500;
 
-    private final Reach reach;
+    private final ServedNodes servedNodes;
     private final String credential;
-    private final Map<NodeId, Followed> nodes = new HashMap<>();
-    private final Map<AllocId, Intent> intents = new HashMap<>();
-    private final Map<URI, AgentSync> agents = new HashMap<>();
+    private final Map<NodeId, FollowedNode> nodes = new HashMap<>();
+    private final Map<AllocId, AllocationIntent> intents = new HashMap<>();
+    private final Map<URI, ConsulAgentSync> agents = new HashMap<>();
     private final Map<URI, String> agentNames = new HashMap<>();
     private final Map<SpecHash, Job> jobs = new HashMap<>();
     private final Map<SpecHash, Set<AllocId>> awaitingJob = new HashMap<>();
-    private final Set<AllocId> news = new LinkedHashSet<>();
-    private final Outbox outbox = new Outbox();
+    private final Set<AllocId> changedAllocations = new LinkedHashSet<>();
+    private final PendingReports pendingReports = new PendingReports();
     private String cluster = "";
     private String timeline = "";
     private int ticksSinceSweep;
 
-    /** The {@code credential} goes into the {@link Marks}. */
-    public Registrar(Reach reach, String credential) {
-        this.reach = reach;
+    /** The {@code credential} goes into the {@link OwnerMarks}. */
+    public Registrar(ServedNodes servedNodes, String credential) {
+        this.servedNodes = servedNodes;
         this.credential = credential;
     }
 
@@ -72,27 +72,27 @@ public final class Registrar implements AssignmentListener {
             follow(view);
         }
         for (NodeId node : gone) {
-            Followed before = Objects.requireNonNull(nodes.remove(node));
+            FollowedNode before = Objects.requireNonNull(nodes.remove(node));
             before.view().allocations().keySet().forEach(id -> forget(id, before));
         }
-        agents.values().forEach(AgentSync::reconsiderStrays);
+        agents.values().forEach(ConsulAgentSync::reconsiderStrays);
     }
 
     @Override
     public void changed(NodeView view, List<Allocation> changed) {
-        Followed before = nodes.get(view.node().id());
+        FollowedNode before = nodes.get(view.node().id());
         if (before == null || !before.view().node().equals(view.node())) {
             follow(view);
             return;
         }
-        var after = new Followed(view, before.agent());
+        var after = new FollowedNode(view, before.agent());
         nodes.put(view.node().id(), after);
         for (Allocation each : changed) {
             Allocation current = view.allocations().get(each.id());
             if (current == null) {
                 forget(each.id(), after);
             } else {
-                Optional<Intent> carried =
+                Optional<AllocationIntent> carried =
                         Optional.ofNullable(intents.get(each.id())).flatMap(it -> it.carriedTo(current));
                 want(carried.orElseGet(() -> resolve(current, view)), after);
             }
@@ -106,27 +106,27 @@ public final class Registrar implements AssignmentListener {
     public void jobFetched(SpecHash hash, Job job) {
         jobs.put(hash, job);
         for (AllocId id : Objects.requireNonNullElse(awaitingJob.remove(hash), Set.<AllocId>of())) {
-            Intent waiting = intents.get(id);
+            AllocationIntent waiting = intents.get(id);
             if (waiting != null) {
-                Followed node = nodeOf(waiting);
+                FollowedNode node = nodeOf(waiting);
                 want(resolve(waiting.allocation(), node.view()), node);
             }
         }
     }
 
-    public Collection<AgentSync> agents() {
+    public Collection<ConsulAgentSync> agents() {
         return Collections.unmodifiableCollection(agents.values());
     }
 
-    /** Records the name that an agent gave for itself. */
-    public void identified(AgentSync agent, String name) {
+    /** Records the name that a Consul agent gave for itself. */
+    public void identified(ConsulAgentSync agent, String name) {
         if (!name.equals(agentNames.put(agent.url(), name))) {
             nodesUsing(agent).filter(node -> node.agent() == null).toList().forEach(node -> follow(node.view()));
         }
     }
 
-    /** The agent's name in the catalog: its own word for it, else a node's. */
-    public Optional<String> nameOf(AgentSync agent) {
+    /** Returns the Consul agent's name in the catalog: its own word for it, else a node's. */
+    public Optional<String> nameOf(ConsulAgentSync agent) {
         return Optional.ofNullable(agentNames.get(agent.url()))
                 .or(() -> nodesUsing(agent)
                         .filter(node -> node.agent() != null)
@@ -136,12 +136,15 @@ public final class Registrar implements AssignmentListener {
                         .findAny());
     }
 
-    /** Whether an entry of the catalog is of an allocation of ours that has ended, and its agent has let go of it. */
-    public boolean isStranded(HeldService entry, AgentSync agent) {
+    /**
+     * Whether an entry of the catalog is of an allocation of ours that has ended, and its Consul agent has let go of
+     * it.
+     */
+    public boolean isStranded(HeldService entry, ConsulAgentSync agent) {
         AllocId id = entry.id().allocation().orElseThrow();
-        Intent intent = intents.get(id);
+        AllocationIntent intent = intents.get(id);
         boolean ended = intent == null
-                ? Marks.in(entry.meta())
+                ? OwnerMarks.in(entry.meta())
                         .filter(marks -> isOurs(id, marks, agent.url()))
                         .isPresent()
                 : !intent.allocation().isLive();
@@ -150,13 +153,13 @@ public final class Registrar implements AssignmentListener {
 
     /** Whether an entry, found in the catalog under a Consul agent that is gone, is ours and has no future there. */
     public boolean isAbandoned(HeldService entry, String goneAgent) {
-        Optional<Marks> marks = Marks.in(entry.meta());
+        Optional<OwnerMarks> marks = OwnerMarks.in(entry.meta());
         if (marks.isEmpty()
                 || !marks.get().cluster().equals(cluster)
-                || !reach.follows(marks.get().node())) {
+                || !servedNodes.follows(marks.get().node())) {
             return false;
         }
-        Intent intent = entry.id().allocation().map(intents::get).orElse(null);
+        AllocationIntent intent = entry.id().allocation().map(intents::get).orElse(null);
         if (intent == null) {
             return marks.get().isOf(cluster, timeline);
         }
@@ -176,22 +179,22 @@ public final class Registrar implements AssignmentListener {
                 .collect(Collectors.toUnmodifiableSet()));
     }
 
-    /** The reports that are due now. */
+    /** Returns the reports that are due now. */
     public List<StatusReport.FromConsul> reports(Instant now) {
-        for (AllocId id : news) {
-            Intent intent = intents.get(id);
+        for (AllocId id : changedAllocations) {
+            AllocationIntent intent = intents.get(id);
             if (intent != null && intent.isAwaited()) {
-                finding(intent).ifPresent(finding -> outbox.offer(intent.allocation(), finding, now));
+                status(intent).ifPresent(status -> pendingReports.offer(intent.allocation(), status, now));
             }
         }
-        news.clear();
-        return outbox.drain();
+        changedAllocations.clear();
+        return pendingReports.drain();
     }
 
-    /** Call it about once a second: it repeats what went unanswered, and lets go of what is no longer used. */
+    /** Call this about once a second: it repeats what went unanswered, and lets go of what is no longer used. */
     public void tick() {
-        outbox.repeat();
-        agents.values().forEach(AgentSync::retryRefused);
+        pendingReports.repeat();
+        agents.values().forEach(ConsulAgentSync::retryRefused);
         // Going through 100,000 allocations takes a tenth of a second, so that is done less often the more there are.
         if (++ticksSinceSweep > intents.size() / SWEPT_PER_TICK) {
             ticksSinceSweep = 0;
@@ -209,26 +212,26 @@ public final class Registrar implements AssignmentListener {
         agentNames.keySet().retainAll(agents.keySet());
     }
 
-    private Optional<Finding> finding(Intent intent) {
-        Followed followed = nodeOf(intent);
+    private Optional<ConsulStatus> status(AllocationIntent intent) {
+        FollowedNode followed = nodeOf(intent);
         Node node = followed.view().node();
-        AgentSync agent = followed.agent();
+        ConsulAgentSync agent = followed.agent();
         Allocation allocation = intent.allocation();
         // Nobody may ever reach a dead node's Consul agent again. If it does return, the marks on its entries suffice.
         boolean writtenOff =
                 node.status() == NodeStatus.DOWN && allocation.clientStatus().isTerminal();
         if (writtenOff && (agent == null || agent.isLost())) {
-            return Optional.of(Finding.vacated(allocation));
+            return Optional.of(ConsulStatus.deregistered(allocation));
         }
         if (agent != null) {
-            return agent.finding(intent);
+            return agent.status(intent);
         }
         if (node.consul() != null) {
             return Optional.empty();
         }
         return Optional.of(
                 intent.entries().isEmpty() && intent.unresolved().isEmpty()
-                        ? Finding.vacated(allocation)
+                        ? ConsulStatus.deregistered(allocation)
                         : intent.blockedBy(
                                 "node " + node.name() + " has no Consul agent: set caravan.node.consul.url"));
     }
@@ -237,8 +240,8 @@ public final class Registrar implements AssignmentListener {
     private void follow(NodeView view) {
         cluster = view.cluster();
         timeline = view.timeline();
-        Followed before = nodes.get(view.node().id());
-        var after = new Followed(view, agentFor(view.node(), before == null ? null : before.agent()));
+        FollowedNode before = nodes.get(view.node().id());
+        var after = new FollowedNode(view, agentFor(view.node(), before == null ? null : before.agent()));
         nodes.put(view.node().id(), after);
         if (before != null) {
             boolean moved = !Objects.equals(before.agent(), after.agent());
@@ -252,27 +255,31 @@ public final class Registrar implements AssignmentListener {
         }
     }
 
-    private @Nullable AgentSync agentFor(Node node, @Nullable AgentSync current) {
+    private @Nullable ConsulAgentSync agentFor(Node node, @Nullable ConsulAgentSync current) {
         ConsulAgent consul = node.consul();
         if (consul == null) {
             return null;
         }
-        AgentSync agent = agents.computeIfAbsent(
-                consul.url(), url -> new AgentSync(url, (id, marks) -> isOurs(id, marks, url), news::add));
-        return agent.equals(current) || reach.serves(node, consul, agentNames.getOrDefault(consul.url(), ""))
+        ConsulAgentSync agent = agents.computeIfAbsent(
+                consul.url(),
+                url -> new ConsulAgentSync(url, (id, marks) -> isOurs(id, marks, url), changedAllocations::add));
+        return agent.equals(current) || servedNodes.serves(node, consul, agentNames.getOrDefault(consul.url(), ""))
                 ? agent
                 : null;
     }
 
-    /** Two URLs may lead to one agent, so each leaves alone what was registered through the other for another node. */
-    private boolean isOurs(AllocId id, Marks marks, URI url) {
-        Followed node = nodes.get(marks.node());
+    /**
+     * Two URLs may lead to one Consul agent, so each leaves alone what was registered through the other for another
+     * node.
+     */
+    private boolean isOurs(AllocId id, OwnerMarks marks, URI url) {
+        FollowedNode node = nodes.get(marks.node());
         // Of an earlier timeline's allocation, only its node can say that it has ended.
         boolean ended = marks.isOf(cluster, timeline)
                 || (marks.cluster().equals(cluster)
                         && node != null
                         && UnknownAllocations.rulesOut(node.view().node(), timeline, id));
-        if (!ended || !reach.follows(marks.node())) {
+        if (!ended || !servedNodes.follows(marks.node())) {
             return false;
         }
         ConsulAgent current = node == null ? null : node.view().node().consul();
@@ -282,37 +289,37 @@ public final class Registrar implements AssignmentListener {
         return marks.agent().equals(url.toString());
     }
 
-    private Intent resolve(Allocation allocation, NodeView view) {
+    private AllocationIntent resolve(Allocation allocation, NodeView view) {
         Job job = jobs.get(allocation.specHash());
         if (job == null) {
             awaitingJob
                     .computeIfAbsent(allocation.specHash(), _ -> new HashSet<>())
                     .add(allocation.id());
         }
-        return Intent.of(allocation, view, job, credential);
+        return AllocationIntent.of(allocation, view, job, credential);
     }
 
-    private void want(Intent intent, Followed node) {
+    private void want(AllocationIntent intent, FollowedNode node) {
         intents.put(intent.allocation().id(), intent);
-        news.add(intent.allocation().id());
+        changedAllocations.add(intent.allocation().id());
         if (node.agent() != null) {
             node.agent().want(intent);
         }
     }
 
-    private void forget(AllocId allocation, Followed node) {
+    private void forget(AllocId allocation, FollowedNode node) {
         intents.remove(allocation);
-        outbox.forget(allocation);
+        pendingReports.forget(allocation);
         if (node.agent() != null) {
             node.agent().forget(allocation);
         }
     }
 
-    private Followed nodeOf(Intent intent) {
+    private FollowedNode nodeOf(AllocationIntent intent) {
         return Objects.requireNonNull(nodes.get(intent.allocation().nodeId()));
     }
 
-    private Stream<Followed> nodesUsing(AgentSync agent) {
+    private Stream<FollowedNode> nodesUsing(ConsulAgentSync agent) {
         return nodes.values().stream().filter(node -> {
             ConsulAgent consul = node.view().node().consul();
             return consul != null && consul.url().equals(agent.url());

@@ -1,3 +1,4 @@
+/** This package decides which write comes next, for every Consul agent. */
 @NullMarked
 package dev.caravan.consul.sync;
 

@@ -3,13 +3,13 @@ package dev.caravan.consul.wire;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.consul.diff.HeldMesh;
-import dev.caravan.consul.diff.Sparse;
+import dev.caravan.consul.diff.SparseJson;
 import dev.caravan.model.json.Json;
 import dev.caravan.workload.MeshRole;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A service's {@code Connect} and {@code Proxy} members. */
+/** This class writes and reads a service's {@code Connect} and {@code Proxy} members. */
 final class ProxyJson {
     private ProxyJson() {}
 
@@ -27,11 +27,11 @@ final class ProxyJson {
                     .put("LocalServiceAddress", sidecar.localAddress())
                     .put("LocalServicePort", sidecar.localPort());
             sidecar.upstreams()
-                    .forEach(upstream -> proxy.withArrayProperty("Upstreams").add(Sparse.of(upstream)));
+                    .forEach(upstream -> proxy.withArrayProperty("Upstreams").add(SparseJson.of(upstream)));
             sidecar.exposed()
                     .forEach(path -> proxy.withObjectProperty("Expose")
                             .withArrayProperty("Paths")
-                            .add(Sparse.of(path)));
+                            .add(SparseJson.of(path)));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.caravan.consul.wire;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.consul.diff.Entry;
-import dev.caravan.consul.diff.Write;
+import dev.caravan.consul.diff.ConsulWrite;
+import dev.caravan.consul.diff.WantedService;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.Weights;
 import dev.caravan.model.json.Json;
@@ -12,11 +12,14 @@ import dev.caravan.workload.ResolvedCheck;
 import dev.caravan.workload.address.Endpoint;
 import java.time.Duration;
 
-/** The body of {@code /v1/agent/service/register}. Unset fields are left out: Consul refuses any that it does not know. */
+/**
+ * This class writes the body of {@code /v1/agent/service/register}. Unset fields are left out: Consul refuses any that
+ * it does not know.
+ */
 public final class RegistrationBody {
     private RegistrationBody() {}
 
-    public static byte[] of(Write.Register write) {
+    public static byte[] of(ConsulWrite.Register write) {
         Registration service = write.entry().service();
         ObjectNode body = Json.MAPPER.createObjectNode();
         body.put("ID", service.id().value());
@@ -43,7 +46,7 @@ public final class RegistrationBody {
         Check declared = check.declared();
         body.put("CheckID", check.id().value());
         put(body, "Name", check.name());
-        body.put("Notes", Entry.notes(check));
+        body.put("Notes", WantedService.notes(check));
         put(body, "Status", declared.initialStatus());
         put(body, "SuccessBeforePassing", declared.successBeforePassing());
         put(body, "FailuresBeforeCritical", declared.failuresBeforeCritical());

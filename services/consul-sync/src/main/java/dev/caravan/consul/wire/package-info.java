@@ -1,3 +1,4 @@
+/** This package reads and writes Consul's JSON. */
 @NullMarked
 package dev.caravan.consul.wire;
 

@@ -6,10 +6,10 @@ import static dev.caravan.consul.Fixtures.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.consul.Fixtures;
-import dev.caravan.consul.diff.Entry;
+import dev.caravan.consul.diff.ConsulWrite;
 import dev.caravan.consul.diff.HeldService;
-import dev.caravan.consul.diff.Marks;
-import dev.caravan.consul.diff.Write;
+import dev.caravan.consul.diff.OwnerMarks;
+import dev.caravan.consul.diff.WantedService;
 import dev.caravan.events.assignment.NodeView;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -56,15 +56,15 @@ class ConvergenceTest {
                     service("a", check("two", "http", "path = \"/\"")) + service("a", ""),
                     service("b", "meta { k = \"v\" }")));
 
-    private final Registrar registrar = new Registrar(new Reach(Set.of(NODE.id()), _ -> false), "");
+    private final Registrar registrar = new Registrar(new ServedNodes(Set.of(NODE.id()), _ -> false), "");
     private final Map<AllocId, Allocation> allocations = new TreeMap<>();
     private final Map<ServiceId, HeldService> consul = new TreeMap<>();
-    private final List<AgentSync.Attempt> underWay = new ArrayList<>();
+    private final List<ConsulAgentSync.Attempt> underWay = new ArrayList<>();
     private final Map<ServiceId, HeldService> foreign = new HashMap<>();
     private List<HeldService> listing;
     private Instant now = Instant.EPOCH;
     private Random random;
-    private AgentSync agent;
+    private ConsulAgentSync agent;
 
     static LongStream seeds() {
         return LongStream.range(0, 60);
@@ -118,11 +118,11 @@ class ConvergenceTest {
     }
 
     /** What a process that starts afresh would write. */
-    private Optional<AgentSync.Attempt> secondDiff() {
-        var fresh = new Registrar(new Reach(Set.of(NODE.id()), _ -> false), "");
+    private Optional<ConsulAgentSync.Attempt> secondDiff() {
+        var fresh = new Registrar(new ServedNodes(Set.of(NODE.id()), _ -> false), "");
         fresh.replaced(List.of(view()));
         JOBS.forEach(job -> fresh.jobFetched(Fixtures.hash(job), job));
-        AgentSync other = fresh.agents().iterator().next();
+        ConsulAgentSync other = fresh.agents().iterator().next();
         other.listingBegan();
         other.listed(List.copyOf(consul.values()));
         return other.nextWrite(now);
@@ -130,14 +130,15 @@ class ConvergenceTest {
 
     private void plantForeignEntries() {
         String url = AGENT.url().toString();
-        for (Marks marks : List.of(
-                new Marks("another cluster", Fixtures.TIMELINE, NODE.id(), url, ""),
-                new Marks(Fixtures.CLUSTER, "before the restore", NODE.id(), url, ""),
-                new Marks(Fixtures.CLUSTER, Fixtures.TIMELINE, new NodeId("served by another"), url, ""))) {
+        for (OwnerMarks marks : List.of(
+                new OwnerMarks("another cluster", Fixtures.TIMELINE, NODE.id(), url, ""),
+                new OwnerMarks(Fixtures.CLUSTER, "before the restore", NODE.id(), url, ""),
+                new OwnerMarks(Fixtures.CLUSTER, Fixtures.TIMELINE, new NodeId("served by another"), url, ""))) {
             Registration service = wanted(Fixtures.serving(AllocId.random(random), JOBS.get(1), NODE, 80))
                     .getFirst();
             foreign.put(
-                    service.id(), new Write.Register(Entry.of(service, marks), service.tags(), false).applyTo(null));
+                    service.id(),
+                    new ConsulWrite.Register(WantedService.of(service, marks), service.tags(), false).applyTo(null));
         }
         consul.putAll(foreign);
     }
@@ -194,7 +195,7 @@ class ConvergenceTest {
         if (underWay.isEmpty()) {
             return;
         }
-        AgentSync.Attempt attempt = underWay.remove(random.nextInt(underWay.size()));
+        ConsulAgentSync.Attempt attempt = underWay.remove(random.nextInt(underWay.size()));
         int luck = faulty ? random.nextInt(12) : 11;
         if (luck >= 2) {
             consul.compute(

@@ -23,15 +23,15 @@ class RegistrarTest {
     private static final Job JOB = serviceJob("shop", "");
     private static final ConsulAgent REMOTE = new ConsulAgent(URI.create("http://10.0.0.1:8500"), "elm");
 
-    private final Registrar registrar = new Registrar(new Reach(Set.of(), _ -> false), "");
+    private final Registrar registrar = new Registrar(new ServedNodes(Set.of(), _ -> false), "");
 
     @Test
     void aChangeIsConfirmedByItsOneWriteAndReportedUntilItIsCommitted() {
         Node node = Fixtures.node("elm", "10.0.0.1", REMOTE);
         Allocation allocation = start(node, 1).getFirst();
-        AgentSync agent = listedEmpty();
+        ConsulAgentSync agent = listedEmpty();
 
-        AgentSync.Attempt attempt = agent.nextWrite(NOW).orElseThrow();
+        ConsulAgentSync.Attempt attempt = agent.nextWrite(NOW).orElseThrow();
         assertThat(registrar.reports(NOW)).isEmpty();
         agent.accepted(attempt);
         assertThat(agent.nextWrite(NOW)).isEmpty();
@@ -51,7 +51,7 @@ class RegistrarTest {
     void aCommittedChangeOvertakesARefill() {
         Node node = Fixtures.node("elm", "10.0.0.1", REMOTE);
         var all = new ArrayList<>(start(node, 50));
-        AgentSync agent = listedEmpty();
+        ConsulAgentSync agent = listedEmpty();
         acceptAll(agent);
         listedEmpty();
         agent.accepted(agent.nextWrite(NOW).orElseThrow());
@@ -66,7 +66,7 @@ class RegistrarTest {
     void amongFiveThousandServicesOneChangeIsOneWrite() {
         Node node = Fixtures.node("elm", "10.0.0.1", REMOTE);
         var all = new ArrayList<>(start(node, 5000));
-        AgentSync agent = listedEmpty();
+        ConsulAgentSync agent = listedEmpty();
         assertThat(acceptAll(agent)).isEqualTo(5000);
 
         all.set(7, all.get(7).withDesiredStatus(DesiredStatus.STOP).withRegistrationIndex(2));
@@ -78,7 +78,7 @@ class RegistrarTest {
     @Test
     void anotherMachinesLoopbackAgentIsNotMistakenForTheOneHere() {
         start(Fixtures.node("elm", "10.0.0.1", new ConsulAgent(URI.create("http://127.0.0.1:8500"), "elm")), 1);
-        AgentSync agent = listedEmpty();
+        ConsulAgentSync agent = listedEmpty();
 
         registrar.identified(agent, "headquarters");
         assertThat(agent.nextWrite(NOW)).isEmpty();
@@ -105,7 +105,7 @@ class RegistrarTest {
         return all;
     }
 
-    private static int acceptAll(AgentSync agent) {
+    private static int acceptAll(ConsulAgentSync agent) {
         int writes = 0;
         for (var next = agent.nextWrite(NOW); next.isPresent(); next = agent.nextWrite(NOW)) {
             agent.accepted(next.get());
@@ -114,8 +114,8 @@ class RegistrarTest {
         return writes;
     }
 
-    private AgentSync listedEmpty() {
-        AgentSync agent = registrar.agents().iterator().next();
+    private ConsulAgentSync listedEmpty() {
+        ConsulAgentSync agent = registrar.agents().iterator().next();
         agent.listingBegan();
         agent.listed(List.of());
         return agent;

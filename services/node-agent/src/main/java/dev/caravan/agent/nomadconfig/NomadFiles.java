@@ -1,11 +1,11 @@
 package dev.caravan.agent.nomadconfig;
 
-import dev.caravan.hcl.Hcl;
-import dev.caravan.hcl.Inputs;
+import dev.caravan.hcl.HclInputs;
+import dev.caravan.hcl.HclReader;
 import dev.caravan.hcl.diagnostic.Diagnostics;
-import dev.caravan.hcl.diagnostic.Source;
-import dev.caravan.hcl.value.Obj;
-import dev.caravan.hcl.value.Seq;
+import dev.caravan.hcl.diagnostic.SourceText;
+import dev.caravan.hcl.value.ListValue;
+import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -33,9 +33,9 @@ public final class NomadFiles {
             for (Path file : filesAt(place)) {
                 var problems = new Diagnostics();
                 // Nomad evaluates nothing in these files.
-                Value whole = Hcl.read(
-                                Source.of(file.toString(), Files.readString(file)),
-                                Inputs.NONE.withKeptRoots(_ -> true),
+                Value whole = HclReader.read(
+                                SourceText.of(file.toString(), Files.readString(file)),
+                                HclInputs.NONE.withKeptRoots(_ -> true),
                                 problems)
                         .freeForm();
                 problems.throwIfErrors();
@@ -58,12 +58,12 @@ public final class NomadFiles {
 
     private void add(List<String> path, Value value) {
         switch (value) {
-            case Obj block ->
+            case MapValue block ->
                 block.asMap()
                         .forEach((key, inner) ->
                                 add(Stream.concat(path.stream(), Stream.of(key)).toList(), inner));
-            case Seq blocks
-            when blocks.asList().stream().anyMatch(Obj.class::isInstance) ->
+            case ListValue blocks
+            when blocks.asList().stream().anyMatch(MapValue.class::isInstance) ->
                 blocks.asList().forEach(block -> add(path, block));
             default -> values.put(path, text(value));
         }
@@ -74,7 +74,7 @@ public final class NomadFiles {
             case Value.Str(String text) -> text;
             case Value.Num(BigDecimal number) -> number.toPlainString();
             case Value.Bool(boolean truth) -> Boolean.toString(truth);
-            case Seq list -> list.asList().stream().map(NomadFiles::text).collect(Collectors.joining(","));
+            case ListValue list -> list.asList().stream().map(NomadFiles::text).collect(Collectors.joining(","));
             default -> "";
         };
     }

@@ -1,6 +1,6 @@
 package dev.caravan.agent.templates;
 
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.TemplateQuery;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class Notices {
     }
 
     /** @param reasons by query; empty where the thing simply does not exist */
-    void waiting(Map<Query, String> reasons, boolean hasFiles) {
+    void waiting(Map<TemplateQuery, String> reasons, boolean hasFiles) {
         // A source that is away may give another reason at each try, and that is no news.
         Set<String> now = reasons.entrySet().stream()
                 .map(it -> it.getKey().describe() + it.getValue().isEmpty())
@@ -46,7 +46,7 @@ final class Notices {
     }
 
     /** One event when a source falls silent, however many queries that touches, and one when all answer again. */
-    void stale(Map<Query, String> troubles) {
+    void stale(Map<TemplateQuery, String> troubles) {
         Set<String> now = troubles.keySet().stream().map(Notices::source).collect(Collectors.toSet());
         troubles.entrySet().stream()
                 .filter(it -> !silentSources.contains(source(it.getKey())))
@@ -62,12 +62,12 @@ final class Notices {
         silentSources = now;
     }
 
-    private static String source(Query query) {
+    private static String source(TemplateQuery query) {
         return switch (query) {
-            case Query.Consul _ -> "consul";
-            case Query.Cluster _ -> "cluster";
-            case Query.Vault _ -> "vault";
-            case Query.Local _ -> "local";
+            case TemplateQuery.Consul _ -> "consul";
+            case TemplateQuery.Cluster _ -> "cluster";
+            case TemplateQuery.Vault _ -> "vault";
+            case TemplateQuery.Local _ -> "local";
         };
     }
 

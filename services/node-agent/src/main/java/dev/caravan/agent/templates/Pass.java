@@ -2,8 +2,8 @@ package dev.caravan.agent.templates;
 
 import dev.caravan.agent.templates.Rendition.Changed;
 import dev.caravan.agent.templates.Rendition.Outcome;
-import dev.caravan.template.query.Answer;
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.QueryAnswer;
+import dev.caravan.template.query.TemplateQuery;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +12,10 @@ import java.util.Objects;
 import java.util.Set;
 
 /** All of a task's templates, rendered from one snapshot. */
-record Pass(Map<Rendition, Outcome> outcomes, Map<Query, Answer> answers, Map<Query, String> troubles) {
+record Pass(
+        Map<Rendition, Outcome> outcomes,
+        Map<TemplateQuery, QueryAnswer> answers,
+        Map<TemplateQuery, String> troubles) {
     Outcome of(Rendition rendition) {
         return Objects.requireNonNull(outcomes.get(rendition));
     }
@@ -35,8 +38,8 @@ record Pass(Map<Rendition, Outcome> outcomes, Map<Query, Answer> answers, Map<Qu
     }
 
     /** Why each is missing: its source's trouble, or empty if it does not exist. One that is under way is left out. */
-    Map<Query, String> reasons(Set<Query> missing) {
-        var reasons = new HashMap<Query, String>();
+    Map<TemplateQuery, String> reasons(Set<TemplateQuery> missing) {
+        var reasons = new HashMap<TemplateQuery, String>();
         missing.stream()
                 .filter(query -> troubles.containsKey(query) || answers.containsKey(query))
                 .forEach(query -> reasons.put(query, troubles.getOrDefault(query, "")));
@@ -44,8 +47,8 @@ record Pass(Map<Rendition, Outcome> outcomes, Map<Query, Answer> answers, Map<Qu
     }
 
     /** What a template needs and its source says does not exist. */
-    Map<Query, String> absent() {
-        var absent = new HashMap<Query, String>();
+    Map<TemplateQuery, String> absent() {
+        var absent = new HashMap<TemplateQuery, String>();
         outcomes.values().forEach(outcome -> {
             if (outcome instanceof Rendition.Waiting waiting) {
                 waiting.missing().stream().filter(answers::containsKey).forEach(query -> absent.put(query, ""));

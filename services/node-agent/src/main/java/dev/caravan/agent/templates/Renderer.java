@@ -6,8 +6,8 @@ import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.templates.Rendition.Changed;
 import dev.caravan.agent.templates.Rendition.Outcome;
 import dev.caravan.agent.templates.watch.TaskData;
-import dev.caravan.template.query.Answer;
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.QueryAnswer;
+import dev.caravan.template.query.TemplateQuery;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,13 +67,13 @@ final class Renderer {
             }
         }
         Pass pass = render(each -> anew || !onDisk.contains(each));
-        var blockers = new HashMap<Query, String>();
+        var blockers = new HashMap<TemplateQuery, String>();
         boolean ready = true;
         for (Rendition each : renditions) {
             if (pass.of(each) instanceof Rendition.Broken broken && !onDisk.contains(each)) {
                 throw HookFailure.lasting(Notices.FAILED, broken.reason());
             } else if (pass.of(each) instanceof Rendition.Waiting waiting) {
-                Map<Query, String> reasons = pass.reasons(waiting.missing());
+                Map<TemplateQuery, String> reasons = pass.reasons(waiting.missing());
                 if (!onDisk.contains(each) || reasons.isEmpty()) {
                     requireNoRefusal(each, waiting.missing());
                     ready = false;
@@ -146,7 +146,7 @@ final class Renderer {
         task.setVariables(all);
     }
 
-    private void requireNoRefusal(Rendition rendition, Set<Query> missing) throws HookFailure {
+    private void requireNoRefusal(Rendition rendition, Set<TemplateQuery> missing) throws HookFailure {
         Optional<String> refusal =
                 missing.stream().flatMap(query -> data.refusal(query).stream()).findFirst();
         if (refusal.isPresent()) {
@@ -199,8 +199,8 @@ final class Renderer {
     }
 
     private Pass render(Predicate<Rendition> forced) {
-        Map<Query, String> troubles = data.troubles();
-        Map<Query, Answer> answers = data.answers();
+        Map<TemplateQuery, String> troubles = data.troubles();
+        Map<TemplateQuery, QueryAnswer> answers = data.answers();
         var outcomes = new LinkedHashMap<Rendition, Outcome>();
         renditions.forEach(each -> outcomes.put(each, each.render(answers, books, forced.test(each))));
         data.follow(renditions.stream().flatMap(it -> it.asked().stream()).collect(Collectors.toSet()));

@@ -5,13 +5,13 @@ import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Owner;
 import dev.caravan.agent.files.TaskFiles;
-import dev.caravan.template.Rendering;
-import dev.caravan.template.Template;
-import dev.caravan.template.diagnostic.Limits;
+import dev.caravan.template.GoTemplate;
+import dev.caravan.template.RenderResult;
 import dev.caravan.template.diagnostic.TemplateException;
-import dev.caravan.template.query.Answer;
-import dev.caravan.template.query.Query;
-import dev.caravan.template.query.Snapshot;
+import dev.caravan.template.diagnostic.TemplateLimits;
+import dev.caravan.template.query.QueryAnswer;
+import dev.caravan.template.query.RenderInputs;
+import dev.caravan.template.query.TemplateQuery;
 import dev.caravan.workload.env.TaskEnvironment;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -36,7 +36,7 @@ final class Rendition {
     record Current() implements Outcome {}
 
     /** @param variables none unless the block has {@code env} */
-    record Changed(Rendering.Done done, String digest, Instant renderedAt, Map<String, String> variables)
+    record Changed(RenderResult.Done done, String digest, Instant renderedAt, Map<String, String> variables)
             implements Outcome {
         @Override
         public String toString() {
@@ -44,17 +44,17 @@ final class Rendition {
         }
     }
 
-    record Waiting(Set<Query> missing) implements Outcome {}
+    record Waiting(Set<TemplateQuery> missing) implements Outcome {}
 
     record Broken(String reason) implements Outcome {}
 
     private final dev.caravan.model.job.Template block;
     private final String destination;
     private final TaskFiles files;
-    private final Template template;
-    private final Template.Options options;
+    private final GoTemplate template;
+    private final GoTemplate.Options options;
     private final TaskEnvironment environment;
-    private Set<Query> asked = Set.of();
+    private Set<TemplateQuery> asked = Set.of();
     private @Nullable Quiescence held;
 
     /**
@@ -67,10 +67,10 @@ final class Rendition {
         files = task.files();
         environment = task.environment();
         destination = environment.interpolate(block.destPath());
-        options = new Template.Options(block.errMissingKey(), disabled);
+        options = new GoTemplate.Options(block.errMissingKey(), disabled);
         try {
             files.resolve(destination);
-            template = Template.parse(text(copy, anew), block.leftDelim(), block.rightDelim());
+            template = GoTemplate.parse(text(copy, anew), block.leftDelim(), block.rightDelim());
         } catch (TemplateException | TaskFiles.Escape e) {
             throw HookFailure.lasting(Notices.FAILED, failure(String.valueOf(e.getMessage())));
         }
@@ -86,7 +86,7 @@ final class Rendition {
     }
 
     /** What must be watched. A rendering that was cut short asked for less than it may need, so it adds to these. */
-    Set<Query> asked() {
+    Set<TemplateQuery> asked() {
         return asked;
     }
 
@@ -95,7 +95,7 @@ final class Rendition {
     }
 
     /** @param force whether to render as if there were no file yet */
-    Outcome render(Map<Query, Answer> answers, Books books, boolean force) {
+    Outcome render(Map<TemplateQuery, QueryAnswer> answers, Books books, boolean force) {
         Books.Page page = books.page(name());
         boolean standing = !force && books.hasFile(name());
         if (standing && block.once() && !page.written().isEmpty()) {
@@ -104,7 +104,7 @@ final class Rendition {
         }
         // At the time of the last rendering first, so that a timestamp alone is never a change.
         if (standing
-                && run(answers, books, Instant.ofEpochMilli(page.renderedAtMillis())) instanceof Rendering.Done done
+                && run(answers, books, Instant.ofEpochMilli(page.renderedAtMillis())) instanceof RenderResult.Done done
                 && digest(done, books).equals(page.written())) {
             asked = done.asked();
             held = null;
@@ -135,25 +135,26 @@ final class Rendition {
     Map<String, String> variablesOnDisk() {
         try {
             return block.envvars()
-                    ? EnvFile.parse(files.read(destination, Limits.BYTES).orElse(new byte[0]))
+                    ? EnvFile.parse(
+                            files.read(destination, TemplateLimits.BYTES).orElse(new byte[0]))
                     : Map.of();
         } catch (IOException | EnvFile.Malformed _) {
             return Map.of();
         }
     }
 
-    private Outcome outcome(Rendering rendering, Books books, Instant now) {
+    private Outcome outcome(RenderResult rendering, Books books, Instant now) {
         var all = new HashSet<>(rendering.asked());
-        if (!(rendering instanceof Rendering.Done) && asked.size() <= Limits.QUERIES) {
+        if (!(rendering instanceof RenderResult.Done) && asked.size() <= TemplateLimits.QUERIES) {
             all.addAll(asked);
         }
         asked = all;
         try {
             return switch (rendering) {
-                case Rendering.Waiting waiting -> new Waiting(waiting.missing());
-                case Rendering.Failed failed ->
+                case RenderResult.Waiting waiting -> new Waiting(waiting.missing());
+                case RenderResult.Failed failed ->
                     new Broken(failure(String.valueOf(failed.error().getMessage())));
-                case Rendering.Done done ->
+                case RenderResult.Done done ->
                     new Changed(
                             done, digest(done, books), now, block.envvars() ? EnvFile.parse(done.content()) : Map.of());
             };
@@ -162,8 +163,8 @@ final class Rendition {
         }
     }
 
-    private Rendering run(Map<Query, Answer> answers, Books books, Instant now) {
-        return template.render(new Snapshot(answers, environment::lookup, now, books.seed() + name()), options);
+    private RenderResult run(Map<TemplateQuery, QueryAnswer> answers, Books books, Instant now) {
+        return template.render(new RenderInputs(answers, environment::lookup, now, books.seed() + name()), options);
     }
 
     private byte[] text(Path copy, boolean anew) throws IOException, HookFailure {
@@ -173,7 +174,7 @@ final class Rendition {
             return Files.readAllBytes(copy);
         }
         String source = environment.interpolate(block.sourcePath());
-        byte[] text = files.read(source, Limits.BYTES)
+        byte[] text = files.read(source, TemplateLimits.BYTES)
                 .orElseThrow(
                         () -> HookFailure.passing(Notices.FAILED, failure("its source " + source + " does not exist")));
         Disk.folder(Objects.requireNonNull(copy.getParent()), 0700);
@@ -185,7 +186,7 @@ final class Rendition {
         return given == null || given < 0 ? Owner.UNCHANGED : given;
     }
 
-    private static String digest(Rendering.Done done, Books books) {
+    private static String digest(RenderResult.Done done, Books books) {
         try {
             MessageDigest sha = MessageDigest.getInstance("SHA-256");
             sha.update(books.seed().getBytes(StandardCharsets.UTF_8));

@@ -6,7 +6,7 @@ import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.templates.watch.TaskData;
 import dev.caravan.agent.templates.watch.Watches;
 import dev.caravan.model.job.Template;
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.TemplateQuery;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ final class TemplateHook implements TaskHook {
         awaitFollower();
         boolean anew = task.run() > 0 && task.task().restartPolicy().renderTemplates();
         if (anew) {
-            data.forget(Query.Vault.class::isInstance);
+            data.forget(TemplateQuery.Vault.class::isInstance);
         }
         Renderer next = load(anew);
         while (!next.prepare(anew)) {

@@ -7,7 +7,7 @@ import io.smallrye.config.WithName;
 import java.net.URI;
 import java.util.Optional;
 
-/** The settings that every service takes, so that one file or environment can serve them all. */
+/** Every service takes these common settings, so that one file or environment can serve them all. */
 @ConfigMapping(prefix = "caravan")
 public interface CommonSettings {
     @WithDefault("http://127.0.0.1:4646")
@@ -17,7 +17,7 @@ public interface CommonSettings {
 
     TlsSettings tls();
 
-    /** An OTLP/HTTP receiver of traces, such as {@code http://collector:4318/v1/traces}. */
+    /** Traces go to this OTLP/HTTP receiver, such as {@code http://collector:4318/v1/traces}. */
     @WithName("tracing.endpoint")
     Optional<URI> tracingEndpoint();
 }

@@ -18,7 +18,7 @@ import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.jboss.logging.Logger;
 
-/** Refuses to start with a misspelt setting, naming all of them at once. */
+/** The settings check stops a service from starting with misspelt settings, and names all of them at once. */
 @Singleton
 class SettingsCheck {
     private static final Logger LOG = Logger.getLogger(SettingsCheck.class);
@@ -29,12 +29,12 @@ class SettingsCheck {
         for (ConfigSource source : ConfigProvider.getConfig().getConfigSources()) {
             if (!(source instanceof EnvConfigSource)) {
                 source.getPropertyNames()
-                        .forEach(name -> known.property(name).ifPresent(it -> refused.add(it.toString())));
+                        .forEach(name -> known.checkProperty(name).ifPresent(it -> refused.add(it.toString())));
             }
         }
         // An environment is shared with other programs, so only a near miss is taken for a mistake.
         for (String name : System.getenv().keySet()) {
-            known.variable(name).ifPresent(unknown -> {
+            known.checkVariable(name).ifPresent(unknown -> {
                 if (unknown.meant().isPresent()) {
                     refused.add(unknown.toString());
                 } else {

@@ -1,4 +1,4 @@
-/** What a service sends to Kafka and hears from it: readiness, meters and traces. */
+/** This package observes a service's Kafka traffic, for readiness, meters and traces. */
 @NullMarked
 package dev.caravan.runtime.traffic.edge;
 

@@ -10,8 +10,9 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes from the catalog what no Consul agent will: our entries under agents that are gone, and removals that an
- * agent failed to pass on. An entry that a living agent holds is never touched here, since it would only put it back.
+ * The catalog sweep removes what no Consul agent will: our entries under Consul agents that are gone, and removals that
+ * one failed to pass on. An entry that a living Consul agent holds is never touched here, since it would only put it
+ * back.
  */
 final class CatalogSweep {
     private static final Logger LOG = Logger.getLogger(CatalogSweep.class);
@@ -24,13 +25,13 @@ final class CatalogSweep {
         this.registrar = registrar;
     }
 
-    void start(Collection<AgentLink> links) {
+    void start(Collection<ConsulAgentLink> links) {
         if (underWay || links.isEmpty()) {
             return;
         }
         var steps = new ArrayList<Uni<Void>>();
         var datacenters = new HashSet<String>();
-        for (AgentLink link : links) {
+        for (ConsulAgentLink link : links) {
             steps.add(link.clearStranded());
             if (link.datacenter().filter(datacenters::add).isPresent()) {
                 steps.add(clearGoneAgents(link.api()));
@@ -55,7 +56,7 @@ final class CatalogSweep {
         underWay = false;
     }
 
-    /** One at a time. A failure is passed on only after the rest were tried. */
+    /** Runs the steps one at a time. A failure is passed on only after the rest were tried. */
     private static Uni<Void> all(List<Uni<Void>> steps) {
         return steps.isEmpty()
                 ? Uni.createFrom().voidItem()

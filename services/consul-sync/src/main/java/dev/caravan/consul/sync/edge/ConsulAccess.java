@@ -10,7 +10,8 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * How to be let in by Consul agents. TLS is used with those whose URL is {@code https}.
+ * Consul access holds the token and certificates that Consul agents ask for. TLS is used with those whose URL is {@code
+ * https}.
  *
  * @param token empty for none
  * @param caFile empty to trust what the JVM trusts
@@ -18,7 +19,7 @@ import java.util.Optional;
 record ConsulAccess(String token, Optional<Path> caFile, Optional<ClientCertificate> certificate) {
     record ClientCertificate(Path certFile, Path keyFile) {}
 
-    /** Two watches, a listing's two requests, the writes, and a sweep of the catalog. */
+    /** The pool serves two watches, a listing's two requests, the writes, and a sweep of the catalog. */
     private static final int CONNECTIONS = 10;
 
     ConsulClientOptions options(URI url) {
@@ -37,7 +38,7 @@ record ConsulAccess(String token, Optional<Path> caFile, Optional<ClientCertific
         return options;
     }
 
-    /** Tells tokens apart, and is far too short to tell anything else. */
+    /** Returns a digest that tells tokens apart, and is far too short to tell anything else. */
     String credential() {
         return token.isEmpty() ? "" : Digest.ofValue(token).substring(0, 8);
     }

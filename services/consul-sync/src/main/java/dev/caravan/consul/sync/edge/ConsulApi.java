@@ -2,9 +2,9 @@ package dev.caravan.consul.sync.edge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.consul.diff.ConfigEntry;
+import dev.caravan.consul.diff.ConsulWrite;
 import dev.caravan.consul.diff.HeldService;
-import dev.caravan.consul.diff.Write;
-import dev.caravan.consul.wire.Listings;
+import dev.caravan.consul.wire.ConsulListings;
 import dev.caravan.consul.wire.RegistrationBody;
 import dev.caravan.model.json.Json;
 import io.smallrye.mutiny.Multi;
@@ -30,8 +30,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The calls made to one Consul agent. The Vert.x Consul client makes those that it can. It cannot write or read
- * weights, tagged addresses or a check's timeout, and it drops a watch's filter, so those go through a web client.
+ * This class makes the calls to one Consul agent, through the Vert.x Consul client where that can. The client knows no
+ * weights, tagged addresses, proxies, check timeouts or configuration entries, and drops a watch's filter, so the calls
+ * that need those go through a web client.
  */
 final class ConsulApi {
     /** Consul answered, and said no. Any other failure leaves the outcome unknown. */
@@ -48,7 +49,7 @@ final class ConsulApi {
 
     record Identity(String name, String datacenter) {}
 
-    /** The answer to a blocking query. */
+    /** A blocking query answers with its content and the index to wait on next. */
     record Watched<T>(long index, T content) {}
 
     private static final String NODE_SERVICES = "/v1/catalog/node-services/";
@@ -74,23 +75,23 @@ final class ConsulApi {
     }
 
     Uni<Identity> identity() {
-        return typed(consul.agentInfo()).map(self -> {
+        return recognisingRefusals(consul.agentInfo()).map(self -> {
             var config = self.getJsonObject("Config");
             return new Identity(config.getString("NodeName"), config.getString("Datacenter"));
         });
     }
 
-    Uni<Void> perform(Write write) {
+    Uni<Void> perform(ConsulWrite write) {
         return switch (write) {
-            case Write.Register register ->
+            case ConsulWrite.Register register ->
                 checked(request(
                                         HttpMethod.PUT,
                                         "/v1/agent/service/register"
                                                 + (register.replaceChecks() ? "?replace-existing-checks=true" : ""))
                                 .sendBuffer(Buffer.buffer(RegistrationBody.of(register))))
                         .replaceWithVoid();
-            case Write.Deregister(var service) -> removal(consul.deregisterService(service.value()));
-            case Write.DropCheck(var _, var check) -> removal(consul.deregisterCheck(check.value()));
+            case ConsulWrite.Deregister(var service) -> removal(consul.deregisterService(service.value()));
+            case ConsulWrite.DropCheck(var _, var check) -> removal(consul.deregisterCheck(check.value()));
         };
     }
 
@@ -108,11 +109,11 @@ final class ConsulApi {
                 .replaceWithVoid();
     }
 
-    /** Parsed on a worker, because writes must not wait behind megabytes of JSON. */
+    /** The lists are parsed on a worker, because writes must not wait behind megabytes of JSON. */
     Uni<List<HeldService>> list() {
         return get("/v1/agent/services")
                 .chain(services -> get("/v1/agent/checks")
-                        .chain(checks -> vertx.executeBlocking(() -> Listings.ofAgent(services, checks), false)));
+                        .chain(checks -> vertx.executeBlocking(() -> ConsulListings.ofAgent(services, checks), false)));
     }
 
     /** Answers once a service of the node has changed in the catalog, or after 30 s. */
@@ -121,21 +122,24 @@ final class ConsulApi {
                 .chain(reply -> vertx.executeBlocking(
                         () -> new Watched<>(
                                 reply.index(),
-                                Listings.ofCatalogNode(reply.content().getBytes())),
+                                ConsulListings.ofCatalogNode(reply.content().getBytes())),
                         false));
     }
 
-    /** Likewise for its checks. Only the index is of use, so a filter keeps the answer empty. */
+    /**
+     * Answers once a check of the node has changed, or after 30 s. Only the index is of use, so a filter keeps the
+     * answer empty.
+     */
     Uni<Watched<Buffer>> awaitChecks(String node, long index) {
         return await(
                 request(HttpMethod.GET, "/v1/health/node/" + escaped(node)).addQueryParam("filter", "CheckID == \"-\""),
                 index);
     }
 
-    /** The catalog's nodes whose agents have stopped answering their peers. */
+    /** Returns the catalog's nodes whose Consul agents have stopped answering their peers. */
     @SuppressWarnings("deprecation") // The client fills in only the deprecated one of its two node fields.
     Uni<List<String>> goneAgents() {
-        return typed(consul.healthState(HealthState.CRITICAL))
+        return recognisingRefusals(consul.healthState(HealthState.CRITICAL))
                 .map(checks -> checks.getList().stream()
                         .filter(check -> "serfHealth".equals(check.getId()))
                         .map(Check::getNodeName)
@@ -145,12 +149,13 @@ final class ConsulApi {
     /** Removes some of a node's services, one at a time. A failure is passed on only after the rest were tried. */
     Uni<Void> removeFromCatalog(String node, Predicate<HeldService> which) {
         return get(NODE_SERVICES + escaped(node))
-                .chain(body -> vertx.executeBlocking(() -> Listings.ofCatalogNode(body), false))
+                .chain(body -> vertx.executeBlocking(() -> ConsulListings.ofCatalogNode(body), false))
                 .onItem()
                 .transformToMulti(held -> Multi.createFrom().iterable(held))
                 .onItem()
                 .transformToUni(entry -> which.test(entry)
-                        ? typed(consul.deregisterCatalogService(node, entry.id().value()))
+                        ? recognisingRefusals(
+                                consul.deregisterCatalogService(node, entry.id().value()))
                         : Uni.createFrom().voidItem())
                 .collectFailures()
                 .concatenate()
@@ -158,7 +163,7 @@ final class ConsulApi {
                 .last();
     }
 
-    /** A failure in words for a user. */
+    /** Describes a failure in words for a user. */
     String explain(Throwable failure) {
         String detail = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
         return "Consul at " + url + (failure instanceof Refused ? " answered " : " cannot be reached: ")
@@ -200,12 +205,12 @@ final class ConsulApi {
 
     /** Consul 1.7 answers 200 for an id that it does not know, and later versions 404. */
     private Uni<Void> removal(Uni<Void> call) {
-        return typed(call)
+        return recognisingRefusals(call)
                 .onFailure(failure -> failure instanceof Refused refused && refused.notFound)
                 .recoverWithNull();
     }
 
-    private <T> Uni<T> typed(Uni<T> call) {
+    private <T> Uni<T> recognisingRefusals(Uni<T> call) {
         return call.onFailure().transform(failure -> {
             Matcher refusal = CLIENT_REFUSAL.matcher(String.valueOf(failure.getMessage()));
             return refusal.matches() ? new Refused(refusal.group(1), access.withoutSecret(refusal.group(2))) : failure;

@@ -1,8 +1,8 @@
 package dev.caravan.consul.sync.edge;
 
-import dev.caravan.consul.sync.AgentSync;
-import dev.caravan.consul.sync.Reach;
+import dev.caravan.consul.sync.ConsulAgentSync;
 import dev.caravan.consul.sync.Registrar;
+import dev.caravan.consul.sync.ServedNodes;
 import dev.caravan.events.assignment.AssignmentListener;
 import dev.caravan.events.assignment.NodeView;
 import dev.caravan.events.status.Heartbeat;
@@ -25,19 +25,22 @@ import java.util.Objects;
 import java.util.Set;
 import org.jboss.logging.Logger;
 
-/** Runs a {@link Registrar} on one event loop. Every event only changes its state; {@link #advance} then acts on it. */
+/**
+ * The sync loop runs a {@link Registrar} on one event loop. Every event only changes its state; {@link #advance} then
+ * acts on it.
+ */
 final class SyncLoop implements AssignmentListener, AutoCloseable {
-    /** The rest of the cluster, as the loop needs it. */
+    /** The loop reaches the rest of the cluster through this interface. */
     interface Cluster {
-        /** May block. */
+        /** Fetches a specification from job-api, and may block. */
         Job job(SpecHash hash) throws IOException, InterruptedException;
 
         void report(StatusReport.FromConsul report);
 
-        void beat(Heartbeat.ConsulSync heartbeat);
+        void sendHeartbeat(Heartbeat.ConsulSync heartbeat);
 
         /** Consul has accepted a write. */
-        default void wrote(AgentSync.Attempt attempt) {}
+        default void wrote(ConsulAgentSync.Attempt attempt) {}
     }
 
     private static final Logger LOG = Logger.getLogger(SyncLoop.class);
@@ -50,7 +53,7 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
     private final ConsulAccess access;
     private final Cluster cluster;
     private final Registrar registrar;
-    private final Map<AgentSync, AgentLink> links = new HashMap<>();
+    private final Map<ConsulAgentSync, ConsulAgentLink> links = new HashMap<>();
     private final Set<SpecHash> fetching = new HashSet<>();
     private final Set<SpecHash> failedThisTick = new HashSet<>();
     private final List<Long> timers = new ArrayList<>();
@@ -61,19 +64,19 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
     private boolean closed;
     private volatile long unreachableAgents;
 
-    SyncLoop(Vertx vertx, Reach reach, ConsulAccess access, Cluster cluster) {
+    SyncLoop(Vertx vertx, ServedNodes servedNodes, ConsulAccess access, Cluster cluster) {
         this.vertx = vertx;
         this.context = vertx.getOrCreateContext();
         this.access = access;
         this.cluster = cluster;
-        this.registrar = new Registrar(reach, access.credential());
+        this.registrar = new Registrar(servedNodes, access.credential());
     }
 
     void start() {
         var sweep = new CatalogSweep(registrar);
         context.runOnContext(() -> {
             every(TICK, this::tick);
-            every(Heartbeat.INTERVAL, () -> cluster.beat(registrar.heartbeat()));
+            every(Heartbeat.INTERVAL, () -> cluster.sendHeartbeat(registrar.heartbeat()));
             every(CATALOG_SWEEP, () -> sweep.start(links.values()));
         });
     }
@@ -93,11 +96,11 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
         context.runOnContext(() -> {
             closed = true;
             timers.forEach(vertx::cancelTimer);
-            links.values().forEach(AgentLink::close);
+            links.values().forEach(ConsulAgentLink::close);
         });
     }
 
-    /** As of the last second. Any thread may ask. */
+    /** The count is at most a second old. Any thread may ask. */
     long unreachableAgents() {
         return unreachableAgents;
     }
@@ -105,7 +108,7 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
     private void tick() {
         registrar.tick();
         unreachableAgents =
-                registrar.agents().stream().filter(AgentSync::isLost).count();
+                registrar.agents().stream().filter(ConsulAgentSync::isLost).count();
         failedThisTick.clear();
         var retired = new HashSet<>(links.keySet());
         registrar.agents().forEach(retired::remove);
@@ -127,10 +130,11 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
             return;
         }
         Instant now = Instant.now();
-        for (AgentSync agent : registrar.agents()) {
+        for (ConsulAgentSync agent : registrar.agents()) {
             links.computeIfAbsent(
                             agent,
-                            _ -> new AgentLink(vertx, registrar, agent, access, cluster::wrote, this::queueAdvance))
+                            _ -> new ConsulAgentLink(
+                                    vertx, registrar, agent, access, cluster::wrote, this::queueAdvance))
                     .advance(now);
         }
         report(now);

@@ -1,3 +1,4 @@
+/** This package does consul-sync's I/O, on one event loop. */
 @NullMarked
 package dev.caravan.consul.sync.edge;
 

@@ -99,7 +99,7 @@ final class ControlPlane implements SyncLoop.Cluster {
     }
 
     @Override
-    public void beat(Heartbeat.ConsulSync heartbeat) {
+    public void sendHeartbeat(Heartbeat.ConsulSync heartbeat) {
         reachable = heartbeat.reachable();
     }
 

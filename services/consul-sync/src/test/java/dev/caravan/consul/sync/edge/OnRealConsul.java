@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.caravan.consul.Fixtures;
-import dev.caravan.consul.sync.Reach;
+import dev.caravan.consul.sync.ServedNodes;
 import dev.caravan.model.alloc.CheckResult;
 import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.model.id.AllocId;
@@ -67,7 +67,7 @@ abstract class OnRealConsul {
     SyncLoop sync(ConsulAccess access, Node... only) {
         Set<NodeId> followed = Stream.of(only).map(Node::id).collect(Collectors.toSet());
         Vertx vertx = Vertx.vertx();
-        var loop = new SyncLoop(vertx, new Reach(followed, _ -> true), access, cluster);
+        var loop = new SyncLoop(vertx, new ServedNodes(followed, _ -> true), access, cluster);
         started.push(vertx::closeAndAwait);
         started.push(loop);
         loop.start();

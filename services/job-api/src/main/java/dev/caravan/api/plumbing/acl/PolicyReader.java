@@ -8,16 +8,16 @@ import dev.caravan.api.plumbing.acl.Policy.VariableGrant;
 import dev.caravan.api.plumbing.acl.Policy.VolumeCapability;
 import dev.caravan.hcl.Attribute;
 import dev.caravan.hcl.Block;
-import dev.caravan.hcl.Body;
-import dev.caravan.hcl.Content;
-import dev.caravan.hcl.Hcl;
-import dev.caravan.hcl.Inputs;
-import dev.caravan.hcl.Schema;
+import dev.caravan.hcl.BodyContent;
+import dev.caravan.hcl.BodySchema;
+import dev.caravan.hcl.HclBody;
+import dev.caravan.hcl.HclInputs;
+import dev.caravan.hcl.HclReader;
 import dev.caravan.hcl.diagnostic.Diagnostic;
 import dev.caravan.hcl.diagnostic.Diagnostics;
 import dev.caravan.hcl.diagnostic.HclException;
 import dev.caravan.hcl.diagnostic.NearNames;
-import dev.caravan.hcl.diagnostic.Source;
+import dev.caravan.hcl.diagnostic.SourceText;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.namespace.Namespace;
@@ -37,17 +37,18 @@ import java.util.stream.Collectors;
 public final class PolicyReader {
     static final int MAX_LENGTH = 64 * 1024;
 
-    private static final Schema NAMESPACE = Schema.builder()
+    private static final BodySchema NAMESPACE = BodySchema.builder()
             .attribute("policy", "capabilities")
             .block("variables")
             .build();
-    private static final Schema VARIABLES =
-            Schema.builder().block("path", "path").build();
-    private static final Schema PATH =
-            Schema.builder().attribute("capabilities").build();
-    private static final Schema NAMED =
-            Schema.builder().attribute("policy", "capabilities").build();
-    private static final Schema AREA = Schema.builder().attribute("policy").build();
+    private static final BodySchema VARIABLES =
+            BodySchema.builder().block("path", "path").build();
+    private static final BodySchema PATH =
+            BodySchema.builder().attribute("capabilities").build();
+    private static final BodySchema NAMED =
+            BodySchema.builder().attribute("policy", "capabilities").build();
+    private static final BodySchema AREA =
+            BodySchema.builder().attribute("policy").build();
 
     private static final Map<String, Set<PoolCapability>> POOL_SHORTHANDS = Map.of(
             "deny", Set.of(PoolCapability.DENY),
@@ -73,15 +74,15 @@ public final class PolicyReader {
             throw Refusal.invalid("Rules: longer than " + MAX_LENGTH + " characters; split the policy");
         }
         try {
-            return new PolicyReader().file(Source.of(name, rules));
+            return new PolicyReader().file(SourceText.of(name, rules));
         } catch (HclException e) {
             throw Refusal.invalid(String.valueOf(e.getMessage()));
         }
     }
 
-    private Policy file(Source source) {
-        Body body = Hcl.read(source, Inputs.NONE, problems);
-        Schema.Builder schema = Schema.builder()
+    private Policy file(SourceText source) {
+        HclBody body = HclReader.read(source, HclInputs.NONE, problems);
+        BodySchema.Builder schema = BodySchema.builder()
                 .block("namespace", body.isJson() ? "name" : "name?")
                 .block("node_pool", "name")
                 .block("host_volume", "name");
@@ -104,7 +105,7 @@ public final class PolicyReader {
         if (!name.text().matches("[a-zA-Z0-9*-]{1,128}")) {
             problems.error(block.span(), "a namespace's name is letters, digits and dashes, with * for any text");
         }
-        Content content = block.body().content(NAMESPACE);
+        BodyContent content = block.body().content(NAMESPACE);
         namespaces.add(new Grant<>(name, capabilities(content, Capability.values(), Capability.shorthands())));
         for (Block each : content.blocks()) {
             for (Block path : each.body().content(VARIABLES).blocks()) {
@@ -135,7 +136,7 @@ public final class PolicyReader {
                 new Glob(block.labels().getFirst()), capabilities(block.body().content(NAMED), all, shorthands));
     }
 
-    private <C extends Enum<C>> Set<C> capabilities(Content content, C[] all, Map<String, Set<C>> shorthands) {
+    private <C extends Enum<C>> Set<C> capabilities(BodyContent content, C[] all, Map<String, Set<C>> shorthands) {
         var found = new HashSet<C>();
         content.attribute("policy")
                 .flatMap(it -> it.as(Value::asString).flatMap(word -> known(it, word, shorthands)))

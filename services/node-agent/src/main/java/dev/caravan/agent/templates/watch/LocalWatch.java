@@ -3,9 +3,9 @@ package dev.caravan.agent.templates.watch;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
-import dev.caravan.template.diagnostic.Limits;
-import dev.caravan.template.query.Answer;
-import dev.caravan.template.query.Query;
+import dev.caravan.template.diagnostic.TemplateLimits;
+import dev.caravan.template.query.QueryAnswer;
+import dev.caravan.template.query.TemplateQuery;
 import java.io.IOException;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
@@ -24,13 +24,13 @@ final class LocalWatch {
 
     private LocalWatch() {}
 
-    static Subscription start(Query.Local query, TaskFiles files, Consumer<News> listener) {
+    static Subscription start(TemplateQuery.Local query, TaskFiles files, Consumer<News> listener) {
         Thread thread = Thread.startVirtualThread(() -> {
             try {
                 for (boolean again = true; again; Thread.sleep(INTERVAL)) {
                     News news = read(query, files);
                     listener.accept(news);
-                    again = query instanceof Query.File || news instanceof News.Trouble;
+                    again = query instanceof TemplateQuery.File || news instanceof News.Trouble;
                 }
             } catch (InterruptedException closed) {
                 Thread.currentThread().interrupt();
@@ -39,15 +39,15 @@ final class LocalWatch {
         return thread::interrupt;
     }
 
-    private static News read(Query.Local query, TaskFiles files) {
+    private static News read(TemplateQuery.Local query, TaskFiles files) {
         try {
             return new News.Fresh(
                     switch (query) {
-                        case Query.File file ->
-                            files.read(file.path(), Limits.BYTES)
-                                    .map(Answer::of)
-                                    .orElse(Answer.ABSENT);
-                        case Query.Interfaces _ -> Answer.of(Json.bytes(interfaces()));
+                        case TemplateQuery.File file ->
+                            files.read(file.path(), TemplateLimits.BYTES)
+                                    .map(QueryAnswer::of)
+                                    .orElse(QueryAnswer.ABSENT);
+                        case TemplateQuery.Interfaces _ -> QueryAnswer.of(Json.bytes(interfaces()));
                     });
         } catch (TaskFiles.Escape e) {
             return new News.Refused(String.valueOf(e.getMessage()));

@@ -1,10 +1,10 @@
 package dev.caravan.agent.templates.watch;
 
-import dev.caravan.template.query.Answer;
+import dev.caravan.template.query.QueryAnswer;
 
 /** What a watch has learned. */
 sealed interface News {
-    record Fresh(Answer answer) implements News {}
+    record Fresh(QueryAnswer answer) implements News {}
 
     /**
      * The source did not answer, so the answer before stands.

@@ -1,7 +1,7 @@
 package dev.caravan.agent.templates.watch;
 
-import dev.caravan.template.diagnostic.Limits;
-import dev.caravan.template.query.Answer;
+import dev.caravan.template.diagnostic.TemplateLimits;
+import dev.caravan.template.query.QueryAnswer;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -26,7 +26,7 @@ final class Server {
     }
 
     /** @param index zero where the endpoint cannot block */
-    record Reply(Answer answer, long index) {}
+    record Reply(QueryAnswer answer, long index) {}
 
     private static final Duration BLOCK = Duration.ofSeconds(60);
     /** Also covers the sixteenth that a server adds to a wait at random. */
@@ -79,8 +79,8 @@ final class Server {
         if (!token.isEmpty()) {
             request.header(headerPrefix + "Token", token);
         }
-        CompletableFuture<HttpResponse<byte[]>> pending =
-                http.sendAsync(request.build(), BodyHandlers.limiting(BodyHandlers.ofByteArray(), Limits.BYTES));
+        CompletableFuture<HttpResponse<byte[]>> pending = http.sendAsync(
+                request.build(), BodyHandlers.limiting(BodyHandlers.ofByteArray(), TemplateLimits.BYTES));
         try {
             return judge(pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
         } catch (TimeoutException e) {
@@ -109,7 +109,7 @@ final class Server {
         if (filtered && (absent || start.equals("[]") || start.equals("{}") || start.equals("null"))) {
             throw new IOException(name + " hides every result from this token");
         }
-        return new Reply(absent ? Answer.ABSENT : Answer.of(body), index);
+        return new Reply(absent ? QueryAnswer.ABSENT : QueryAnswer.of(body), index);
     }
 
     private static String firstLine(String text) {

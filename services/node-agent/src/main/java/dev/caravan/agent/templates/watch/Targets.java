@@ -1,6 +1,6 @@
 package dev.caravan.agent.templates.watch;
 
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.TemplateQuery;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -11,36 +11,38 @@ import java.util.stream.Collectors;
 final class Targets {
     private Targets() {}
 
-    static String of(Query.Consul query) {
+    static String of(TemplateQuery.Consul query) {
         return switch (query) {
-            case Query.Key key -> target("kv/", key.path(), key.scope().parameters());
-            case Query.Keys keys -> target("kv/", keys.prefix(), keys.scope().parameters()) + "recurse=true&";
-            case Query.Instances instances ->
+            case TemplateQuery.Key key -> target("kv/", key.path(), key.scope().parameters());
+            case TemplateQuery.Keys keys ->
+                target("kv/", keys.prefix(), keys.scope().parameters()) + "recurse=true&";
+            case TemplateQuery.Instances instances ->
                 target(
                         instances.connect() ? "health/connect/" : "health/service/",
                         instances.service(),
                         instances.scope().parameters());
-            case Query.Services services ->
+            case TemplateQuery.Services services ->
                 target("catalog/services", "", services.scope().parameters());
-            case Query.Node node ->
+            case TemplateQuery.Node node ->
                 target("catalog/node/", node.name(), node.scope().parameters());
-            case Query.Nodes nodes -> target("catalog/nodes", "", nodes.scope().parameters());
-            case Query.LocalAgent _ -> target("agent/self", "", Map.of());
-            case Query.Datacenters _ -> target("catalog/datacenters", "", Map.of());
-            case Query.Leaf leaf -> target("agent/connect/ca/leaf/", leaf.service(), Map.of());
-            case Query.Roots _ -> target("agent/connect/ca/roots", "", Map.of());
+            case TemplateQuery.Nodes nodes ->
+                target("catalog/nodes", "", nodes.scope().parameters());
+            case TemplateQuery.LocalAgent _ -> target("agent/self", "", Map.of());
+            case TemplateQuery.Datacenters _ -> target("catalog/datacenters", "", Map.of());
+            case TemplateQuery.Leaf leaf -> target("agent/connect/ca/leaf/", leaf.service(), Map.of());
+            case TemplateQuery.Roots _ -> target("agent/connect/ca/roots", "", Map.of());
         };
     }
 
     /** @param own the job's namespace */
-    static String of(Query.Cluster query, String own) {
+    static String of(TemplateQuery.Cluster query, String own) {
         return switch (query) {
-            case Query.BuiltInInstances instances ->
+            case TemplateQuery.BuiltInInstances instances ->
                 target("service/", instances.service(), Map.of("namespace", own, "choose", instances.choose()));
-            case Query.BuiltInServices _ -> target("services", "", Map.of("namespace", own));
-            case Query.Variable variable ->
+            case TemplateQuery.BuiltInServices _ -> target("services", "", Map.of("namespace", own));
+            case TemplateQuery.Variable variable ->
                 target("var/", variable.path(), Map.of("namespace", either(variable.namespace(), own)));
-            case Query.Variables list ->
+            case TemplateQuery.Variables list ->
                 target("vars", "", Map.of("namespace", either(list.namespace(), own), "prefix", list.prefix()));
         };
     }

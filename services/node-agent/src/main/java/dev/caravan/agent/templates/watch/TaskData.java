@@ -5,8 +5,8 @@ import dev.caravan.agent.identity.TaskIdentity;
 import dev.caravan.agent.vault.TaskSecrets;
 import dev.caravan.agent.vault.VaultQuery;
 import dev.caravan.model.json.Json;
-import dev.caravan.template.query.Answer;
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.QueryAnswer;
+import dev.caravan.template.query.TemplateQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ public final class TaskData {
     private static final Duration CATCHING_UP = Duration.ofSeconds(2);
 
     private final class Entry implements Consumer<News> {
-        volatile @Nullable Answer answer;
+        volatile @Nullable QueryAnswer answer;
         volatile @Nullable News latest;
         volatile Subscription subscription = () -> {};
 
@@ -46,7 +46,7 @@ public final class TaskData {
         }
     }
 
-    private final Map<Query, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<TemplateQuery, Entry> entries = new ConcurrentHashMap<>();
     private final Watches watches;
     private final TaskContext task;
     private final Runnable changed;
@@ -60,8 +60,8 @@ public final class TaskData {
     }
 
     /** Watches these, and no others. */
-    public synchronized void follow(Set<Query> wanted) {
-        for (Query query : wanted) {
+    public synchronized void follow(Set<TemplateQuery> wanted) {
+        for (TemplateQuery query : wanted) {
             if (!closed && !entries.containsKey(query)) {
                 var entry = new Entry();
                 entries.put(query, entry);
@@ -71,7 +71,7 @@ public final class TaskData {
         forget(query -> !wanted.contains(query));
     }
 
-    public synchronized void forget(Predicate<Query> unwanted) {
+    public synchronized void forget(Predicate<TemplateQuery> unwanted) {
         entries.forEach((query, entry) -> {
             if (unwanted.test(query)) {
                 entries.remove(query);
@@ -89,10 +89,10 @@ public final class TaskData {
         return entries.isEmpty();
     }
 
-    public Map<Query, Answer> answers() {
-        var answers = new HashMap<Query, Answer>();
+    public Map<TemplateQuery, QueryAnswer> answers() {
+        var answers = new HashMap<TemplateQuery, QueryAnswer>();
         entries.forEach((query, entry) -> {
-            Answer answer = entry.answer;
+            QueryAnswer answer = entry.answer;
             if (answer != null) {
                 answers.put(query, answer);
             }
@@ -101,8 +101,8 @@ public final class TaskData {
     }
 
     /** Why each source that does not answer does not. */
-    public Map<Query, String> troubles() {
-        var troubles = new HashMap<Query, String>();
+    public Map<TemplateQuery, String> troubles() {
+        var troubles = new HashMap<TemplateQuery, String>();
         entries.forEach((query, entry) -> {
             switch (entry.latest) {
                 case News.Trouble trouble -> troubles.put(query, trouble.reason());
@@ -114,7 +114,7 @@ public final class TaskData {
     }
 
     /** Why the task will never get an answer, if that is so. */
-    public Optional<String> refusal(Query query) {
+    public Optional<String> refusal(TemplateQuery query) {
         Entry entry = entries.get(query);
         return entry != null && entry.latest instanceof News.Refused refused
                 ? Optional.of("it cannot read " + query.describe() + ": " + refused.reason())
@@ -140,15 +140,15 @@ public final class TaskData {
         }
     }
 
-    private Subscription subscribe(Query query, Consumer<News> listener) {
+    private Subscription subscribe(TemplateQuery query, Consumer<News> listener) {
         return switch (query) {
-            case Query.Consul consul -> watches.watch(consul, listener);
-            case Query.Local local -> LocalWatch.start(local, task.files(), listener);
-            case Query.Cluster cluster ->
+            case TemplateQuery.Consul consul -> watches.watch(consul, listener);
+            case TemplateQuery.Local local -> LocalWatch.start(local, task.files(), listener);
+            case TemplateQuery.Cluster cluster ->
                 task.find(TaskIdentity.class)
                         .map(identity -> watches.watch(cluster, task.job().namespace(), identity, listener))
                         .orElseGet(() -> refuse("the task has no identity", listener));
-            case Query.Vault vault -> {
+            case TemplateQuery.Vault vault -> {
                 Optional<TaskSecrets> secrets = task.find(TaskSecrets.class);
                 yield secrets.isEmpty()
                         ? refuse("the task has no vault block", listener)
@@ -162,18 +162,18 @@ public final class TaskData {
         return () -> {};
     }
 
-    private static VaultQuery translate(Query.Vault query) {
+    private static VaultQuery translate(TemplateQuery.Vault query) {
         return switch (query) {
-            case Query.Secret secret -> new VaultQuery.Read(secret.path());
-            case Query.SecretWrite write -> new VaultQuery.Write(write.path(), write.arguments());
-            case Query.SecretNames names -> new VaultQuery.Keys(names.path());
+            case TemplateQuery.Secret secret -> new VaultQuery.Read(secret.path());
+            case TemplateQuery.SecretWrite write -> new VaultQuery.Write(write.path(), write.arguments());
+            case TemplateQuery.SecretNames names -> new VaultQuery.Keys(names.path());
         };
     }
 
     private static News translate(TaskSecrets.Answer answer) {
         return switch (answer) {
-            case TaskSecrets.Found found -> new News.Fresh(Answer.of(Json.bytes(found.reply())));
-            case TaskSecrets.Missing _ -> new News.Fresh(Answer.ABSENT);
+            case TaskSecrets.Found found -> new News.Fresh(QueryAnswer.of(Json.bytes(found.reply())));
+            case TaskSecrets.Missing _ -> new News.Fresh(QueryAnswer.ABSENT);
             case TaskSecrets.Failed failed -> new News.Trouble(failed.reason());
         };
     }

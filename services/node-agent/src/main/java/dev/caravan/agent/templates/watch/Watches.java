@@ -3,7 +3,7 @@ package dev.caravan.agent.templates.watch;
 import dev.caravan.agent.feature.Host;
 import dev.caravan.agent.http.Clients;
 import dev.caravan.agent.identity.TaskIdentity;
-import dev.caravan.template.query.Query;
+import dev.caravan.template.query.TemplateQuery;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.time.Duration;
@@ -61,14 +61,14 @@ public final class Watches implements AutoCloseable {
         apiHttp.shutdownNow();
     }
 
-    Subscription watch(Query.Consul query, Consumer<News> listener) {
-        boolean ofKeys = query instanceof Query.Key key
-                ? key.scope().equals(Query.Scope.LOCAL)
-                : query instanceof Query.Keys keys && keys.scope().equals(Query.Scope.LOCAL);
+    Subscription watch(TemplateQuery.Consul query, Consumer<News> listener) {
+        boolean ofKeys = query instanceof TemplateQuery.Key key
+                ? key.scope().equals(TemplateQuery.Scope.LOCAL)
+                : query instanceof TemplateQuery.Keys keys && keys.scope().equals(TemplateQuery.Scope.LOCAL);
         return join(new Key(consul, Targets.of(query), consulToken), ofKeys ? bell.pacer() : EACH_SECOND, listener);
     }
 
-    Subscription watch(Query.Cluster query, String namespace, TaskIdentity identity, Consumer<News> listener) {
+    Subscription watch(TemplateQuery.Cluster query, String namespace, TaskIdentity identity, Consumer<News> listener) {
         return join(new Key(api, Targets.of(query, namespace), new OfTask(identity)), EACH_SECOND, listener);
     }
 

@@ -1,0 +1,41 @@
+package dev.caravan.cli.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This record holds what the commands read of a job, or of its line in a list. The list has the summary, and the job
+ * has the groups.
+ */
+public record ApiJob(
+        String id,
+        String namespace,
+        String type,
+        int priority,
+        String status,
+        boolean stop,
+        long version,
+        long createIndex,
+        long submitTime,
+        List<Group> taskGroups,
+        @Nullable Summary jobSummary) {
+
+    public record Group(String name, List<Task> tasks) {}
+
+    /** A task with a lifecycle serves the main ones. */
+    public record Task(String name, @Nullable JsonNode lifecycle) {
+        public boolean isMain() {
+            return lifecycle == null || lifecycle.isNull();
+        }
+    }
+
+    public record Summary(SortedMap<String, Counts> summary) {}
+
+    public record Counts(int queued, int starting, int running, int failed, int complete, int lost) {}
+
+    public String shownStatus() {
+        return stop ? "stopped" : status;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.caravan.cli.leftovers;
+
+import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.ClientTls;
+import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.cli.http.HttpReply;
+import dev.caravan.cli.http.RequestFailure;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** This client asks one Consul agent for its own services and for the catalog. */
+record ConsulCatalogClient(HttpEndpoint endpoint) {
+    record Service(String id, String service, String address, int port) {}
+
+    record Node(String node, String address) {}
+
+    record NodeServices(Map<String, Service> services) {}
+
+    record Check(String node, String checkId, String serviceId, String status) {}
+
+    /** Connects by the variables that Consul's own command reads. */
+    static ConsulCatalogClient from(Map<String, String> environment) {
+        boolean tls = Set.of("1", "true").contains(variable(environment, "CONSUL_HTTP_SSL"));
+        boolean verify = !Set.of("0", "false").contains(variable(environment, "CONSUL_HTTP_SSL_VERIFY"));
+        String address = variable(environment, "CONSUL_HTTP_ADDR");
+        URI base = HttpEndpoint.address(
+                address.isEmpty() ? "127.0.0.1:8500" : address, tls ? "https" : "http", "CONSUL_HTTP_ADDR");
+        return new ConsulCatalogClient(HttpEndpoint.of(
+                base, "X-Consul-Token", token(environment), new ClientTls(environment, "CONSUL_", verify)));
+    }
+
+    private static String token(Map<String, String> environment) {
+        String file = variable(environment, "CONSUL_HTTP_TOKEN_FILE");
+        try {
+            return file.isEmpty()
+                    ? variable(environment, "CONSUL_HTTP_TOKEN")
+                    : Files.readString(Path.of(file)).strip();
+        } catch (IOException e) {
+            throw new CommandFailure("CONSUL_HTTP_TOKEN_FILE: cannot read " + file + ".", e);
+        }
+    }
+
+    private static String variable(Map<String, String> environment, String name) {
+        return environment.getOrDefault(name, "").strip();
+    }
+
+    ConsulCatalogClient at(String address) {
+        return new ConsulCatalogClient(
+                endpoint.at(HttpEndpoint.address(address, endpoint.base().getScheme(), "an agent's address")));
+    }
+
+    /** Returns the Consul agent of another node, supposing that it listens as this one does. */
+    ConsulCatalogClient on(Node node) {
+        int port = endpoint.base().getPort();
+        return at((node.address().contains(":") ? "[" + node.address() + "]" : node.address())
+                + (port < 0 ? "" : ":" + port));
+    }
+
+    String nodeName() {
+        return get("/agent/self").json().path("Config").path("NodeName").asText();
+    }
+
+    Collection<Service> ownServices() {
+        return get("/agent/services").values(Service.class);
+    }
+
+    List<Node> nodes() {
+        return get("/catalog/nodes").list(Node.class);
+    }
+
+    Collection<Service> catalogServices(String node) {
+        return get("/catalog/node/" + HttpEndpoint.escape(node))
+                .optional(NodeServices.class)
+                .map(found -> found.services().values())
+                .orElse(List.of());
+    }
+
+    List<Check> checks() {
+        return get("/health/state/any").list(Check.class);
+    }
+
+    /** A sidecar goes with its service, and newer Consul agents then answer 404 for it. */
+    void deregister(String serviceId) {
+        try {
+            endpoint.send("PUT", "/v1/agent/service/deregister/" + HttpEndpoint.escape(serviceId), null);
+        } catch (RequestFailure failure) {
+            if (failure.status() != 404) {
+                throw failure;
+            }
+        }
+    }
+
+    void deregisterFromCatalog(String node, String serviceId) {
+        endpoint.send("PUT", "/v1/catalog/deregister", Map.of("Node", node, "ServiceID", serviceId));
+    }
+
+    private HttpReply get(String path) {
+        return endpoint.send("GET", "/v1" + path, null);
+    }
+}

@@ -1,0 +1,17 @@
+package dev.caravan.hcl.eval;
+
+import dev.caravan.hcl.syntax.Expr;
+import dev.caravan.hcl.value.Value;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A function provider has the functions that an evaluator may call, beyond {@code try}, {@code can} and {@code
+ * convert}.
+ */
+public interface FunctionProvider {
+    Set<String> names();
+
+    /** Throws {@code ValueException} or {@code DiagnosticException} if the arguments do not suit. */
+    Value call(Expr.Call call, List<Value> arguments, HclEvaluator evaluator);
+}

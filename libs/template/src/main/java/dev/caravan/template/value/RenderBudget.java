@@ -1,0 +1,43 @@
+package dev.caravan.template.value;
+
+import dev.caravan.template.diagnostic.TemplateLimits;
+
+/**
+ * A render budget is the work left to one rendering. A step stands for about 16 bytes made, so this bounds memory as
+ * well as time.
+ */
+public final class RenderBudget {
+    private static final int BYTES_A_STEP = 16;
+    private static final int STEPS_AN_ELEMENT = 4;
+
+    private long left = (long) TemplateLimits.STEPS * BYTES_A_STEP;
+
+    public void steps(long count) {
+        bytes(Math.min(count, Integer.MAX_VALUE) * BYTES_A_STEP);
+    }
+
+    /** Pays for the elements of a new list or map. */
+    public void elements(long count) {
+        steps(Math.min(count, Integer.MAX_VALUE) * STEPS_AN_ELEMENT);
+    }
+
+    public void bytes(long count) {
+        left -= count;
+        if (left < 0) {
+            throw new GoValueException(
+                    "the template does too much work: the limit is " + TemplateLimits.STEPS + " steps");
+        }
+    }
+
+    /** Pays for one value met on a walk. A map can be made to hold itself, which ends here too. */
+    public void visit(int depth) {
+        steps(STEPS_AN_ELEMENT);
+        if (depth > TemplateLimits.NESTING) {
+            throw new GoValueException("a value is nested more than " + TemplateLimits.NESTING + " levels deep");
+        }
+    }
+
+    public boolean isSpent() {
+        return left < 0;
+    }
+}

@@ -1,9 +1,11 @@
 package dev.caravan.ledger;
 
+import dev.caravan.ledger.formats.FormatRules;
 import dev.caravan.ledger.jobs.JobStatuses;
 import dev.caravan.ledger.namespaces.NamespaceRules;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.Draft;
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.namespace.Namespace;
 import java.util.Map;
@@ -15,6 +17,9 @@ public final class Ledger {
 
     /** Gives a new cluster what it cannot be without. Changes nothing in any other. */
     public static void found(Draft draft) {
+        if (draft.index() == 1) {
+            FormatRules.raise(draft, FormatLevel.HIGHEST);
+        }
         if (draft.state().namespace(Namespace.DEFAULT).isEmpty()) {
             NamespaceRules.put(draft, Namespace.DEFAULT, "Default shared namespace", Map.of());
         }

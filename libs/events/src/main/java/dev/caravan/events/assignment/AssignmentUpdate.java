@@ -2,6 +2,7 @@ package dev.caravan.events.assignment;
 
 import dev.caravan.events.chain.Link;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.node.Node;
 import java.util.List;
@@ -13,5 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param node present if the node itself changed, as it did in its chain's first commit
  * @param allocations those that changed; a settled one appears for the last time
  */
+@Format("assignment-update")
 public record AssignmentUpdate(
         Link link, NodeId nodeId, @Nullable Node node, List<Allocation> allocations) {}

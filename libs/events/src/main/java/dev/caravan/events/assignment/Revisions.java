@@ -1,9 +1,11 @@
 package dev.caravan.events.assignment;
 
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.NodeId;
 import java.util.Map;
 
 /** How far each node's chain of assignments has come. Equal revisions mean equal views, at a small part of the cost. */
+@Format("revisions")
 public record Revisions(String timeline, Map<NodeId, Long> nodes) {
     long latest() {
         return nodes.values().stream().mapToLong(Long::longValue).max().orElse(0);

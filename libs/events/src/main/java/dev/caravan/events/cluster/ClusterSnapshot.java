@@ -4,6 +4,9 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.SchedulerConfig;
+import dev.caravan.model.format.Format;
+import dev.caravan.model.format.Since;
+import dev.caravan.model.kind.SchedulerSees;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.JobOutline;
 import java.util.List;
@@ -16,7 +19,9 @@ import java.util.List;
  * @param allocations without the group's networks; of their metrics only the best score; task events only while their
  *     health is watched
  * @param planSequence the last plan decided in {@code epoch}
+ * @param records all of each kind that is declared {@link SchedulerSees#ALL}
  */
+@Format("cluster-snapshot")
 public record ClusterSnapshot(
         String timeline,
         long index,
@@ -28,4 +33,5 @@ public record ClusterSnapshot(
         List<Allocation> allocations,
         List<Deployment> deployments,
         List<Node> nodes,
-        SchedulerConfig config) {}
+        SchedulerConfig config,
+        @Since(2) List<Payload> records) {}

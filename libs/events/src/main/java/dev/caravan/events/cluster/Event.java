@@ -1,7 +1,9 @@
 package dev.caravan.events.cluster;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Publication;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One thing's state after a commit, framed as in Nomad's {@code /v1/event/stream}.
@@ -11,7 +13,7 @@ import java.util.List;
  * @param deleted the thing is gone, and the payload is its last state
  */
 public record Event(
-        Topic topic,
+        String topic,
         String type,
         String key,
         String namespace,
@@ -19,21 +21,10 @@ public record Event(
         long index,
         boolean deleted,
         Payload payload) {
-
-    public enum Topic {
-        @JsonProperty("Job")
-        JOB,
-        @JsonProperty("Evaluation")
-        EVALUATION,
-        @JsonProperty("Allocation")
-        ALLOCATION,
-        @JsonProperty("Deployment")
-        DEPLOYMENT,
-        @JsonProperty("Node")
-        NODE,
-        @JsonProperty("Plan")
-        PLAN,
-        @JsonProperty("Operator")
-        OPERATOR
-    }
+    /** Those of the published kinds, and that of plans. */
+    public static final List<String> TOPICS = Stream.concat(
+                    Kind.all().flatMap(kind -> kind.publication().stream()).map(Publication::topic),
+                    Stream.of(Payload.PLAN))
+            .distinct()
+            .toList();
 }

@@ -1,64 +1,80 @@
 package dev.caravan.events.cluster;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import dev.caravan.events.plan.PlanOutcome;
-import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.deployment.Deployment;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.eval.SchedulerConfig;
 import dev.caravan.model.json.Prewritten;
-import dev.caravan.model.node.Node;
-import dev.caravan.model.outline.JobOutline;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Readers;
+import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** An event's subject, under the name of its topic: {@code {"Job": {...}}}. */
-public sealed interface Payload {
-    record OfJob(
-            @JsonSerialize(using = Prewritten.Reuse.class) JobOutline job) implements Payload {}
+/** A payload is a published record, or a plan's outcome, under the name that says which: {@code {"Job": {...}}}. */
+@JsonSerialize(using = Payload.Writer.class)
+@JsonDeserialize(using = Payload.Reader.class)
+public record Payload(String member, Object value) {
+    /** The topic, and the member, of a plan's outcome. It is the one event that is not about a record. */
+    public static final String PLAN = "Plan";
 
-    record OfEvaluation(
-            @JsonSerialize(using = Prewritten.Reuse.class) Evaluation evaluation) implements Payload {}
+    private static final Map<String, Kind<?>> KINDS = Kind.all()
+            .filter(kind -> kind.publication().isPresent())
+            .collect(Collectors.toUnmodifiableMap(Payload::memberOf, kind -> kind));
 
-    record OfAllocation(
-            @JsonSerialize(using = Prewritten.Reuse.class) Allocation allocation) implements Payload {}
+    public static <V> Payload of(Kind<V> kind, V value) {
+        return new Payload(memberOf(kind), Objects.requireNonNull(value));
+    }
 
-    record OfDeployment(
-            @JsonSerialize(using = Prewritten.Reuse.class) Deployment deployment) implements Payload {}
+    public static Payload of(PlanOutcome outcome) {
+        return new Payload(PLAN, outcome);
+    }
 
-    record OfNode(Node node) implements Payload {}
+    /** Empty for a plan's outcome. */
+    public Optional<Kind<?>> kind() {
+        return Optional.ofNullable(KINDS.get(member));
+    }
 
-    record OfPlan(PlanOutcome plan) implements Payload {}
+    public Readers readers() {
+        return kind().map(kind -> kind.readersOf(value)).orElse(Readers.MANAGEMENT);
+    }
 
-    record OfOperator(SchedulerConfig schedulerConfig) implements Payload {}
+    private static String memberOf(Kind<?> kind) {
+        return kind.publication().orElseThrow().member();
+    }
 
-    /** Exactly one is present. Jackson could deduce which, but would first copy the whole subject into a buffer. */
-    @JsonCreator
-    static Payload of(
-            @JsonProperty("Job") @Nullable JobOutline job,
-            @JsonProperty("Evaluation") @Nullable Evaluation evaluation,
-            @JsonProperty("Allocation") @Nullable Allocation allocation,
-            @JsonProperty("Deployment") @Nullable Deployment deployment,
-            @JsonProperty("Node") @Nullable Node node,
-            @JsonProperty("Plan") @Nullable PlanOutcome plan,
-            @JsonProperty("SchedulerConfig") @Nullable SchedulerConfig config) {
-        if (allocation != null) {
-            return new OfAllocation(allocation);
+    static final class Writer extends JsonSerializer<Payload> {
+        @Override
+        public void serialize(Payload payload, JsonGenerator out, SerializerProvider provider) throws IOException {
+            out.writeStartObject();
+            out.writeFieldName(payload.member());
+            Prewritten.write(payload.value(), out, provider);
+            out.writeEndObject();
         }
-        if (evaluation != null) {
-            return new OfEvaluation(evaluation);
+    }
+
+    static final class Reader extends JsonDeserializer<Payload> {
+        @Override
+        public Payload deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            String member = Objects.requireNonNullElse(in.nextFieldName(), "");
+            Kind<?> kind = KINDS.get(member);
+            if (kind == null && !member.equals(PLAN)) {
+                return context.reportInputMismatch(this, "no event holds a \"%s\"", member);
+            }
+            in.nextToken();
+            Class<?> type = kind == null ? PlanOutcome.class : kind.type();
+            Object value = context.readValue(in, type);
+            if (in.nextFieldName() != null) {
+                return context.reportInputMismatch(this, "a payload has one member");
+            }
+            return new Payload(member, value);
         }
-        if (job != null) {
-            return new OfJob(job);
-        }
-        if (deployment != null) {
-            return new OfDeployment(deployment);
-        }
-        if (node != null) {
-            return new OfNode(node);
-        }
-        return plan != null ? new OfPlan(plan) : new OfOperator(Objects.requireNonNull(config, "an unknown subject"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.caravan.events.plan;
 
 import dev.caravan.model.alloc.AllocMetrics;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.outline.JobOutline;
 import java.util.List;
@@ -12,10 +13,12 @@ import java.util.Map;
  * @param index the scheduler answers once it has seen this commit
  * @param job as it would be committed
  */
+@Format("dry-run")
 public record DryRun(long index, JobOutline job) {
     public static final String PATH = "/internal/v1/dry-run";
 
     /** Both maps are by group name. {@code preempted} are the allocations of other jobs that would be evicted. */
+    @Format("dry-run-result")
     public record Result(
             Map<String, GroupUpdates> updates, Map<String, AllocMetrics> failures, List<AllocId> preempted) {}
 

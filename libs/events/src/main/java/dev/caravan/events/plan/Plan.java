@@ -1,5 +1,6 @@
 package dev.caravan.events.plan;
 
+import dev.caravan.model.format.Format;
 import java.util.List;
 
 /**
@@ -9,4 +10,5 @@ import java.util.List;
  * a plan of another epoch are dropped in silence, so the scheduler resends, in order, all that it has seen no
  * {@link PlanOutcome} for.
  */
+@Format("plan")
 public record Plan(long epoch, long sequence, Basis basis, List<Step> steps) {}

@@ -15,23 +15,23 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a plan. Steps apply in order, and the commit fills in indexes and times. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "Step")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "Step")
 @JsonSubTypes({
-    @JsonSubTypes.Type(Step.Place.class),
-    @JsonSubTypes.Type(Step.Stop.class),
-    @JsonSubTypes.Type(Step.UpdateInPlace.class),
-    @JsonSubTypes.Type(Step.FollowUp.class),
-    @JsonSubTypes.Type(Step.Judge.class),
-    @JsonSubTypes.Type(Step.Migrate.class),
-    @JsonSubTypes.Type(Step.Arrive.class),
-    @JsonSubTypes.Type(Step.Disconnect.class),
-    @JsonSubTypes.Type(Step.Reinstate.class),
-    @JsonSubTypes.Type(Step.Evict.class),
-    @JsonSubTypes.Type(Step.PutEvaluation.class),
-    @JsonSubTypes.Type(Step.PutDeployment.class),
-    @JsonSubTypes.Type(Step.Promote.class),
-    @JsonSubTypes.Type(Step.Fail.class),
-    @JsonSubTypes.Type(Step.SetNodeStatus.class)
+    @JsonSubTypes.Type(name = "Place", value = Step.Place.class),
+    @JsonSubTypes.Type(name = "Stop", value = Step.Stop.class),
+    @JsonSubTypes.Type(name = "UpdateInPlace", value = Step.UpdateInPlace.class),
+    @JsonSubTypes.Type(name = "FollowUp", value = Step.FollowUp.class),
+    @JsonSubTypes.Type(name = "Judge", value = Step.Judge.class),
+    @JsonSubTypes.Type(name = "Migrate", value = Step.Migrate.class),
+    @JsonSubTypes.Type(name = "Arrive", value = Step.Arrive.class),
+    @JsonSubTypes.Type(name = "Disconnect", value = Step.Disconnect.class),
+    @JsonSubTypes.Type(name = "Reinstate", value = Step.Reinstate.class),
+    @JsonSubTypes.Type(name = "Evict", value = Step.Evict.class),
+    @JsonSubTypes.Type(name = "PutEvaluation", value = Step.PutEvaluation.class),
+    @JsonSubTypes.Type(name = "PutDeployment", value = Step.PutDeployment.class),
+    @JsonSubTypes.Type(name = "Promote", value = Step.Promote.class),
+    @JsonSubTypes.Type(name = "Fail", value = Step.Fail.class),
+    @JsonSubTypes.Type(name = "SetNodeStatus", value = Step.SetNodeStatus.class)
 })
 public sealed interface Step {
     /** Also links to it the allocations that it names: its previous one, and those that it preempted. */

@@ -2,17 +2,19 @@ package dev.caravan.events.status;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.NodeId;
 import java.time.Duration;
 import java.util.Set;
 
 /** A record of {@code heartbeats}. None is ever stored. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "From")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "From")
 @JsonSubTypes({
-    @JsonSubTypes.Type(Heartbeat.Agent.class),
-    @JsonSubTypes.Type(Heartbeat.ConsulSync.class),
-    @JsonSubTypes.Type(Heartbeat.Probe.class)
+    @JsonSubTypes.Type(name = "Agent", value = Heartbeat.Agent.class),
+    @JsonSubTypes.Type(name = "ConsulSync", value = Heartbeat.ConsulSync.class),
+    @JsonSubTypes.Type(name = "Probe", value = Heartbeat.Probe.class)
 })
+@Format("heartbeat")
 public sealed interface Heartbeat {
     Duration INTERVAL = Duration.ofSeconds(2);
 

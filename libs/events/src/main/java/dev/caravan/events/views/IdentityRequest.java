@@ -1,5 +1,6 @@
 package dev.caravan.events.views;
 
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 
@@ -8,6 +9,7 @@ import dev.caravan.model.id.NodeId;
  *
  * @param secret the node's own, as at registration
  */
+@Format("identity-request")
 public record IdentityRequest(NodeId node, String secret, AllocId allocation, String task, String name) {
     public static final String PATH = "/identities";
 
@@ -18,6 +20,7 @@ public record IdentityRequest(NodeId node, String secret, AllocId allocation, St
     public static final String VAULT = "vault_default";
 
     /** @param ttlSeconds 0 if it does not expire */
+    @Format("identity-signed")
     public record Signed(String jwt, long ttlSeconds) {
         @Override
         public String toString() {

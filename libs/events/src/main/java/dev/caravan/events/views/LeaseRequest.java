@@ -1,5 +1,7 @@
 package dev.caravan.events.views;
 
+import dev.caravan.model.eval.Lease;
+import dev.caravan.model.format.Format;
 import java.net.URI;
 import java.time.Duration;
 
@@ -10,8 +12,13 @@ import java.time.Duration;
  *     once, while any other waits for the lease to lapse
  * @param process random for each process
  */
+@Format("lease-request")
 public record LeaseRequest(URI url, String process) {
     public static final Duration TERM = Duration.ofSeconds(3);
+
+    public Answer answer(Lease lease, String timeline) {
+        return new Answer(process.equals(lease.process()), lease.epoch(), timeline, lease.grantIndex());
+    }
 
     /**
      * Every renewal gets the same.
@@ -19,5 +26,6 @@ public record LeaseRequest(URI url, String process) {
      * @param held whether the asker holds {@code epoch}. In a new one, number plans from 1
      * @param index the commit that began the epoch, after which no plan of an earlier one is accepted
      */
+    @Format("lease-answer")
     public record Answer(boolean held, long epoch, String timeline, long index) {}
 }

@@ -1,5 +1,7 @@
 package dev.caravan.events.views;
 
+import dev.caravan.model.format.Format;
+import dev.caravan.model.node.AgentEndpoint;
 import dev.caravan.model.node.Node;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param session the one that this process was given, or 0 at first. A fenced process is refused with 409
  * @param agent null for a node that serves no logs or files
  */
+@Format("node-registration")
 public record NodeRegistration(
         Node node,
         String secret,
@@ -19,6 +22,7 @@ public record NodeRegistration(
         long session,
         @Nullable AgentEndpoint agent) {
     /** @param token the node's own, or empty in a cluster that has no token */
+    @Format("node-accepted")
     public record Accepted(String cluster, String timeline, String region, long session, String token) {
         @Override
         public String toString() {

@@ -5,8 +5,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.caravan.events.plan.PlanOutcome;
+import dev.caravan.model.format.Since;
 import dev.caravan.model.id.TextId;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Kind;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;
@@ -29,18 +32,18 @@ final class EventSchemas {
     private static final String DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
     private final Map<String, ObjectNode> definitions = new TreeMap<>();
-    private final Class<?> payload;
+    /** The types that the topic's payloads hold, by member. */
+    private final Map<String, Class<?>> payloads;
 
-    private EventSchemas(Class<?> payload) {
-        this.payload = payload;
+    private EventSchemas(Map<String, Class<?>> payloads) {
+        this.payloads = payloads;
     }
 
     /** By file name: one for a whole record, and one for the events of each topic. */
     static Map<String, ObjectNode> all() {
         var files = new LinkedHashMap<String, ObjectNode>();
         ArrayNode byTopic = Json.MAPPER.createArrayNode();
-        for (Event.Topic each : Event.Topic.values()) {
-            String topic = Json.MAPPER.convertValue(each, String.class);
+        for (String topic : Event.TOPICS) {
             String file = topic.toLowerCase(Locale.ROOT) + ".schema.json";
             files.put(file, ofTopic(topic));
             ObjectNode rule = byTopic.addObject();
@@ -48,7 +51,7 @@ final class EventSchemas {
             rule.putObject("then").put("$ref", file);
         }
         ObjectNode record =
-                titled("A record of cluster-events").setAll(new EventSchemas(Object.class).members(EventFrame.class));
+                titled("A record of cluster-events").setAll(new EventSchemas(Map.of()).members(EventFrame.class));
         ObjectNode event =
                 record.withObject("/properties/Events").putObject("items").put("type", "object");
         event.putArray("required").add("Topic");
@@ -58,10 +61,13 @@ final class EventSchemas {
     }
 
     private static ObjectNode ofTopic(String topic) {
-        var schemas = new EventSchemas(Arrays.stream(Payload.class.getPermittedSubclasses())
-                .filter(it -> it.getSimpleName().equals("Of" + topic))
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("there is no Payload.Of" + topic)));
+        var payloads =
+                new TreeMap<String, Class<?>>(topic.equals(Payload.PLAN) ? Map.of(topic, PlanOutcome.class) : Map.of());
+        Kind.all()
+                .forEach(kind -> kind.publication()
+                        .filter(it -> it.topic().equals(topic))
+                        .ifPresent(it -> payloads.put(it.member(), kind.type())));
+        var schemas = new EventSchemas(payloads);
         ObjectNode schema = titled("An event of the topic " + topic).setAll(schemas.members(Event.class));
         schema.withObject("/properties").putObject("Topic").put("const", topic);
         schema.putObject("$defs").setAll(schemas.definitions);
@@ -70,6 +76,15 @@ final class EventSchemas {
 
     private static ObjectNode titled(String title) {
         return object().put("$schema", DIALECT).put("title", title);
+    }
+
+    private ObjectNode payload() {
+        ObjectNode schema = typed("object");
+        if (payloads.size() == 1) {
+            payloads.keySet().forEach(schema.putArray("required")::add);
+        }
+        payloads.forEach((member, type) -> schema.withObject("/properties").set(member, plain(type)));
+        return schema;
     }
 
     private ObjectNode members(Class<?> record) {
@@ -87,7 +102,10 @@ final class EventSchemas {
         for (RecordComponent component : record.getRecordComponents()) {
             String name = names.get(component.getName());
             if (name != null) {
-                required.add(name);
+                // A later member is left out while it holds its default.
+                if (!component.isAnnotationPresent(Since.class)) {
+                    required.add(name);
+                }
                 properties.set(name, of(component.getAnnotatedType()));
             }
         }
@@ -131,7 +149,7 @@ final class EventSchemas {
         } else if (type == Instant.class) {
             return typed("string").put("format", "date-time");
         } else if (type == Payload.class) {
-            return members(payload);
+            return payload();
         } else if (type == Event.class) {
             return object();
         } else if (isText(type)) {

@@ -1,5 +1,6 @@
 package dev.caravan.jobspec.schema;
 
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.Affinity;
 import dev.caravan.model.job.CheckRestart;
 import dev.caravan.model.job.Constraint;
@@ -16,7 +17,6 @@ import dev.caravan.model.job.Vault;
 import dev.caravan.model.job.connect.Expose;
 import dev.caravan.model.job.connect.ExposePath;
 import dev.caravan.model.job.connect.SidecarProxy;
-import dev.caravan.model.job.declare.Default;
 import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.NotInHcl;
 import dev.caravan.model.job.declare.Tristate;

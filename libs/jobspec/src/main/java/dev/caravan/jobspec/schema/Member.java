@@ -1,7 +1,8 @@
 package dev.caravan.jobspec.schema;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Declarations;
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Label;
 import dev.caravan.model.job.declare.NotInHcl;
@@ -62,11 +63,11 @@ public final class Member {
         label = component.isAnnotationPresent(Label.class);
         inJson = !component.isAnnotationPresent(HclOnly.class);
         inHcl = !label && !component.isAnnotationPresent(NotInHcl.class);
-        optional = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+        optional = Declarations.isNullable(component);
         required = component.isAnnotationPresent(Required.class);
         replaces = component.isAnnotationPresent(Replaces.class);
         Default fallback = component.getAnnotation(Default.class);
-        declaredDefault = fallback == null ? null : parseDefault(kind, fallback.value());
+        declaredDefault = fallback == null ? null : scalar(Declarations.defaultOf(component));
         tristate = optional || fallback != null || component.isAnnotationPresent(Tristate.class);
         Range range = component.getAnnotation(Range.class);
         min = range == null ? Integer.MIN_VALUE : range.min();
@@ -231,15 +232,6 @@ public final class Member {
             return Kind.STRING;
         }
         return element == boolean.class ? Kind.BOOL : element == Duration.class ? Kind.DURATION : Kind.INT;
-    }
-
-    private static Object parseDefault(Kind kind, String text) {
-        return switch (kind) {
-            case BOOL -> Boolean.valueOf(text);
-            case INT -> Long.valueOf(text);
-            case DURATION -> Durations.parse(text).orElseThrow().toNanos();
-            default -> text;
-        };
     }
 
     private static List<String> spellings(List<Object> constants) {

@@ -1,9 +1,7 @@
 package dev.caravan.ledger.allocations;
 
 import dev.caravan.ledger.nodes.DrainRules;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
@@ -13,6 +11,8 @@ import dev.caravan.model.alloc.Registrations;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.json.Nanos;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.caravan.ledger.allocations;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredTransition;
 import dev.caravan.model.id.AllocId;
+import dev.caravan.model.kind.Cause;
 import org.jspecify.annotations.Nullable;
 
 /** An allocation leaving its slot while it still runs, and coming back to it. */

@@ -2,9 +2,7 @@ package dev.caravan.ledger.allocations;
 
 import dev.caravan.ledger.evaluations.EvaluationRules;
 import dev.caravan.ledger.jobs.JobRules;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.alloc.DesiredStatus;
@@ -12,6 +10,8 @@ import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 import java.util.List;
 import java.util.Objects;

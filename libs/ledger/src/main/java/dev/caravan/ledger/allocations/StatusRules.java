@@ -9,6 +9,7 @@ import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.Registrations;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.json.FormatGate;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -17,7 +18,7 @@ public final class StatusRules {
     private StatusRules() {}
 
     public static void accept(Draft draft, StatusReport report) {
-        switch (report) {
+        switch (FormatGate.lowered(draft.formatLevel(), report, StatusReport.class)) {
             case StatusReport.FromAgent(var node, long session, var statuses) -> {
                 if (draft.state()
                         .node(node)

@@ -1,13 +1,13 @@
 package dev.caravan.ledger.evaluations;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.EvaluationBuilder;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.EvalId;
 import dev.caravan.model.json.Nanos;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 
 /** Writing evaluations. */

@@ -1,7 +1,5 @@
 package dev.caravan.ledger.garbage;
 
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DesiredStatus;
@@ -12,6 +10,8 @@ import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.json.Nanos;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeStatus;
 import dev.caravan.model.outline.JobOutline;

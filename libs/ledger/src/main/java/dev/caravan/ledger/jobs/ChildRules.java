@@ -1,16 +1,16 @@
 package dev.caravan.ledger.jobs;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.LaunchMark;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.job.Periodic;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.JobStatus;
+import dev.caravan.model.outline.LaunchMark;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,15 +1,15 @@
 package dev.caravan.ledger.jobs;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
-import dev.caravan.ledger.state.ScalingHistory;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.json.Nanos;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
+import dev.caravan.model.outline.ScalingHistory;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

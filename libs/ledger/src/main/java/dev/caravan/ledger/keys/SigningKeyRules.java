@@ -1,13 +1,13 @@
 package dev.caravan.ledger.keys;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.json.Nanos;
 import dev.caravan.model.keys.Sealed;
 import dev.caravan.model.keys.SigningKey;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import java.util.Comparator;
 import java.util.Optional;
 

@@ -1,10 +1,10 @@
 package dev.caravan.ledger.namespaces;
 
 import dev.caravan.ledger.jobs.JobStatuses;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.JobStatus;

@@ -1,14 +1,14 @@
 package dev.caravan.ledger.nodes;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.node.Drain;
 import dev.caravan.model.node.Eligibility;
 import dev.caravan.model.node.LastDrain;

@@ -1,13 +1,13 @@
 package dev.caravan.ledger.nodes;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.NodeMeta;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeMeta;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -30,7 +30,7 @@ public final class NodeMetaRules {
                     throw Refusal.invalid("Meta: the key \"" + key
                             + "\" may hold only letters, digits, dots, dashes and underscores");
                 });
-        NodeMeta before = NodeMeta.of(draft.state(), node);
+        NodeMeta before = draft.state().metaOf(node);
         var nowSet = new TreeMap<>(before.set());
         nowSet.putAll(set);
         nowSet.keySet().removeAll(unset);
@@ -50,7 +50,7 @@ public final class NodeMetaRules {
 
     /** Lays the operators' changes over what an agent declares. */
     static Node overlaid(Draft draft, Node described) {
-        NodeMeta known = NodeMeta.of(draft.state(), described);
+        NodeMeta known = draft.state().metaOf(described);
         var meta = new NodeMeta(described.id(), described.meta(), known.set(), known.unset());
         if (!meta.equals(known)) {
             draft.put(Kind.NODE_META, meta, Cause.INTERNAL);

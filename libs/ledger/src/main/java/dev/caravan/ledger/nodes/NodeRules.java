@@ -3,12 +3,8 @@ package dev.caravan.ledger.nodes;
 import dev.caravan.events.views.NodeRegistration;
 import dev.caravan.ledger.allocations.AllocationRules;
 import dev.caravan.ledger.evaluations.EvaluationRules;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.NodeAccess;
 import dev.caravan.ledger.state.Refusal;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.eval.Evaluation;
@@ -17,8 +13,13 @@ import dev.caravan.model.id.EvalId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Digest;
+import dev.caravan.model.json.FormatGate;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.node.Eligibility;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeAccess;
 import dev.caravan.model.node.NodeBuilder;
 import dev.caravan.model.node.NodeEvent;
 import dev.caravan.model.node.NodeStatus;
@@ -35,7 +36,8 @@ public final class NodeRules {
     private NodeRules() {}
 
     public static Node register(Draft draft, NodeRegistration request) {
-        Node described = NodeMetaRules.overlaid(draft, request.node());
+        Node described =
+                NodeMetaRules.overlaid(draft, FormatGate.lowered(draft.formatLevel(), request.node(), Node.class));
         NodePoolRules.admit(draft, described.nodePool());
         Node known = draft.state().node(described.id()).orElse(null);
         long session = admit(draft, request, known == null ? 0 : known.session());

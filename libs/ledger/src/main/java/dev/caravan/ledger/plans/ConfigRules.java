@@ -1,9 +1,9 @@
 package dev.caravan.ledger.plans;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.model.eval.SchedulerConfig;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import java.util.OptionalLong;
 
 /** Changing the scheduler's configuration. */

@@ -1,10 +1,10 @@
 package dev.caravan.ledger.plans;
 
 import dev.caravan.events.views.LeaseRequest;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Lease;
+import dev.caravan.model.eval.Lease;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 
 /** Who may send plans. Safety rests on the epoch alone; the clock only decides when a standby gets its turn. */
 public final class LeaseRules {
@@ -20,6 +20,6 @@ public final class LeaseRules {
             lease = new Lease(epoch, bid.url(), bid.process(), draft.now(), draft.index(), 0);
             draft.put(Kind.LEASE, lease, Cause.INTERNAL);
         }
-        return lease.answer(bid, draft.state().timeline());
+        return bid.answer(lease, draft.state().timeline());
     }
 }

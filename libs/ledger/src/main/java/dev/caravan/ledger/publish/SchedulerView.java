@@ -1,17 +1,20 @@
 package dev.caravan.ledger.publish;
 
 import dev.caravan.events.cluster.ClusterSnapshot;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Lease;
+import dev.caravan.events.cluster.Payload;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.AllocMetrics;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.eval.Lease;
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.SchedulerSees;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a scheduler starts from. */
 public final class SchedulerView {
@@ -49,7 +52,15 @@ public final class SchedulerView {
                 allocations.stream().map(SchedulerView::essentials).toList(),
                 state.table(Kind.DEPLOYMENT).all().toList(),
                 state.table(Kind.NODE).all().toList(),
-                state.schedulerConfig());
+                state.schedulerConfig(),
+                Kind.all()
+                        .filter(kind -> kind.schedulerSees() == SchedulerSees.ALL)
+                        .flatMap(kind -> payloads(state, kind))
+                        .toList());
+    }
+
+    private static <V> Stream<Payload> payloads(State state, Kind<V> kind) {
+        return state.table(kind).all().map(value -> Payload.of(kind, value));
     }
 
     /** Without what only people and agents read. */

@@ -1,7 +1,11 @@
 package dev.caravan.ledger.state;
 
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,6 +25,14 @@ public final class Change<V> {
         this.value = value;
         this.removed = removed;
         this.cause = cause;
+    }
+
+    /** A change that was stored. Nothing after a level that this build does not know may be read, so that one throws. */
+    static <V> Change<V> read(Kind<V> kind, V value, boolean removed, Cause cause) {
+        if (value instanceof FormatLevel level) {
+            level.requireKnown();
+        }
+        return new Change<>(kind, value, removed, cause);
     }
 
     public Kind<V> kind() {

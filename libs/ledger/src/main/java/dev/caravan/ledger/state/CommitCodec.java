@@ -2,8 +2,11 @@ package dev.caravan.ledger.state;
 
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.caravan.events.plan.PlanOutcome;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +17,7 @@ import java.util.Map;
 
 /** The stored form of a commit. */
 public final class CommitCodec {
+    @Format("commit")
     record Stored(long index, List<Entry> changes, List<PlanOutcome> outcomes, Map<NodeId, Long> revisions) {}
 
     record Entry(String kind, boolean removed, Cause cause, TokenBuffer value) {}
@@ -57,7 +61,7 @@ public final class CommitCodec {
 
     private static <V> Change<V> change(Kind<V> kind, Entry entry) throws IOException {
         V value = Json.MAPPER.readValue(entry.value().asParser(Json.MAPPER), kind.type());
-        return new Change<>(kind, value, entry.removed(), entry.cause());
+        return Change.read(kind, value, entry.removed(), entry.cause());
     }
 
     private static void append(ByteArrayOutputStream out, String ascii) {

@@ -1,8 +1,14 @@
 package dev.caravan.ledger.state;
 
 import dev.caravan.events.plan.PlanOutcome;
+import dev.caravan.model.format.FormatLevel;
+import dev.caravan.model.format.FormatNeeded;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.json.FormatGate;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,10 +28,12 @@ public final class Draft {
     private final RandomGenerator random;
     private final List<Change<?>> changes = new ArrayList<>();
     private final List<PlanOutcome> outcomes = new ArrayList<>();
+    private final int formatLevel;
     private State state;
 
     public Draft(State before, Instant now, RandomGenerator random) {
         this.before = before;
+        this.formatLevel = before.index() == 0 ? FormatLevel.HIGHEST : before.formatLevel();
         this.now = now;
         this.random = random;
         this.state = before.at(before.index() + 1);
@@ -62,8 +70,23 @@ public final class Draft {
         }
     }
 
+    /** The level that this commit is written at. A rise counts only from the next commit, which an older replica never reads. */
+    public int formatLevel() {
+        return formatLevel;
+    }
+
+    /** Throws {@link FormatNeeded} if some live process could not read the record. */
     public <V> void put(Kind<V> kind, V value, Cause cause) {
-        apply(new Change<>(kind, value, false, cause));
+        var change = new Change<>(kind, value, false, cause);
+        int level = formatLevel();
+        if (level < FormatLevel.HIGHEST && kind != Kind.FORMAT) {
+            if (kind.since() > level) {
+                throw new FormatNeeded("a record of kind " + kind, kind.since(), level);
+            }
+            FormatGate.require(level, kind.name(), value);
+            FormatGate.require(level, "the event's type", cause);
+        }
+        apply(change);
     }
 
     public <V> void remove(Kind<V> kind, V value, Cause cause) {

@@ -3,18 +3,27 @@ package dev.caravan.ledger.state;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.eval.Lease;
 import dev.caravan.model.eval.SchedulerConfig;
+import dev.caravan.model.format.FormatLevel;
+import dev.caravan.model.format.TooOld;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.id.EvalId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeMeta;
 import dev.caravan.model.outline.JobOutline;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -49,9 +58,9 @@ public final class State {
         return next;
     }
 
-    /** Adds a stored record that last changed at {@code changedAt}. */
+    /** Adds a stored record that last changed at {@code changedAt}. Throws {@link TooOld} for a level too new to read. */
     public <V> State restored(Kind<V> kind, String json, long changedAt) {
-        return with(new Change<>(kind, Json.read(json, kind.type()), false, Cause.INTERNAL), changedAt);
+        return with(Change.read(kind, Json.read(json, kind.type()), false, Cause.INTERNAL), changedAt);
     }
 
     State at(long newIndex) {
@@ -115,6 +124,17 @@ public final class State {
 
     public Optional<Node> node(NodeId id) {
         return table(Kind.NODE).get(id.value());
+    }
+
+    /** The node's own meta, if no operator ever changed it. */
+    public NodeMeta metaOf(Node node) {
+        return table(Kind.NODE_META)
+                .get(node.id().value())
+                .orElseGet(() -> new NodeMeta(node.id(), node.meta(), Map.of(), Set.of()));
+    }
+
+    public int formatLevel() {
+        return table(Kind.FORMAT).get(FormatLevel.KEY).map(FormatLevel::level).orElse(FormatLevel.FIRST);
     }
 
     public Optional<Lease> lease() {

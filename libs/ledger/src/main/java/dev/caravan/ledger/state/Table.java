@@ -1,6 +1,7 @@
 package dev.caravan.ledger.state;
 
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.kind.Scope;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.caravan.ledger.variables;
 
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.id.Ids;
 import dev.caravan.model.json.Nanos;
 import dev.caravan.model.keys.Sealed;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;

@@ -1,7 +1,6 @@
 package dev.caravan.model.format;
 
 /** The format level is the newest format that a cluster writes. It rises once all of its live processes know a newer one. */
-@Format("format-level")
 public record FormatLevel(int level) {
     /** The level of a cluster that has recorded none, and the format of a process that reports none. */
     public static final int FIRST = 1;

@@ -1,7 +1,8 @@
 package dev.caravan.model.job;
 
+import dev.caravan.model.format.Default;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.JobKey;
-import dev.caravan.model.job.declare.Default;
 import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.NotInHcl;
 import dev.caravan.model.job.declare.Range;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param payload what a dispatched job was given, in base64
  */
 @RecordBuilder
+@Format("specification")
 public record Job(
         String id,
         String name,

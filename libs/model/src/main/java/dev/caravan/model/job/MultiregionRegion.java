@@ -1,6 +1,6 @@
 package dev.caravan.model.job;
 
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Label;
 import java.util.List;
 import java.util.Map;

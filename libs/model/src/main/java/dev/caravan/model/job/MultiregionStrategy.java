@@ -1,6 +1,6 @@
 package dev.caravan.model.job;
 
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Default;
 
 /** How a deployment moves from region to region. */
 public record MultiregionStrategy(@Default("0") int maxParallel, String onFailure) {}

@@ -1,6 +1,6 @@
 package dev.caravan.model.job;
 
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Range;
 import java.time.Duration;
 

@@ -1,7 +1,7 @@
 package dev.caravan.model.job;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Range;
 import dev.caravan.model.job.declare.Tristate;

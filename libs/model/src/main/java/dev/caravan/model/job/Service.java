@@ -1,7 +1,7 @@
 package dev.caravan.model.job;
 
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.connect.Connect;
-import dev.caravan.model.job.declare.Default;
 import dev.caravan.model.job.declare.Hcl;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;

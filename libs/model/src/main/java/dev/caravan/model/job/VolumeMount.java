@@ -1,7 +1,7 @@
 package dev.caravan.model.job;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.OneOf;
 
 /** Where a task sees one of its group's volumes. */

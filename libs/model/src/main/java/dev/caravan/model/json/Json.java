@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -24,8 +25,8 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one JSON dialect of the API, the topics and the stores: Nomad's names, durations in nanoseconds and instants in
- * RFC 3339. Unknown members are skipped, so that an older service can read what a newer one wrote.
+ * This class holds the one JSON dialect of the API, the topics and the stores: Nomad's names, durations in nanoseconds and instants in
+ * RFC 3339. Unknown members are skipped, and a missing one reads as its declared default.
  */
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
@@ -37,12 +38,16 @@ public final class Json {
                     .addDeserializer(Duration.class, new NanosReader())
                     .setSerializerModifier(new AbsentIds())
                     .setDeserializerModifier(new RecordReader.Modifier()))
+            .addModule(new SimpleModule().setSerializerModifier(new LaterMembers()))
             // A record's helper named isX() is not one of its members.
             .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
+
+    /** This reader leaves null for a missing member of the first format, so that its caller can refuse that. */
+    public static final ObjectReader WITHOUT_DEFAULTS = MAPPER.reader().withAttribute(RecordReader.NO_DEFAULTS, true);
 
     private Json() {}
 

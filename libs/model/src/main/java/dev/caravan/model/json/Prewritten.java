@@ -2,7 +2,6 @@ package dev.caravan.model.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -11,7 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.IdentityHashMap;
 import java.util.function.Supplier;
 
-/** Writes messages whose large members are JSON already. Such a member is marked with {@link Reuse}. */
+/** This writer reuses the JSON of large values that were written already, wherever a serializer calls {@link #write}. */
 public final class Prewritten {
     private final IdentityHashMap<Object, Supplier<byte[]>> known = new IdentityHashMap<>();
     private final ObjectWriter writer = Json.MAPPER.writer().withAttribute(Prewritten.class, this);
@@ -34,17 +33,14 @@ public final class Prewritten {
         }
     }
 
-    /** With any other writer, it writes the member as usual. */
-    public static final class Reuse extends JsonSerializer<Object> {
-        @Override
-        public void serialize(Object value, JsonGenerator out, SerializerProvider provider) throws IOException {
-            Supplier<byte[]> json =
-                    provider.getAttribute(Prewritten.class) instanceof Prewritten all ? all.known.get(value) : null;
-            if (json == null) {
-                provider.defaultSerializeValue(value, out);
-            } else {
-                out.writeRawValue(new Utf8(json.get()));
-            }
+    /** For a serializer to call. With any other writer, it writes the value as usual. */
+    public static void write(Object value, JsonGenerator out, SerializerProvider provider) throws IOException {
+        Supplier<byte[]> json =
+                provider.getAttribute(Prewritten.class) instanceof Prewritten all ? all.known.get(value) : null;
+        if (json == null) {
+            provider.defaultSerializeValue(value, out);
+        } else {
+            out.writeRawValue(new Utf8(json.get()));
         }
     }
 

@@ -12,20 +12,25 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import dev.caravan.model.format.Declarations;
+import dev.caravan.model.format.Since;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a record as Jackson does, but quicker and into less memory. It expects the members in the order in which they
+ * This deserializer reads a record as Jackson does, but quicker, into less memory, and with the declared default for a missing member. It expects the members in the order in which they
  * are written, which spares a look-up for each. And it reuses what it read last wherever that comes again, as most of an
  * allocation does within one job. So nothing that was read may ever be changed.
  */
 final class RecordReader extends DelegatingDeserializer {
+    static final String NO_DEFAULTS = "no defaults";
+
     private static final long serialVersionUID = 1;
 
     /** Longer texts seldom come again, and should not be kept. */
@@ -67,6 +72,7 @@ final class RecordReader extends DelegatingDeserializer {
     }
 
     private transient volatile Member @Nullable [] members;
+    private transient volatile @Nullable Object @Nullable [] defaults;
     private transient volatile @Nullable Reading last;
 
     private RecordReader(JsonDeserializer<?> usual) {
@@ -86,13 +92,24 @@ final class RecordReader extends DelegatingDeserializer {
         }
         Reading before = last;
         var now = new Reading(all.length);
-        int next = 0;
-        for (; next < all.length && in.nextFieldName(all[next].name()); next++) {
-            read(all[next], next, before, now, in, context);
+        boolean present = true;
+        for (int at = 0; at < all.length; at++) {
+            // After a member that was missing, the parser already stands on the next name.
+            present = present
+                    ? in.nextFieldName(all[at].name())
+                    : in.hasToken(JsonToken.FIELD_NAME)
+                            && all[at].name().getValue().equals(in.currentName());
+            if (present) {
+                read(all[at], at, before, now, in, context);
+            } else {
+                now.values[at] = missing(all[at], at, context);
+                now.differs |= before == null || !isSame(now.values[at], before.values[at]);
+            }
         }
-        if (next < all.length || in.nextToken() != JsonToken.END_OBJECT) {
-            readRest(all, next, now, in, context);
+        if (present) {
+            in.nextToken();
         }
+        readRest(all, now, in, context);
         if (before != null && before.record != null && !now.differs) {
             return before.record;
         }
@@ -102,14 +119,24 @@ final class RecordReader extends DelegatingDeserializer {
         return record;
     }
 
-    /** For members that are missing, unknown or out of order. */
-    private void readRest(Member[] all, int from, Reading now, JsonParser in, DeserializationContext context)
-            throws IOException {
-        now.differs = true;
-        for (int i = from; i < all.length; i++) {
-            now.values[i] = all[i].property().getNullValueProvider().getAbsentValue(context);
+    private @Nullable Object missing(Member member, int at, DeserializationContext context) throws IOException {
+        @Nullable Object[] known = defaults;
+        if (known == null) {
+            known = Stream.of(handledType().getRecordComponents())
+                    .map(Declarations::defaultOf)
+                    .toArray();
+            defaults = known;
         }
+        return context.getAttribute(NO_DEFAULTS) == null
+                        || handledType().getRecordComponents()[at].isAnnotationPresent(Since.class)
+                ? known[at]
+                : member.property().getNullValueProvider().getAbsentValue(context);
+    }
+
+    /** Reads the members that are unknown or out of order. */
+    private void readRest(Member[] all, Reading now, JsonParser in, DeserializationContext context) throws IOException {
         for (; in.currentToken() == JsonToken.FIELD_NAME; in.nextToken()) {
+            now.differs = true;
             String name = in.currentName();
             SettableBeanProperty known = usual().findProperty(name);
             if (known == null) {

@@ -2,7 +2,11 @@ package dev.caravan.model.json;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -11,9 +15,14 @@ class PrewrittenTest {
     record Note(String text) {}
 
     record Letter(
-            int number,
-            @JsonSerialize(using = Prewritten.Reuse.class) Note note,
-            boolean last) {}
+            int number, @JsonSerialize(using = Reuse.class) Note note, boolean last) {}
+
+    static final class Reuse extends JsonSerializer<Object> {
+        @Override
+        public void serialize(Object value, JsonGenerator out, SerializerProvider provider) throws IOException {
+            Prewritten.write(value, out, provider);
+        }
+    }
 
     @Test
     void aKnownMemberIsCopiedAndAnotherIsWritten() {

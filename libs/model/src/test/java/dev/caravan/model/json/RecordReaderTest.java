@@ -30,7 +30,7 @@ class RecordReaderTest {
         var random = new Random(1);
         for (int i = 0; i < 5000; i++) {
             String json = tree(random).toString();
-            assertThat(Json.read(json, Tree.class))
+            assertThat(Json.WITHOUT_DEFAULTS.readValue(json, Tree.class))
                     .as(json)
                     .hasToString(PLAIN.readValue(json, Tree.class).toString());
         }

@@ -2,10 +2,10 @@ package dev.caravan.api.store;
 
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;

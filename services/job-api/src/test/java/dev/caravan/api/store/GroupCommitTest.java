@@ -10,10 +10,10 @@ import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.CommitCodec;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Kind;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
@@ -128,9 +128,8 @@ class GroupCommitTest {
         List<Envelope> records = Envelope.of("t", commitNext().commit());
         assertThat(records).hasSizeGreaterThan(2).allMatch(Envelope::fits);
         assertThat(records.stream()
-                        .mapToInt(it ->
-                                Json.read(it.value(), EventFrame.class).events().size())
-                        .sum())
-                .isEqualTo(2000);
+                        .flatMap(it -> Json.read(it.value(), EventFrame.class).events().stream())
+                        .filter(it -> !it.topic().equals("Format")))
+                .hasSize(2000);
     }
 }

@@ -1,8 +1,8 @@
 package dev.caravan.agent.node;
 
-import dev.caravan.events.views.AgentEndpoint;
 import dev.caravan.events.views.JobApiClient;
 import dev.caravan.events.views.NodeRegistration;
+import dev.caravan.model.node.AgentEndpoint;
 import dev.caravan.model.node.Node;
 import java.io.IOException;
 import java.lang.System.Logger.Level;

@@ -7,6 +7,7 @@ import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.json.FormatGate;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.scheduler.fleet.Host;
 import dev.caravan.scheduler.planning.Decision;
@@ -157,7 +158,9 @@ final class Dispatcher {
                     situation);
         }
         try {
-            return Planner.decide(state, cause, situation);
+            Decision decision = Planner.decide(state, cause, situation);
+            FormatGate.require(cluster.formatLevel(), "Plan.Steps", decision.steps());
+            return decision;
         } catch (RuntimeException e) {
             return giveUp(state, "the scheduler could not evaluate the job: " + e, e, situation);
         }

@@ -4,7 +4,6 @@ import dev.caravan.events.chain.Chain;
 import dev.caravan.events.cluster.ClusterSnapshot;
 import dev.caravan.events.cluster.Event;
 import dev.caravan.events.cluster.EventFrame;
-import dev.caravan.events.cluster.Payload;
 import dev.caravan.events.plan.PlanOutcome;
 import dev.caravan.scheduler.state.Cluster;
 import java.util.List;
@@ -54,7 +53,7 @@ final class Mirror {
     private void apply(List<Event> commit, Cluster.Observer observer) {
         cluster.apply(commit, observer);
         for (Event event : commit) {
-            if (event.payload() instanceof Payload.OfPlan(PlanOutcome decided)) {
+            if (event.payload().value() instanceof PlanOutcome decided) {
                 planEpoch = decided.epoch();
                 planSequence = decided.sequence();
             }

@@ -11,21 +11,27 @@ import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.SchedulerConfig;
 import dev.caravan.model.eval.Trigger;
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.job.JobType;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.SchedulerSees;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.scheduler.fleet.Fleet;
 import dev.caravan.scheduler.fleet.Host;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +56,11 @@ public final class Cluster {
     private final Map<JobKey, JobState> jobs = new LinkedHashMap<>();
     private final Set<JobKey> perNodeJobs = new LinkedHashSet<>();
     private final Fleet fleet = new Fleet();
+    private final Map<Kind<?>, Map<String, Object>> records = new HashMap<>();
 
     public Cluster(ClusterSnapshot snapshot) {
         fleet.configure(snapshot.config());
+        snapshot.records().forEach(record -> apply(record, false, Observer.NONE));
         snapshot.nodes().forEach(fleet::put);
         snapshot.jobs().forEach(this::put);
         snapshot.earlierVersions().forEach(job -> stateOf(job.key()).putEarlier(job));
@@ -80,23 +88,52 @@ public final class Cluster {
         return known != null ? known : new JobState(key);
     }
 
+    /** The records, by key, of a kind that is declared {@link SchedulerSees#ALL}. */
+    @SuppressWarnings("unchecked") // Only keep() adds records, each under its own kind.
+    public <V> Map<String, V> records(Kind<V> kind) {
+        return (Map<String, V>) Collections.unmodifiableMap(records.getOrDefault(kind, Map.of()));
+    }
+
+    public int formatLevel() {
+        FormatLevel recorded = records(Kind.FORMAT).get(FormatLevel.KEY);
+        return recorded == null ? FormatLevel.FIRST : recorded.level();
+    }
+
     /** Applies one whole commit. */
     public void apply(List<Event> events, Observer observer) {
         // Nodes come first, so that an allocation always finds the node that it is charged to.
         for (Event event : events) {
-            if (event.payload() instanceof Payload.OfNode(Node node)) {
+            if (event.payload().value() instanceof Node node) {
                 apply(node, event.deleted(), observer);
             }
         }
         for (Event event : events) {
-            switch (event.payload()) {
-                case Payload.OfJob(JobOutline job) -> apply(job, event.deleted(), observer);
-                case Payload.OfEvaluation(Evaluation evaluation) -> apply(evaluation, event.deleted(), observer);
-                case Payload.OfAllocation(Allocation allocation) -> apply(allocation, event.deleted(), observer);
-                case Payload.OfDeployment(Deployment deployment) -> apply(deployment, event.deleted(), observer);
-                case Payload.OfPlan(PlanOutcome outcome) -> observer.planDecided(outcome);
-                case Payload.OfOperator(SchedulerConfig config) -> fleet.configure(config);
-                case Payload.OfNode _ -> {}
+            switch (event.payload().value()) {
+                case JobOutline job -> apply(job, event.deleted(), observer);
+                case Evaluation evaluation -> apply(evaluation, event.deleted(), observer);
+                case Allocation allocation -> apply(allocation, event.deleted(), observer);
+                case Deployment deployment -> apply(deployment, event.deleted(), observer);
+                case PlanOutcome outcome -> observer.planDecided(outcome);
+                case SchedulerConfig config -> fleet.configure(config);
+                case Node _ -> {}
+                default -> apply(event.payload(), event.deleted(), observer);
+            }
+        }
+    }
+
+    private void apply(Payload record, boolean deleted, Observer observer) {
+        record.kind()
+                .filter(kind -> kind.schedulerSees() == SchedulerSees.ALL)
+                .ifPresent(kind -> keep(kind, record.value(), deleted, observer));
+    }
+
+    private <V> void keep(Kind<V> kind, Object untyped, boolean deleted, Observer observer) {
+        V value = kind.type().cast(untyped);
+        records.computeIfAbsent(kind, _ -> new TreeMap<>())
+                .compute(kind.keyOf(value), (_, _) -> deleted ? null : value);
+        for (Scope scope : kind.scopesOf(value)) {
+            if (scope instanceof Scope.OfJob(JobKey key)) {
+                observer.jobChanged(job(key), Trigger.DEPLOYMENT_WATCHER);
             }
         }
     }

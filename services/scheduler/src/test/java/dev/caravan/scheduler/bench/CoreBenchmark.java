@@ -18,6 +18,7 @@ import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.EvalId;
 import dev.caravan.model.job.Affinity;
 import dev.caravan.model.job.Spread;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
@@ -96,7 +97,8 @@ public class CoreBenchmark {
                         List.of(),
                         List.of(),
                         fleet(nodes),
-                        SchedulerConfig.DEFAULT),
+                        SchedulerConfig.DEFAULT,
+                        List.of()),
                 NOW);
         GroupOutline group = group(shape);
         frames = IntStream.rangeClosed(1, PLACEMENTS / group.count())
@@ -150,12 +152,12 @@ public class CoreBenchmark {
                 .withCreateIndex(number)
                 .withJobModifyIndex(number);
         Stream<Payload> payloads = Stream.of(
-                new Payload.OfJob(job),
-                new Payload.OfEvaluation(
+                Payload.of(Kind.JOB, job),
+                Payload.of(
+                        Kind.EVALUATION,
                         Evaluation.pending(new EvalId("evaluation" + number), job, Trigger.JOB_REGISTER)),
-                new Payload.OfPlan(new PlanOutcome(1, number - 1L, null)));
-        List<Event> events = payloads.map(
-                        payload -> new Event(Event.Topic.JOB, "", "", "", List.of(), number, false, payload))
+                Payload.of(new PlanOutcome(1, number - 1L, null)));
+        List<Event> events = payloads.map(payload -> new Event("", "", "", "", List.of(), number, false, payload))
                 .toList();
         return new EventFrame("timeline", number - 1L, number, 0, 1, events);
     }

@@ -2,13 +2,13 @@ package dev.caravan.scheduler.world;
 
 import static dev.caravan.scheduler.world.Invariants.require;
 
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.json.Nanos;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.node.Drain;
 import dev.caravan.model.node.LastDrain;
 import dev.caravan.model.node.Node;

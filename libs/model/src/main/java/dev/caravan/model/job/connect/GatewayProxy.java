@@ -1,6 +1,6 @@
 package dev.caravan.model.job.connect;
 
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Default;
 import java.time.Duration;
 import java.util.Map;
 

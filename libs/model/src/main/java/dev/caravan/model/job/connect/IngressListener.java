@@ -1,6 +1,6 @@
 package dev.caravan.model.job.connect;
 
-import dev.caravan.model.job.declare.Default;
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Range;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.caravan.model.job.connect;
 
+import dev.caravan.model.format.Default;
 import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.LogConfig;
 import dev.caravan.model.job.Resources;
 import dev.caravan.model.job.VolumeMount;
-import dev.caravan.model.job.declare.Default;
 import dev.caravan.model.job.declare.Hcl;
 import java.time.Duration;
 import java.util.List;

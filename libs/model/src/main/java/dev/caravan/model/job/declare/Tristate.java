@@ -1,5 +1,6 @@
 package dev.caravan.model.job.declare;
 
+import dev.caravan.model.format.Default;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

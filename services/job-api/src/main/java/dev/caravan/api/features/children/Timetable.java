@@ -1,11 +1,11 @@
 package dev.caravan.api.features.children;
 
 import dev.caravan.jobspec.LaunchTimes;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.LaunchMark;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
+import dev.caravan.model.outline.LaunchMark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.caravan.api.features.disks;
 
 import dev.caravan.api.features.views.NodeChecks;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeStatus;
 

@@ -1,9 +1,9 @@
 package dev.caravan.api.features.identity;
 
 import dev.caravan.api.features.keys.SigningKeys;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.keys.SigningKey;
+import dev.caravan.model.kind.Kind;
 import java.math.BigInteger;
 import java.security.interfaces.RSAPublicKey;
 import java.util.Arrays;

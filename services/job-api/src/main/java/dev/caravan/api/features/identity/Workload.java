@@ -2,9 +2,9 @@ package dev.caravan.api.features.identity;
 
 import dev.caravan.api.features.keys.SigningKeys;
 import dev.caravan.events.views.IdentityRequest;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.AllocId;
+import dev.caravan.model.kind.Kind;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;

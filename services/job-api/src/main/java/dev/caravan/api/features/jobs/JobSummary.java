@@ -2,13 +2,13 @@ package dev.caravan.api.features.jobs;
 
 import dev.caravan.api.store.Watch;
 import dev.caravan.ledger.jobs.ChildRules;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.JobStatus;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.caravan.api.features.jobs;
 
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.store.Blob;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.json.Digest;
 import dev.caravan.model.json.Json;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The file that a job was submitted as, kept with its version for {@code job inspect -hcl}. */
+@Format("job-source")
 public record Source(String source, String format, Map<String, String> variableFlags, String variables) {
     static Optional<Source> of(Body submission) {
         return submission.text("Source").isEmpty()

@@ -1,5 +1,6 @@
 package dev.caravan.api.features.keys;
 
+import dev.caravan.model.format.Format;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.keys.Sealed;
 import dev.caravan.model.variable.Variable;
@@ -9,6 +10,7 @@ import java.util.TreeMap;
 
 /** Encrypts and decrypts a variable's items, names and values together. */
 public final class Items {
+    @Format("variable-items")
     record Plain(Map<String, String> items) {}
 
     private Items() {}

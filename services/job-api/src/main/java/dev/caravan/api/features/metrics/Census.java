@@ -1,6 +1,5 @@
 package dev.caravan.api.features.metrics;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -8,6 +7,7 @@ import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.DeploymentPhase;
 import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeStatus;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.caravan.api.features.scaling;
 
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.ScalingHistory;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DeploymentStatus;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
+import dev.caravan.model.outline.ScalingHistory;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,5 @@
 package dev.caravan.api.features.services;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.CheckStatus;
@@ -8,6 +7,7 @@ import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Provider;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.workload.Registration;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,6 @@ package dev.caravan.api.features.services;
 
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.AllocId;
@@ -10,6 +9,7 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Provider;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
 import dev.caravan.workload.Resolution;
 import dev.caravan.workload.Workload;

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.stream;
 
 import dev.caravan.api.plumbing.acl.Access;
-import dev.caravan.api.plumbing.acl.Policy;
+import dev.caravan.api.plumbing.acl.routes.Visibility;
 import dev.caravan.events.cluster.Event;
 import dev.caravan.ledger.publish.PublicEvents;
 import dev.caravan.ledger.state.Commit;
@@ -9,16 +9,16 @@ import dev.caravan.ledger.state.Refusal;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Which events a reader of {@code /v1/event/stream} wants. */
 public record Subscription(List<Interest> interests, Predicate<String> namespaces, Supplier<Access> access) {
-    private static final List<String> TOPICS = List.of(
-            "Job", "Evaluation", "Allocation", "Deployment", "Node", "Plan", "Operator", ServiceEvent.TOPIC, "*");
+    private static final List<String> TOPICS = Stream.concat(Event.TOPICS.stream(), Stream.of(ServiceEvent.TOPIC, "*"))
+            .toList();
 
     record Interest(String topic, String key) {
         boolean matches(Event event) {
-            return (topic.equals("*") || topic.equalsIgnoreCase(event.topic().name()))
-                    && hasKey(event.key(), event.filterKeys());
+            return (topic.equals("*") || topic.equals(event.topic())) && hasKey(event.key(), event.filterKeys());
         }
 
         boolean hasKey(String own, List<String> further) {
@@ -60,12 +60,8 @@ public record Subscription(List<Interest> interests, Predicate<String> namespace
     }
 
     private boolean isVisible(Event event) {
-        if (!event.namespace().isEmpty()) {
-            return namespaces.test(event.namespace());
-        }
-        return event.topic() == Event.Topic.NODE
-                ? access.get().has(Policy.Area.NODE, Policy.Level.READ)
-                : access.get().isManagement();
+        return (event.namespace().isEmpty() || namespaces.test(event.namespace()))
+                && Visibility.isAmong(event.payload().readers(), access.get());
     }
 
     private static Interest interest(String text) {

@@ -1,9 +1,12 @@
 package dev.caravan.api.features.ui;
 
 import dev.caravan.events.cluster.Event;
-import dev.caravan.events.cluster.Payload;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.outline.JobOutline;
 import java.util.stream.Stream;
 
 /**
@@ -14,7 +17,7 @@ import java.util.stream.Stream;
  * @param time in nanoseconds since 1970; 0 where the event does not tell
  */
 public record EventRow(
-        Event.Topic topic,
+        String topic,
         String type,
         String key,
         String namespace,
@@ -45,15 +48,15 @@ public record EventRow(
     }
 
     private static Told told(Event event) {
-        return switch (event.payload()) {
-            case Payload.OfJob(var job) ->
+        return switch (event.payload().value()) {
+            case JobOutline job ->
                 new Told(
                         job.id(),
                         job.id(),
                         job.stop() ? "stopped" : Listing.word(job.status()),
                         "version " + job.version() + (job.stable() ? ", stable" : ""),
                         job.jobModifyIndex() == event.index() ? job.submitTime() : 0);
-            case Payload.OfEvaluation(var it) ->
+            case Evaluation it ->
                 new Told(
                         it.jobId(),
                         it.jobId(),
@@ -63,21 +66,21 @@ public record EventRow(
                                 : "could not place "
                                         + String.join(", ", it.failedTgAllocs().keySet()),
                         it.modifyTime());
-            case Payload.OfAllocation(var it) ->
+            case Allocation it ->
                 new Told(
                         it.jobId(),
                         it.name(),
                         Listing.word(it.clientStatus()),
                         AllocationRow.latest(it),
                         it.modifyTime());
-            case Payload.OfDeployment(var it) ->
+            case Deployment it ->
                 new Told(
                         it.jobId(),
                         it.jobId() + " v" + it.jobVersion(),
                         Listing.word(it.status()),
                         it.statusDescription(),
                         it.modifyTime());
-            case Payload.OfNode(var node) -> told(node);
+            case Node node -> told(node);
             default -> new Told("", event.key(), "", "", 0);
         };
     }

@@ -2,13 +2,13 @@ package dev.caravan.api.features.ui;
 
 import dev.caravan.api.features.why.Obstacle;
 import dev.caravan.api.features.why.Why;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.declare.Spelled;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.JobStatus;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.caravan.api.features.ui;
 
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.node.Eligibility;
 import dev.caravan.model.node.Node;

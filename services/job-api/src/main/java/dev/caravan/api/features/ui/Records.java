@@ -1,9 +1,9 @@
 package dev.caravan.api.features.ui;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.kind.Kind;
 import java.util.Comparator;
 import java.util.stream.Stream;
 

@@ -1,12 +1,12 @@
 package dev.caravan.api.features.ui;
 
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

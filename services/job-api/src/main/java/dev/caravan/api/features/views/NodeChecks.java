@@ -3,13 +3,13 @@ package dev.caravan.api.features.views;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.events.views.NodeRegistration;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
-import dev.caravan.ledger.state.Scope;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.json.Digest;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import java.nio.charset.StandardCharsets;
 
 /** What a node may ask of job-api. */

@@ -3,6 +3,7 @@ package dev.caravan.api.features.views;
 import com.fasterxml.jackson.core.JacksonException;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.format.Declarations;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.json.NomadNames;
 import java.lang.reflect.RecordComponent;
@@ -16,7 +17,7 @@ public final class Strict {
 
     public static <T> T read(byte @Nullable [] body, Class<T> type) {
         try {
-            T value = Json.MAPPER.treeToValue(Body.parse(body).json(), type);
+            T value = Json.WITHOUT_DEFAULTS.treeToValue(Body.parse(body).json(), type);
             requireWhole(value, "");
             return value;
         } catch (JacksonException e) {
@@ -31,21 +32,13 @@ public final class Strict {
             case Map<?, ?> members -> members.forEach((key, item) -> requireWhole(item, path + "." + key));
             case Record record -> {
                 for (RecordComponent component : record.getClass().getRecordComponents()) {
-                    Object member = valueOf(record, component);
-                    if (member != null || !component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                    Object member = Declarations.valueIn(record, component);
+                    if (member != null || !Declarations.isNullable(component)) {
                         requireWhole(member, (path.isEmpty() ? "" : path + ".") + NomadNames.of(component.getName()));
                     }
                 }
             }
             default -> {}
-        }
-    }
-
-    private static @Nullable Object valueOf(Record record, RecordComponent component) {
-        try {
-            return component.getAccessor().invoke(record);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("a message's records are public", e);
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.caravan.api.features.why;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.GroupRollout;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 import java.util.Optional;
 import java.util.TreeMap;

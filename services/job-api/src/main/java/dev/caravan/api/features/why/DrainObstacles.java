@@ -1,11 +1,11 @@
 package dev.caravan.api.features.why;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.job.JobType;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Drain;
 import dev.caravan.model.node.Node;
 import java.time.Instant;

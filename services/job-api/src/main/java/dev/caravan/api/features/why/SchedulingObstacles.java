@@ -1,11 +1,11 @@
 package dev.caravan.api.features.why;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.AllocMetrics;
 import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.json.Nanos;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,13 +1,13 @@
 package dev.caravan.api.features.why;
 
 import dev.caravan.jobspec.LaunchTimes;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.Periodic;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
 import java.time.Instant;

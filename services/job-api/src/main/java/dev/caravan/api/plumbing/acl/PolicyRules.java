@@ -1,14 +1,14 @@
 package dev.caravan.api.plumbing.acl;
 
 import dev.caravan.api.plumbing.http.Body;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.acl.AclPolicy;
 import dev.caravan.model.acl.AclRole;
 import dev.caravan.model.id.Ids;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

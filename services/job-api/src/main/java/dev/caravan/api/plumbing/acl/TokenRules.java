@@ -1,9 +1,7 @@
 package dev.caravan.api.plumbing.acl;
 
 import dev.caravan.jobspec.schema.Durations;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.acl.AclBootstrap;
@@ -11,6 +9,8 @@ import dev.caravan.model.acl.AclRole;
 import dev.caravan.model.acl.AclToken;
 import dev.caravan.model.acl.OneTimeToken;
 import dev.caravan.model.id.Ids;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.caravan.api.store.delivery;
 
 import dev.caravan.events.plan.Plan;
 import dev.caravan.events.plan.PlanNumber;
-import dev.caravan.ledger.state.Lease;
+import dev.caravan.model.eval.Lease;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.caravan.api.store.edge;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Kind;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;

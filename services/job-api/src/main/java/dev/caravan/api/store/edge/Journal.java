@@ -2,7 +2,6 @@ package dev.caravan.api.store.edge;
 
 import dev.caravan.api.store.Batch;
 import dev.caravan.api.store.Blob;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.CommitCodec;
@@ -10,6 +9,7 @@ import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Cause;
 import dev.caravan.model.outline.JobOutline;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.buffer.Buffer;

@@ -1,7 +1,7 @@
 package dev.caravan.api.store.edge;
 
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.kind.Kind;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;

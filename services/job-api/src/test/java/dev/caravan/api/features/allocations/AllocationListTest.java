@@ -3,9 +3,7 @@ package dev.caravan.api.features.allocations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.api.plumbing.http.Page;
-import dev.caravan.ledger.state.Cause;
 import dev.caravan.ledger.state.Draft;
-import dev.caravan.ledger.state.Kind;
 import dev.caravan.ledger.state.State;
 import dev.caravan.ledger.state.Table;
 import dev.caravan.model.alloc.Allocation;
@@ -13,6 +11,8 @@ import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Cause;
+import dev.caravan.model.kind.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.events.plan.Basis;
 import dev.caravan.events.plan.Plan;
-import dev.caravan.ledger.state.Lease;
+import dev.caravan.model.eval.Lease;
 import dev.caravan.model.json.Json;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;

@@ -9,11 +9,11 @@ import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.nodes.NodeMetaRules;
-import dev.caravan.ledger.state.Kind;
-import dev.caravan.ledger.state.NodeMeta;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodeMeta;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -57,7 +57,7 @@ public class NodeMetaResource {
         return reads.one(
                 query,
                 Watch.one(Kind.NODE, id.value(), Node::modifyIndex),
-                state -> View.of(NodeMeta.of(state, state.node(id).orElseThrow(() -> Refusal.notFound("node")))));
+                state -> View.of(state.metaOf(state.node(id).orElseThrow(() -> Refusal.notFound("node")))));
     }
 
     @PUT

@@ -5,8 +5,8 @@ import dev.caravan.api.store.edge.Marks;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.views.LeaseRequest;
 import dev.caravan.ledger.plans.LeaseRules;
-import dev.caravan.ledger.state.Lease;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.eval.Lease;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 
@@ -29,7 +29,7 @@ class Leases {
                     || (lease.url().equals(bid.url()) && !lease.process().equals(bid.process()))) {
                 return take(bid, 0);
             }
-            LeaseRequest.Answer answer = lease.answer(bid, state.timeline());
+            LeaseRequest.Answer answer = bid.answer(lease, state.timeline());
             long now = System.currentTimeMillis();
             if (answer.held()) {
                 return marks.set(Marks.Mark.LEASE_RENEWED, now).replaceWith(answer);

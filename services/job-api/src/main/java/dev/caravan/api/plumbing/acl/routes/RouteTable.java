@@ -61,7 +61,7 @@ import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.api.plumbing.acl.Policy.PoolCapability;
 import dev.caravan.api.plumbing.acl.VariableCapability;
 import dev.caravan.api.plumbing.acl.routes.Rule.Subject;
-import dev.caravan.ledger.state.Kind;
+import dev.caravan.model.kind.Kind;
 import java.util.Optional;
 
 /** Every route, and its rule. One that is not here is for management tokens alone, or for the control plane. */

@@ -2,7 +2,7 @@ package dev.caravan.api.plumbing.acl.routes;
 
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.ledger.state.Kind;
+import dev.caravan.model.kind.Kind;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.BiPredicate;

@@ -3,10 +3,13 @@ package dev.caravan.api.plumbing.acl.routes;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.api.features.variables.VariableView;
 import dev.caravan.api.plumbing.acl.Access;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.Policy;
 import dev.caravan.api.plumbing.acl.Policy.PoolCapability;
 import dev.caravan.api.plumbing.acl.VariableCapability;
-import dev.caravan.model.namespace.Namespace;
-import dev.caravan.model.node.NodePool;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Readers;
+import dev.caravan.model.variable.VariableKey;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -31,13 +34,30 @@ public final class Visibility {
     private Visibility() {}
 
     public static boolean shows(Rule rule, Access access, Object item) {
-        return switch (item) {
-            case Namespace namespace -> access.knowsOf(namespace.name());
-            case NodePool pool -> access.mayPool(pool.name(), PoolCapability.READ);
-            case VariableView variable ->
-                access.mayVariable(variable.namespace(), variable.path(), VariableCapability.LIST);
-            default ->
+        Readers readers = item instanceof VariableView variable
+                ? new Readers.OfVariable(new VariableKey(variable.namespace(), variable.path()))
+                : Kind.holding(item).map(kind -> kind.readersOf(item)).orElse(null);
+        return switch (readers) {
+            // The route has picked those that the caller holds.
+            case Readers.Holders _ -> true;
+            // Which right over a namespace's jobs a list takes is for its operation to say.
+            case Readers.OfJobs(String namespace) -> rule.shows().test(access, namespace);
+            case null ->
                 namespaceOf(item).map(it -> rule.shows().test(access, it)).orElse(true);
+            default -> isAmong(readers, access);
+        };
+    }
+
+    public static boolean isAmong(Readers readers, Access access) {
+        return switch (readers) {
+            case Readers.OfJobs(String namespace) -> access.may(namespace, Capability.READ_JOB);
+            case Readers.OfNamespace(String name) -> access.knowsOf(name);
+            case Readers.OfVariable(VariableKey key) ->
+                access.mayVariable(key.namespace(), key.path(), VariableCapability.LIST);
+            case Readers.OfPool(String name) -> access.mayPool(name, PoolCapability.READ);
+            case Readers.OfNodes _ -> access.has(Policy.Area.NODE, Policy.Level.READ);
+            case Readers.Holders _, Readers.Management _ -> access.isManagement();
+            case Readers.Nobody _ -> false;
         };
     }
 

@@ -1,6 +1,5 @@
-package dev.caravan.ledger.state;
+package dev.caravan.model.node;
 
-import dev.caravan.events.views.AgentEndpoint;
 import dev.caravan.model.id.NodeId;
 import org.jspecify.annotations.Nullable;
 

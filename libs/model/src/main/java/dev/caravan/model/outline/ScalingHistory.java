@@ -1,4 +1,4 @@
-package dev.caravan.ledger.state;
+package dev.caravan.model.outline;
 
 import dev.caravan.model.id.EvalId;
 import dev.caravan.model.id.JobKey;

@@ -1,4 +1,4 @@
-package dev.caravan.ledger.state;
+package dev.caravan.model.kind;
 
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;

@@ -1,13 +1,14 @@
-package dev.caravan.ledger.state;
+package dev.caravan.model.kind;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.caravan.model.format.Since;
 import dev.caravan.model.json.Json;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** Why a record changed. Its name in JSON is the type of the event. */
+/** A cause says why a record changed. Its name in JSON is the type of the event. */
 public enum Cause {
     @JsonProperty("JobRegistered")
     JOB_REGISTERED,
@@ -39,10 +40,13 @@ public enum Cause {
     NODE_DRAIN,
     @JsonProperty("SchedulerConfigurationUpdated")
     SCHEDULER_CONFIG,
-    /** Finished, and moved from the live state to history. */
+    @Since(2)
+    @JsonProperty("FormatLevelRaised")
+    FORMAT_RAISED,
+    /** The record was finished, and moved from the live state to history. */
     @JsonProperty("GarbageCollected")
     COLLECTED,
-    /** Of records that are not published. */
+    /** The cause of changes that are not published. */
     @JsonProperty("Internal")
     INTERNAL;
 

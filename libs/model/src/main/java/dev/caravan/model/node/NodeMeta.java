@@ -1,7 +1,6 @@
-package dev.caravan.ledger.state;
+package dev.caravan.model.node;
 
 import dev.caravan.model.id.NodeId;
-import dev.caravan.model.node.Node;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -16,12 +15,5 @@ public record NodeMeta(NodeId node, Map<String, String> declared, Map<String, St
         meta.keySet().removeAll(unset);
         meta.putAll(set);
         return meta;
-    }
-
-    /** The node's own, if nothing was ever changed. */
-    public static NodeMeta of(State state, Node node) {
-        return state.table(Kind.NODE_META)
-                .get(node.id().value())
-                .orElseGet(() -> new NodeMeta(node.id(), node.meta(), Map.of(), Set.of()));
     }
 }

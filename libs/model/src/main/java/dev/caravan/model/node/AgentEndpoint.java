@@ -1,4 +1,4 @@
-package dev.caravan.events.views;
+package dev.caravan.model.node;
 
 import java.net.URI;
 

@@ -1,6 +1,5 @@
-package dev.caravan.ledger.state;
+package dev.caravan.model.eval;
 
-import dev.caravan.events.views.LeaseRequest;
 import java.net.URI;
 import java.time.Instant;
 
@@ -11,13 +10,9 @@ import java.time.Instant;
  * @param planSequence the last plan of this epoch that was decided
  */
 public record Lease(long epoch, URI url, String process, Instant grantedAt, long grantIndex, long planSequence) {
-    static final String KEY = "scheduler";
+    public static final String KEY = "scheduler";
 
     public Lease decided(long sequence) {
         return new Lease(epoch, url, process, grantedAt, grantIndex, sequence);
-    }
-
-    public LeaseRequest.Answer answer(LeaseRequest bid, String timeline) {
-        return new LeaseRequest.Answer(process.equals(bid.process()), epoch, timeline, grantIndex);
     }
 }

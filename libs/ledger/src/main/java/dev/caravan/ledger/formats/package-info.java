@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.ledger.formats;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.kind;
+
+import org.jspecify.annotations.NullMarked;

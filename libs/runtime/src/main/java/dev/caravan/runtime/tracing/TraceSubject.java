@@ -53,13 +53,13 @@ record TraceSubject(
     }
 
     private static Stream<TraceSubject> of(Payload payload) {
-        return switch (payload) {
-            case Payload.OfEvaluation(Evaluation it) ->
+        return switch (payload.value()) {
+            case Evaluation it ->
                 Stream.of(new TraceSubject(
                         it.id().value(),
                         it.id(),
                         it.status() == EvalStatus.PENDING ? Nanos.toInstant(it.createTime()) : null));
-            case Payload.OfAllocation(Allocation it) -> Stream.of(of(it));
+            case Allocation it -> Stream.of(of(it));
             default -> Stream.empty();
         };
     }

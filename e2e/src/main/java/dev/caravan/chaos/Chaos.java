@@ -1,5 +1,11 @@
 package dev.caravan.chaos;
 
+import dev.caravan.cli.cluster.ClusterSpec;
+import dev.caravan.rig.ClusterClient;
+import dev.caravan.rig.Promises;
+import dev.caravan.rig.Rig;
+import dev.caravan.rig.RigJobs;
+import dev.caravan.rig.SimulatedUsers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,50 +21,55 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
-/** The run itself. {@code e2e/chaos} starts it, in the sandbox. */
+/** A chaos run breaks every part of a busy cluster in turn. {@code e2e/chaos} starts it, in the sandbox. */
 public final class Chaos {
     private static final Duration SETTLING = Duration.ofMinutes(3);
     private static final Duration QUIET = Duration.ofSeconds(6);
 
-    /** Past the heartbeat grace, so that nodes are lost and return. */
+    /** A long fault outlasts the heartbeat grace, so that nodes are lost and return. */
     private static final Duration LONG_FAULT = Duration.ofSeconds(30);
 
     private static final int LONG_FAULTS = 8;
 
-    private final Rig rig;
+    private final FaultInjector injector;
     private final Random random;
-    private final Jobs jobs;
-    private final Users users;
+    private final RigJobs jobs;
+    private final SimulatedUsers users;
 
-    private Chaos(Rig rig, long seed) {
-        this.rig = rig;
+    private Chaos(FaultInjector injector, long seed) {
+        this.injector = injector;
         random = new Random(seed);
-        jobs = new Jobs(rig.cluster().spec().folder().resolve("starts"));
-        users = new Users(jobs, new Random(random.nextLong()));
+        jobs = new RigJobs(injector.cluster().spec().folder().resolve("starts"));
+        users = new SimulatedUsers(jobs, new Random(random.nextLong()));
     }
 
     /** Takes a folder to work in, one for logs, the seconds of faults, and the seed of their order. */
     public static void main(String[] args) throws IOException, InterruptedException, ExecutionException {
-        var rig = new Rig(Path.of(args[0]), Path.of(args[1]));
-        rig.start();
+        var injector = new FaultInjector(new Rig(
+                Path.of(args[0]),
+                Path.of(args[1]),
+                ClusterSpec.publicPorts(ClusterSpec.NOMAD_PORT, ClusterSpec.CONSUL_PORT)));
+        injector.start();
         List<String> findings =
-                new Chaos(rig, Long.parseLong(args[3])).run(Duration.ofSeconds(Long.parseLong(args[2])));
+                new Chaos(injector, Long.parseLong(args[3])).run(Duration.ofSeconds(Long.parseLong(args[2])));
         findings.forEach(finding -> System.out.println("BROKEN: " + finding));
         System.out.println("Seed " + args[3] + ": "
                 + (findings.isEmpty() ? "the five promises held" : findings.size() + " findings"));
-        Files.writeString(Path.of(args[1], "allocations.json"), Web.send("GET", Web.API + "allocations", ""));
+        Files.writeString(
+                Path.of(args[1], "allocations.json"), ClusterClient.send("GET", ClusterClient.API + "allocations", ""));
         System.exit(findings.isEmpty() ? 0 : 1);
     }
 
     private List<String> run(Duration length) throws IOException, InterruptedException, ExecutionException {
-        if (!Web.send("PUT", Web.API + "jobs", jobs.hopeless()).contains("mbits")) {
+        if (!ClusterClient.send("PUT", ClusterClient.API + "jobs", jobs.hopeless())
+                .contains("mbits")) {
             return List.of("a setting that is not supported was not warned about");
         }
-        Web.send("PUT", Web.API + "jobs", jobs.anchor());
+        ClusterClient.send("PUT", ClusterClient.API + "jobs", jobs.anchor());
         Instant deadline = Instant.now().plus(SETTLING);
-        while (Promises.anchors().size() < Rig.AGENTS.size()) {
+        while (Promises.anchors().size() < FaultInjector.AGENTS.size()) {
             if (Instant.now().isAfter(deadline)) {
-                return List.of("the anchors did not start: " + Web.get(Web.API + "job/anchor/why"));
+                return List.of("the anchors did not start: " + ClusterClient.get(ClusterClient.API + "job/anchor/why"));
             }
             Thread.sleep(200);
         }
@@ -84,11 +95,11 @@ public final class Chaos {
             boolean isLong = count >= round.size() && random.nextInt(LONG_FAULTS) == 0;
             Duration lasting = isLong ? LONG_FAULT : Duration.ofMillis(random.nextInt(500, 3000));
             System.out.printf("%tT %s, for %.1f s%n", System.currentTimeMillis(), fault, lasting.toMillis() / 1000.0);
-            fault.begin(rig);
+            fault.begin(injector);
             Thread.sleep(lasting);
-            fault.end(rig);
+            fault.end(injector);
             Thread.sleep(random.nextInt(2000));
-            rig.cluster().requireAlive();
+            injector.cluster().requireAlive();
         }
         return count;
     }
@@ -101,7 +112,7 @@ public final class Chaos {
             if (findings.isEmpty()) {
                 long seconds = Duration.between(began, Instant.now()).toSeconds();
                 findings = Stream.concat(
-                                Web.consulWrites(QUIET).stream()
+                                ClusterClient.consulWrites(QUIET).stream()
                                         .map(line -> "a settled cluster wrote to Consul: " + line),
                                 Promises.broken(users, jobs.starts(), anchors).stream())
                         .toList();

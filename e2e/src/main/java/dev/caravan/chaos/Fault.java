@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** One way to break one part, for a while. */
+/** A fault is one way to break one part, for a while. */
 record Fault(Kind kind, Part part) {
     enum Kind {
         KILL,
@@ -18,29 +18,30 @@ record Fault(Kind kind, Part part) {
     }
 
     static List<Fault> all() {
-        var all = new ArrayList<>(List.of(new Fault(Kind.EMPTY, Part.KAFKA), new Fault(Kind.FILL_DISK, Rig.CRAMPED)));
-        for (Part part : Rig.PARTS) {
+        var all = new ArrayList<>(
+                List.of(new Fault(Kind.EMPTY, Part.KAFKA), new Fault(Kind.FILL_DISK, FaultInjector.SMALL_DISK)));
+        for (Part part : FaultInjector.PARTS) {
             Stream.of(Kind.KILL, Kind.PAUSE, Kind.CUT_OFF).forEach(kind -> all.add(new Fault(kind, part)));
         }
         return all;
     }
 
-    void begin(Rig rig) throws IOException, InterruptedException {
+    void begin(FaultInjector injector) throws IOException, InterruptedException {
         switch (kind) {
-            case KILL -> rig.cluster().kill(part);
-            case PAUSE -> rig.cluster().signal(part, "STOP");
-            case CUT_OFF -> rig.cutOff(part, true);
-            case EMPTY -> rig.cluster().wipe(part);
-            case FILL_DISK -> rig.fillDisk(true);
+            case KILL -> injector.cluster().kill(part);
+            case PAUSE -> injector.cluster().signal(part, "STOP");
+            case CUT_OFF -> injector.cutOff(part, true);
+            case EMPTY -> injector.cluster().wipe(part);
+            case FILL_DISK -> injector.fillDisk(true);
         }
     }
 
-    void end(Rig rig) throws IOException, InterruptedException {
+    void end(FaultInjector injector) throws IOException, InterruptedException {
         switch (kind) {
-            case KILL, EMPTY -> rig.cluster().start(part);
-            case PAUSE -> rig.cluster().signal(part, "CONT");
-            case CUT_OFF -> rig.cutOff(part, false);
-            case FILL_DISK -> rig.fillDisk(false);
+            case KILL, EMPTY -> injector.cluster().start(part);
+            case PAUSE -> injector.cluster().signal(part, "CONT");
+            case CUT_OFF -> injector.cutOff(part, false);
+            case FILL_DISK -> injector.fillDisk(false);
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
-/** Registers the benchmark's nodes through the route that agents use. They then do nothing, not even send heartbeats. */
+/** Simulated nodes register through the route that agents use, and then do nothing, not even send heartbeats. */
 public final class SimulatedNodes {
     private static final int AT_ONCE = 32;
 

@@ -1,4 +1,4 @@
-/** Nodes that exist only as registrations, for measuring a large cluster on one machine. */
+/** This package makes nodes that exist only as registrations, for measuring a large cluster on one machine. */
 @NullMarked
 package dev.caravan.simulated;
 

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a cluster is laid out.
+ * A cluster spec says where a local cluster keeps its files and which ports it takes.
  *
  * @param folder holds each part's data, in a folder of the part's name
  * @param logs holds each part's log
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  *     its data and stays on loopback
  */
 public record ClusterSpec(
-        Installation installation,
+        CaravanInstallation installation,
         Path folder,
         Path logs,
-        Map<Port, Integer> fixedPorts,
+        Map<PartPort, Integer> fixedPorts,
         @Nullable String consulInMemory) {
     public static final int NOMAD_PORT = 4646;
     public static final int CONSUL_PORT = 8500;
@@ -28,17 +28,21 @@ public record ClusterSpec(
         logs = logs.toAbsolutePath().normalize();
     }
 
-    /** What job-api encrypts variables with. Its replicas share it. */
+    ClusterSpec with(CaravanInstallation other) {
+        return new ClusterSpec(other, folder, logs, fixedPorts, consulInMemory);
+    }
+
+    /** job-api encrypts variables with the keys in this file, which its replicas share. */
     public Path keyFile() {
         return folder.resolve("keyring");
     }
 
     /** The API's and Consul's ports. Where Consul has its usual one, its DNS and gRPC have theirs too. */
-    public static Map<Port, Integer> publicPorts(int api, int consul) {
-        var ports = new HashMap<>(Map.of(Port.main(Part.JOB_API), api, Port.main(Part.CONSUL), consul));
+    public static Map<PartPort, Integer> publicPorts(int api, int consul) {
+        var ports = new HashMap<>(Map.of(PartPort.main(Part.JOB_API), api, PartPort.main(Part.CONSUL), consul));
         if (consul == CONSUL_PORT) {
-            ports.put(Consul.DNS, 8600);
-            ports.put(Consul.GRPC, 8502);
+            ports.put(ConsulProgram.DNS, 8600);
+            ports.put(ConsulProgram.GRPC, 8502);
         }
         return ports;
     }

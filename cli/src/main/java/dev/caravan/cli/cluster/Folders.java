@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
+/** These functions delete and unmount the folders of a cluster. */
 public final class Folders {
     private Folders() {}
 

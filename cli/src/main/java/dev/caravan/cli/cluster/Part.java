@@ -4,7 +4,7 @@ import dev.caravan.cli.failure.CommandFailure;
 import java.util.Comparator;
 import java.util.List;
 
-/** One process of a cluster. A service can have several, told apart by a number: {@code node-agent-2}. */
+/** A part is one process of a cluster. A service can have several, told apart by a number: {@code node-agent-2}. */
 public record Part(Role role, int number) implements Comparable<Part> {
     public static final Part POSTGRES = new Part(Role.POSTGRES, 1);
     public static final Part KAFKA = new Part(Role.KAFKA, 1);
@@ -14,7 +14,7 @@ public record Part(Role role, int number) implements Comparable<Part> {
     public static final Part CONSUL_SYNC = new Part(Role.CONSUL_SYNC, 1);
     public static final Part NODE_AGENT = new Part(Role.NODE_AGENT, 1);
 
-    /** One of each. */
+    /** A whole cluster has at least these parts, one of each role. */
     public static final List<Part> ALL = List.of(POSTGRES, KAFKA, CONSUL, JOB_API, SCHEDULER, CONSUL_SYNC, NODE_AGENT);
 
     public static Part parse(String name) {

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Remembers a part's process. The file stays if the part dies, and goes when it is stopped on purpose. */
+/** A pid file names a part's process. It stays if the part dies, and goes when the part is stopped on purpose. */
 record PidFile(Path file) {
     static final String SUFFIX = ".pid";
 

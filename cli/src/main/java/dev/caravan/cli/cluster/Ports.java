@@ -14,17 +14,17 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** A cluster's ports. Those not fixed are chosen at first use and remembered, so a part returns where it was. */
+/** A cluster's ports are fixed, or chosen at first use and remembered, so that a part returns where it was. */
 final class Ports {
-    // Below the tasks' dynamic ports and the kernel's ephemeral ones, either of which could take a stopped part's port.
+    // The range lies below the tasks' and the kernel's own, either of which could take a stopped part's port.
     private static final int FIRST = 10_000;
     private static final int END = 12_000;
 
     private final Path file;
-    private final Map<Port, Integer> fixed;
+    private final Map<PartPort, Integer> fixed;
     private final Properties chosen = new Properties();
 
-    Ports(Path file, Map<Port, Integer> fixed) throws IOException {
+    Ports(Path file, Map<PartPort, Integer> fixed) throws IOException {
         this.file = file;
         this.fixed = fixed;
         if (Files.exists(file)) {
@@ -34,7 +34,7 @@ final class Ports {
         }
     }
 
-    synchronized int of(Port port) {
+    synchronized int of(PartPort port) {
         Integer given = fixed.get(port);
         if (given != null) {
             return given;
@@ -50,7 +50,7 @@ final class Ports {
         return Integer.parseInt(chosen.getProperty(port.key()));
     }
 
-    /** For a cluster of which nothing runs: other programs may have taken its ports meanwhile. */
+    /** Other programs may have taken the ports of a cluster of which nothing runs. */
     synchronized void forgetBusy() {
         chosen.values().removeIf(port -> !isFree(Integer.parseInt((String) port)));
     }

@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** What Linux says of processes, whether or not they are this JVM's children. */
+/** These functions run, identify and signal Linux processes, whether or not they are this JVM's children. */
 final class Processes {
     private Processes() {}
 

@@ -2,7 +2,7 @@ package dev.caravan.cli.cluster;
 
 import java.util.Locale;
 
-/** What a part of a cluster is. */
+/** A role says which program a part of a cluster runs. */
 public enum Role {
     POSTGRES,
     KAFKA,
@@ -17,7 +17,7 @@ public enum Role {
         return this != POSTGRES && this != KAFKA && this != CONSUL;
     }
 
-    /** As in {@code job-api}: for a service, the name of its module too. */
+    /** A service's label, such as {@code job-api}, is the name of its module too. */
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

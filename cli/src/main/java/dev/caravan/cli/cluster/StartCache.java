@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The JDK's ahead-of-time cache for one part: its classes, parsed and linked. The part runs without it too.
+ * A start cache is the JDK's ahead-of-time cache of one part's classes. The part runs without it too.
  *
  * @param jar the part's main jar, whose folder holds all the others
  */
@@ -31,7 +31,7 @@ public record StartCache(Path file, Path jar) {
 
     /** Puts in its place what a part that ran with {@link #recording} wrote as it exited. */
     public void keepRecorded() throws IOException {
-        Files.move(draft(), file, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(partial(), file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     List<String> using() {
@@ -39,10 +39,10 @@ public record StartCache(Path file, Path jar) {
     }
 
     List<String> recording() {
-        return List.of("-XX:AOTCacheOutput=" + draft());
+        return List.of("-XX:AOTCacheOutput=" + partial());
     }
 
-    private Path draft() {
+    private Path partial() {
         return file.resolveSibling(
                 file.getFileName() + "." + ProcessHandle.current().pid());
     }

@@ -1,8 +1,8 @@
 package dev.caravan.cli.dev;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
@@ -96,17 +96,17 @@ public final class ClusterCommand implements Callable<Integer> {
             }
             case CHECK -> cluster().requireAlive();
             case REHEARSE -> {
-                if (Rehearsal.isDue(Installation.current())) {
-                    Rehearsal.run(Installation.current(), Terminal.system());
+                if (Rehearsal.isDue(CaravanInstallation.current())) {
+                    Rehearsal.run(CaravanInstallation.current(), Terminal.system());
                 }
             }
         }
         return 0;
     }
 
-    private Cluster cluster() throws IOException {
-        return new Cluster(new ClusterSpec(
-                Installation.current(),
+    private LocalCluster cluster() throws IOException {
+        return new LocalCluster(new ClusterSpec(
+                CaravanInstallation.current(),
                 folder,
                 logs == null || logs.toString().isEmpty() ? folder.resolve("logs") : logs,
                 ClusterSpec.publicPorts(ClusterSpec.NOMAD_PORT, ClusterSpec.CONSUL_PORT),

@@ -1,8 +1,8 @@
 package dev.caravan.cli.dev;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.cluster.PortInUse;
 import dev.caravan.cli.failure.CommandFailure;
@@ -58,13 +58,13 @@ public final class DevCommand implements Callable<Integer> {
         requireValidPorts();
         CheckedJobFile job = jobFile == null ? null : variables.read(jobFile);
         var spec = new ClusterSpec(
-                Installation.current(),
+                CaravanInstallation.current(),
                 folder,
                 folder.resolve("logs"),
                 ClusterSpec.publicPorts(apiPort, consulPort),
                 null);
         try (FileChannel _ = lock(spec.folder())) {
-            var cluster = new Cluster(spec);
+            var cluster = new LocalCluster(spec);
             // The job runs on a thread of its own, so that a part that dies during a long rollout is noticed.
             Thread runner = Thread.ofVirtual().unstarted(() -> run(job, cluster));
             // Ctrl-C, a closed terminal and a failure below all end here.
@@ -106,7 +106,7 @@ public final class DevCommand implements Callable<Integer> {
         }
     }
 
-    private void start(Cluster cluster) throws IOException, InterruptedException {
+    private void start(LocalCluster cluster) throws IOException, InterruptedException {
         cluster.reclaim();
         terminal.line("Starting a cluster. Its logs are in " + cluster.spec().logs() + ".");
         if (Rehearsal.isDue(cluster.spec().installation())) {
@@ -130,7 +130,7 @@ public final class DevCommand implements Callable<Integer> {
     }
 
     /** The cluster stays up when its job fails, so that the user can look into why. */
-    private void run(@Nullable CheckedJobFile job, Cluster cluster) {
+    private void run(@Nullable CheckedJobFile job, LocalCluster cluster) {
         try {
             if (job != null) {
                 terminal.line("");
@@ -149,7 +149,7 @@ public final class DevCommand implements Callable<Integer> {
         }
     }
 
-    private void shutDown(Cluster cluster, Thread runner) {
+    private void shutDown(LocalCluster cluster, Thread runner) {
         isStopping = true;
         runner.interrupt();
         try {

@@ -3,7 +3,7 @@ package dev.caravan.cli.dev;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.http.ClientTls;
 import dev.caravan.cli.http.HttpEndpoint;
@@ -48,7 +48,7 @@ final class DevJobRunner {
     private final HttpEndpoint consul;
     private final Terminal terminal;
 
-    DevJobRunner(CheckedJobFile job, Cluster cluster, Terminal terminal) {
+    DevJobRunner(CheckedJobFile job, LocalCluster cluster, Terminal terminal) {
         this.job = job;
         this.api = new ApiClient(
                 HttpEndpoint.of(cluster.url(Part.JOB_API), "X-Nomad-Token", "", ClientTls.DEFAULT),

@@ -1,10 +1,10 @@
 package dev.caravan.cli.dev;
 
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Folders;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.ClientTls;
@@ -32,15 +32,15 @@ final class Rehearsal {
 
     private Rehearsal() {}
 
-    static boolean isDue(Installation installation) {
+    static boolean isDue(CaravanInstallation installation) {
         return !JVMS.stream().allMatch(part -> installation.cache(part.role()).isCurrent());
     }
 
-    static void run(Installation installation, Terminal terminal) throws IOException, InterruptedException {
+    static void run(CaravanInstallation installation, Terminal terminal) throws IOException, InterruptedException {
         terminal.line("Recording the caches that make a cluster start quickly. This takes a minute.");
         Files.createDirectories(installation.caches());
         Path folder = Files.createTempDirectory("caravan-rehearsal");
-        var cluster = new Cluster(
+        var cluster = new LocalCluster(
                 new ClusterSpec(installation.recording(), folder, folder.resolve("logs"), Map.of(), "127.0.0.1"));
         var interrupted = new Thread(() -> tearDown(cluster, terminal));
         Runtime.getRuntime().addShutdownHook(interrupted);
@@ -103,7 +103,7 @@ final class Rehearsal {
     }
 
     /** The JVMs get KILL, since a JVM that is asked to stop would first write a cache. */
-    private static void tearDown(Cluster cluster, Terminal terminal) {
+    private static void tearDown(LocalCluster cluster, Terminal terminal) {
         try {
             cluster.kill(JVMS.toArray(Part[]::new));
             cluster.shutDown();

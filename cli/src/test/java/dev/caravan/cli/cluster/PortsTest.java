@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PortsTest {
-    private static final Port KAFKA = Port.main(Part.KAFKA);
+    private static final PartPort KAFKA = PartPort.main(Part.KAFKA);
 
     @Test
     void aPortIsRememberedUntilAnotherProgramTakesIt(@TempDir Path folder) throws IOException {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchRule;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** Each rule holds for the project, and catches exactly the breaches planted in the package {@code broken}. */
 class ArchitectureTest {
-    private static final Path HOME = Installation.current().home();
+    private static final Path HOME = CaravanInstallation.current().home();
     private static final String PLANTED = ArchitectureTest.class.getPackageName() + ".broken";
 
     private static JavaClasses project;

@@ -4,7 +4,7 @@ import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Lab;
 import dev.caravan.e2e.lab.SharedCluster;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The two readers of events that come with Caravan, each as a process of its own. */
 @ExtendWith(SharedCluster.class)
 class ConsumersTest {
-    private static final Path HOME = Installation.current().home();
+    private static final Path HOME = CaravanInstallation.current().home();
     private static final String AFRESH = "reading the table from the API";
 
     private final List<Process> processes = new ArrayList<>();

@@ -9,7 +9,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.e2e.lab.GuardedApi;
 import dev.caravan.e2e.lab.Lab;
 import dev.caravan.e2e.lab.Programs;
@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What docs/events.md promises of {@code cluster-events}, held against the real topic. */
 @ExtendWith(SharedCluster.class)
 class EventContractTest {
-    private static final Path DOCS = Installation.current().home().resolve("docs");
+    private static final Path DOCS = CaravanInstallation.current().home().resolve("docs");
     private static final String SECRET = "s3cr3t-of";
 
     /** It reads all that the topic holds, so also the events of the tests before it. */

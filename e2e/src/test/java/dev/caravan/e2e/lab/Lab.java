@@ -3,7 +3,7 @@ package dev.caravan.e2e.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.cluster.Role;
 import java.io.IOException;
@@ -28,10 +28,10 @@ public final class Lab {
 
     private static final AtomicInteger JOBS = new AtomicInteger();
 
-    private final Cluster cluster;
+    private final LocalCluster cluster;
     private final List<TestJob> jobs = new CopyOnWriteArrayList<>();
 
-    Lab(Cluster cluster) {
+    Lab(LocalCluster cluster) {
         this.cluster = cluster;
     }
 
@@ -53,7 +53,7 @@ public final class Lab {
         assertion.run();
     }
 
-    public Cluster cluster() {
+    public LocalCluster cluster() {
         return cluster;
     }
 
@@ -143,7 +143,7 @@ public final class Lab {
     }
 
     /** These tests run no container, so they leave the machine's engine alone. */
-    static Map<String, String> agentSettings(Cluster cluster) {
+    static Map<String, String> agentSettings(LocalCluster cluster) {
         return Map.of(
                 "caravan.node.docker.endpoint",
                 "unix://" + cluster.spec().folder().resolve("no-docker.sock"),

@@ -1,9 +1,9 @@
 package dev.caravan.e2e.lab;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Folders;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.LocalCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,14 +12,14 @@ import java.util.Map;
 
 /** A throwaway cluster on free ports, with no part started yet. Its logs stay in {@code e2e/target/logs/NAME}. */
 public final class OwnCluster implements AutoCloseable {
-    private final Cluster cluster;
+    private final LocalCluster cluster;
 
     public OwnCluster(String name) {
         try {
-            Installation installation = Installation.current();
+            CaravanInstallation installation = CaravanInstallation.current();
             Path logs = installation.home().resolve("e2e/target/logs").resolve(name);
             Folders.delete(logs);
-            cluster = new Cluster(
+            cluster = new LocalCluster(
                     new ClusterSpec(installation, Files.createTempDirectory("caravan-" + name), logs, Map.of(), null));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -28,7 +28,7 @@ public final class OwnCluster implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    public Cluster cluster() {
+    public LocalCluster cluster() {
         return cluster;
     }
 

@@ -1,6 +1,6 @@
 package dev.caravan.e2e.lab;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +19,7 @@ public final class SharedCluster extends TypeBasedParameterResolver<Lab> impleme
 
     @Override
     public Lab resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        Cluster cluster = context.getRoot()
+        LocalCluster cluster = context.getRoot()
                 .getStore(NAMESPACE)
                 .computeIfAbsent(OwnCluster.class, _ -> create(), OwnCluster.class)
                 .cluster();

@@ -4,7 +4,7 @@ import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.Lab;
 import java.io.IOException;
@@ -128,7 +128,7 @@ class DevCommandTest {
                         "--port=" + port,
                         "--consul-port=" + consulPort,
                         jobFile)
-                .directory(Installation.current().home().toFile())
+                .directory(CaravanInstallation.current().home().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("output").toFile());
         builder.environment().put("CARAVAN_NO_BUILD", "1");

@@ -3,7 +3,7 @@ package dev.caravan.e2e.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.e2e.lab.Lab;
 import java.io.File;
 import java.io.IOException;
@@ -82,7 +82,7 @@ class InstallConsulTest {
                                 == 0,
                 "curl is not installed");
 
-        var builder = new ProcessBuilder(Installation.current().home() + "/infra/install-consul")
+        var builder = new ProcessBuilder(CaravanInstallation.current().home() + "/infra/install-consul")
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("output").toFile());
         Map<String, String> environment = builder.environment();

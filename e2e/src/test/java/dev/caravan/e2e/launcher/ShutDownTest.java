@@ -4,7 +4,7 @@ import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.Lab;
@@ -41,7 +41,7 @@ class ShutDownTest {
                 Lab.MUST_RUN_ALL,
                 "it changes the machine's bridges and firewall, so it runs only with CARAVAN_TEST_ALL=1");
         try (var own = new OwnCluster("shut-down")) {
-            Cluster cluster = own.cluster();
+            LocalCluster cluster = own.cluster();
             cluster.configure(Part.NODE_AGENT, Map.of("caravan.node.docker.endpoint", "unix:///no-docker"));
             cluster.start(Part.ALL, _ -> {});
             var api = new Http(cluster.url(Part.JOB_API));

@@ -1,6 +1,6 @@
 package dev.caravan.e2e.load;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** What one part takes of the machine. */
 record Footprint(long pid) {
-    static Footprint of(Cluster cluster, Part part) {
+    static Footprint of(LocalCluster cluster, Part part) {
         return new Footprint(cluster.process(part).orElseThrow().pid());
     }
 

@@ -2,7 +2,7 @@ package dev.caravan.e2e.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.OwnCluster;
@@ -36,7 +36,7 @@ class IdleQueriesBenchmark {
     @Test
     void measure() throws IOException, InterruptedException {
         try (var own = new OwnCluster("idle")) {
-            Cluster cluster = own.cluster();
+            LocalCluster cluster = own.cluster();
             cluster.configure(Part.JOB_API, Map.of("caravan.audit.enabled", System.getProperty("audit", "false")));
             cluster.start(Part.POSTGRES, Part.KAFKA, Part.JOB_API);
             var api = new Http(cluster.url(Part.JOB_API));

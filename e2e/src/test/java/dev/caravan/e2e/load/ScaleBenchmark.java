@@ -2,7 +2,7 @@ package dev.caravan.e2e.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.cluster.Role;
 import dev.caravan.e2e.lab.Http;
@@ -44,7 +44,7 @@ class ScaleBenchmark {
     @Test
     void measure() throws Exception {
         try (var own = new OwnCluster("scale")) {
-            Cluster cluster = own.cluster();
+            LocalCluster cluster = own.cluster();
             api = new Http(cluster.url(Part.JOB_API));
             cluster.start(Part.POSTGRES, Part.KAFKA, Part.JOB_API, Part.SCHEDULER, Part.CONSUL_SYNC);
             try (var agents = new SimulatedAgents(cluster)) {
@@ -77,7 +77,7 @@ class ScaleBenchmark {
                 jobs * EACH_JOB, NODES, jobs * EACH_JOB / placed, jobs * EACH_JOB / running, during.get());
     }
 
-    private void restart(Cluster cluster) throws IOException, InterruptedException {
+    private void restart(LocalCluster cluster) throws IOException, InterruptedException {
         cluster.kill(Part.SCHEDULER);
         long start = System.nanoTime();
         cluster.start(Part.SCHEDULER);
@@ -86,7 +86,7 @@ class ScaleBenchmark {
         printMemory(cluster, Part.SCHEDULER);
     }
 
-    private void takeOver(Cluster cluster) throws IOException, InterruptedException {
+    private void takeOver(LocalCluster cluster) throws IOException, InterruptedException {
         var standby = new Part(Role.SCHEDULER, 2);
         cluster.start(standby);
         var health = new Http(cluster.url(standby));
@@ -143,7 +143,7 @@ class ScaleBenchmark {
                         times.get(times.size() / 2), times.get(times.size() * 99 / 100), times.getLast(), times.size());
     }
 
-    private static void printMemory(Cluster cluster, Part... parts) throws IOException, InterruptedException {
+    private static void printMemory(LocalCluster cluster, Part... parts) throws IOException, InterruptedException {
         for (Part part : parts) {
             var footprint = Footprint.of(cluster, part);
             System.out.printf(

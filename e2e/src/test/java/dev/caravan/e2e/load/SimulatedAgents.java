@@ -1,6 +1,6 @@
 package dev.caravan.e2e.load;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.events.Topics;
 import dev.caravan.events.assignment.AssignmentFeed;
@@ -54,7 +54,7 @@ final class SimulatedAgents implements AssignmentListener, AutoCloseable {
     private final AssignmentFeed feed;
     private int beat;
 
-    SimulatedAgents(Cluster cluster) {
+    SimulatedAgents(LocalCluster cluster) {
         String broker = "127.0.0.1:" + cluster.port(Part.KAFKA);
         producer = new KafkaProducer<>(
                 Map.of("bootstrap.servers", broker, "linger.ms", 20, "batch.size", 256 << 10),

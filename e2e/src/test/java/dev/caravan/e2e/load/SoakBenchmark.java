@@ -3,7 +3,7 @@ package dev.caravan.e2e.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.OwnCluster;
@@ -46,7 +46,7 @@ class SoakBenchmark {
     @Test
     void nothingGrows() throws Exception {
         try (var own = new OwnCluster("soak")) {
-            Cluster cluster = own.cluster();
+            LocalCluster cluster = own.cluster();
             api = new Http(cluster.url(Part.JOB_API));
             cluster.configure(
                     Part.JOB_API,
@@ -109,7 +109,7 @@ class SoakBenchmark {
     }
 
     /** The live heap is not asked for: that collects it, which would hide a heap that grows with garbage. */
-    private void sample(Cluster cluster) throws IOException {
+    private void sample(LocalCluster cluster) throws IOException {
         for (Part part : SERVICES) {
             var footprint = Footprint.of(cluster, part);
             note(part + " resident MB", footprint.residentMb());

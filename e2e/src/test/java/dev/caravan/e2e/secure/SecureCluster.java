@@ -3,10 +3,10 @@ package dev.caravan.e2e.secure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.caravan.cli.cluster.Cluster;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Folders;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Lab;
 import dev.caravan.model.tls.Pem;
@@ -40,15 +40,15 @@ final class SecureCluster {
     private static final String LOGIN =
             "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"caravan\" password=\"sesame\"";
 
-    final Cluster cluster;
+    final LocalCluster cluster;
     private final Path folder;
 
     SecureCluster() throws IOException {
-        Installation installation = Installation.current();
+        CaravanInstallation installation = CaravanInstallation.current();
         Path logs = installation.home().resolve("e2e/target/secure-logs");
         Folders.delete(logs);
         folder = Files.createTempDirectory("caravan-secure");
-        cluster = new Cluster(new ClusterSpec(installation, folder, logs, Map.of(), null));
+        cluster = new LocalCluster(new ClusterSpec(installation, folder, logs, Map.of(), null));
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.cli.cluster.Installation;
+import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.Lab;
@@ -403,7 +403,8 @@ class SecureClusterTest {
     }
 
     private String caravan(String token, String... words) throws Exception {
-        String launcher = Installation.current().home().resolve("caravan").toString();
+        String launcher =
+                CaravanInstallation.current().home().resolve("caravan").toString();
         return secure.output(
                 token, Stream.concat(Stream.of(launcher), Stream.of(words)).toArray(String[]::new));
     }

@@ -3,14 +3,14 @@ package dev.caravan.cli.cluster;
 import java.io.IOException;
 import java.util.List;
 
-/** How one part is run. */
-interface Program {
-    List<Port> ports();
+/** A part program says how one part is run, and when it is ready. */
+interface PartProgram {
+    List<PartPort> ports();
 
     /** Prepares whatever the part needs on disk, and returns the command that runs it in the foreground. */
     List<String> prepare() throws IOException, InterruptedException;
 
-    /** Given what it has logged since this start. */
+    /** @param log what the part has logged since this start */
     boolean isReady(String log);
 
     /** Whether an exit with this log is cured by starting again. */

@@ -15,16 +15,16 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.tukaani.xz.XZInputStream;
 
-/** PostgreSQL from its packaged binaries, with {@code fsync} on. It trusts every connection from loopback. */
-record Postgres(ClusterSpec spec, Ports numbers) implements Program {
+/** This program is the packaged PostgreSQL, with {@code fsync} on. It trusts every connection from loopback. */
+record PostgresProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
     static final String USER = "caravan";
     static final String DATABASE = "postgres";
 
-    private static final Port PORT = Port.main(Part.POSTGRES);
+    private static final PartPort PORT = PartPort.main(Part.POSTGRES);
     private static final int NOBODY = 65534;
 
     @Override
-    public List<Port> ports() {
+    public List<PartPort> ports() {
         return List.of(PORT);
     }
 
@@ -58,7 +58,7 @@ record Postgres(ClusterSpec spec, Ports numbers) implements Program {
         return log.contains("pre-existing shared memory block");
     }
 
-    /** On TERM it would wait for its clients to leave. */
+    /** On TERM PostgreSQL would wait for its clients to leave. */
     @Override
     public String stopSignal() {
         return "INT";
@@ -66,20 +66,20 @@ record Postgres(ClusterSpec spec, Ports numbers) implements Program {
 
     /** Works beside the data folder, so that an interrupted first start leaves no half-made database. */
     private void initialise(Path bin, Path data) throws IOException, InterruptedException {
-        Path draft = data.resolveSibling("postgres.new");
-        Folders.delete(draft);
-        Files.createDirectories(draft);
+        Path partial = data.resolveSibling("postgres.new");
+        Folders.delete(partial);
+        Files.createDirectories(partial);
         if (Processes.isRoot()) {
-            Files.setAttribute(draft, "unix:uid", NOBODY);
+            Files.setAttribute(partial, "unix:uid", NOBODY);
         }
         Processes.run(unprivileged(
                 bin.resolve("initdb").toString(),
-                "--pgdata=" + draft,
+                "--pgdata=" + partial,
                 "--username=" + USER,
                 "--auth=trust",
                 "--encoding=UTF8",
                 "--locale=C"));
-        Files.move(draft, data, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(partial, data, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** PostgreSQL refuses to run as root. It keeps root's access to files, as a checkout may lie in root's home. */
@@ -87,7 +87,7 @@ record Postgres(ClusterSpec spec, Ports numbers) implements Program {
         var whole = new ArrayList<String>();
         if (Processes.isRoot()) {
             whole.addAll(List.of(
-                    Installation.program("setpriv", "util-linux"),
+                    CaravanInstallation.program("setpriv", "util-linux"),
                     "--reuid=" + NOBODY,
                     "--regid=" + NOBODY,
                     "--clear-groups",
@@ -108,16 +108,16 @@ record Postgres(ClusterSpec spec, Ports numbers) implements Program {
                 ? shared
                 : spec.folder().resolve(name);
         if (!Files.exists(folder)) {
-            Path draft = folder.resolveSibling(name + "." + UUID.randomUUID());
+            Path partial = folder.resolveSibling(name + "." + UUID.randomUUID());
             try {
-                unpack(archive, Files.createDirectories(draft));
-                Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+                unpack(archive, Files.createDirectories(partial));
+                Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
             } catch (FileSystemException e) {
                 if (!Files.exists(folder)) { // Otherwise another cluster was quicker.
                     throw e;
                 }
             } finally {
-                Folders.delete(draft);
+                Folders.delete(partial);
             }
         }
         return folder;
@@ -134,7 +134,8 @@ record Postgres(ClusterSpec spec, Ports numbers) implements Program {
                 Files.copy(unpacked, tar);
             }
         }
-        Processes.run(List.of(Installation.program("tar", "tar"), "-xof", tar.toString(), "-C", folder.toString()));
+        Processes.run(
+                List.of(CaravanInstallation.program("tar", "tar"), "-xof", tar.toString(), "-C", folder.toString()));
         Files.delete(tar);
     }
 }

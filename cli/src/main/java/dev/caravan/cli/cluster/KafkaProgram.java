@@ -3,11 +3,11 @@ package dev.caravan.cli.cluster;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A one-node Kafka from Apache's jars. */
-record Kafka(ClusterSpec spec, Ports numbers) implements Program {
+/** This program is a one-node Kafka, run from Apache's jars. */
+record KafkaProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
     @Override
-    public List<Port> ports() {
-        return List.of(Port.main(Part.KAFKA), new Port(Part.KAFKA, "controller"));
+    public List<PartPort> ports() {
+        return List.of(PartPort.main(Part.KAFKA), new PartPort(Part.KAFKA, "controller"));
     }
 
     @Override

@@ -9,11 +9,11 @@ import java.net.Proxy;
 import java.net.URI;
 import java.util.Optional;
 
-/** Asks a server on loopback, which may not be up yet, for JSON. */
-public final class Probe {
+/** A loopback probe asks a local server, which may not be up yet, for JSON. */
+public final class LoopbackProbe {
     private static final int TIMEOUT_MILLIS = 10_000;
 
-    private Probe() {}
+    private LoopbackProbe() {}
 
     /** Empty unless the answer is a 200. */
     public static Optional<JsonNode> get(int port, String path) {

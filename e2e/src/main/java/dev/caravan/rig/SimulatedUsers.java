@@ -1,4 +1,4 @@
-package dev.caravan.chaos;
+package dev.caravan.rig;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -11,10 +11,10 @@ import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 
-/** Submits, updates and stops jobs at a steady rate, and remembers what was acknowledged. */
-final class Users {
+/** Simulated users submit, update and stop jobs at a steady rate, and remember what was acknowledged. */
+public final class SimulatedUsers {
     /** What a server's job may be now: any request from the last acknowledged one on may have been committed. */
-    record Wishes(int acknowledged, int sent) {}
+    record Requests(int acknowledged, int sent) {}
 
     private static final int SERVERS = 4;
     private static final Duration PACE = Duration.ofSeconds(1);
@@ -22,20 +22,20 @@ final class Users {
     /** One request in this many stops a server. */
     private static final int STOPS = 5;
 
-    private final Map<String, Wishes> servers = new TreeMap<>();
+    private final Map<String, Requests> servers = new TreeMap<>();
     private final Set<Integer> stops = new HashSet<>();
     private final List<String> batches = new ArrayList<>();
-    private final Jobs jobs;
+    private final RigJobs jobs;
     private final RandomGenerator random;
     private int requests;
     private int failed;
 
-    Users(Jobs jobs, RandomGenerator random) {
+    public SimulatedUsers(RigJobs jobs, RandomGenerator random) {
         this.jobs = jobs;
         this.random = random;
     }
 
-    void workUntil(BooleanSupplier done) throws InterruptedException {
+    public void workUntil(BooleanSupplier done) throws InterruptedException {
         while (!done.getAsBoolean()) {
             try {
                 request(++requests);
@@ -46,7 +46,7 @@ final class Users {
         }
     }
 
-    Map<String, Wishes> servers() {
+    Map<String, Requests> servers() {
         return servers;
     }
 
@@ -54,8 +54,8 @@ final class Users {
         return stops.contains(request);
     }
 
-    /** Those that were acknowledged. */
-    List<String> batches() {
+    /** Returns the batch jobs that were acknowledged. */
+    public List<String> batches() {
         return batches;
     }
 
@@ -66,19 +66,19 @@ final class Users {
 
     private void request(int number) throws IOException, InterruptedException {
         if (random.nextBoolean()) {
-            Web.send("PUT", Web.API + "jobs", jobs.batch("batch-" + number));
+            ClusterClient.send("PUT", ClusterClient.API + "jobs", jobs.batch("batch-" + number));
             batches.add("batch-" + number);
             return;
         }
         String name = "server-" + random.nextInt(SERVERS);
-        int acknowledged = servers.getOrDefault(name, new Wishes(0, 0)).acknowledged();
-        servers.put(name, new Wishes(acknowledged, number));
+        int acknowledged = servers.getOrDefault(name, new Requests(0, 0)).acknowledged();
+        servers.put(name, new Requests(acknowledged, number));
         if (acknowledged > 0 && random.nextInt(STOPS) == 0) {
             stops.add(number);
-            Web.send("DELETE", Web.API + "job/" + name, "");
+            ClusterClient.send("DELETE", ClusterClient.API + "job/" + name, "");
         } else {
-            Web.send("PUT", Web.API + "jobs", jobs.server(name, number));
+            ClusterClient.send("PUT", ClusterClient.API + "jobs", jobs.server(name, number));
         }
-        servers.put(name, new Wishes(number, number));
+        servers.put(name, new Requests(number, number));
     }
 }

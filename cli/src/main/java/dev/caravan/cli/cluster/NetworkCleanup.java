@@ -11,15 +11,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Removes the namespaces and port mappings of a stopped agent's groups. Its next start takes that for a reboot. */
-final class Networks {
+/** This cleanup removes the namespaces and port mappings of a stopped agent's groups, as a reboot would. */
+final class NetworkCleanup {
     private static final Path NAMESPACES = Path.of("/run/netns");
     private static final String PORTS = "CARAVAN-PORTS";
     private static final Pattern MAPPING =
             Pattern.compile("-A " + PORTS + " -m comment --comment \"?(?<allocation>[-0-9a-f]+)\"? -j (?<chain>\\S+)");
     private static final Pattern NO_TABLE = Pattern.compile("does not exist|not supported");
 
-    private Networks() {}
+    private NetworkCleanup() {}
 
     static void end(Path agentData) throws IOException, InterruptedException {
         Set<String> allocations = owners(agentData.resolve("networks"));
@@ -60,7 +60,7 @@ final class Networks {
         }
     }
 
-    /** None where the machine lacks the program or the table, as many do for IPv6. */
+    /** There are no mappings where the machine lacks the program or the table, as many do for IPv6. */
     private static String mappings(String program) throws InterruptedException {
         try {
             return nat(program, "-S");

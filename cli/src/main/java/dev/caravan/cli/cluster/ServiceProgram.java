@@ -13,20 +13,20 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** One of the four packaged services, told where the rest of its cluster is. */
-record Service(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) implements Program {
+/** This program is one of the four packaged services, told where the rest of its cluster is. */
+record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) implements PartProgram {
     private static final String NODE_NAME = "caravan.node.name";
 
     @Override
-    public List<Port> ports() {
-        return List.of(Port.main(part));
+    public List<PartPort> ports() {
+        return List.of(PartPort.main(part));
     }
 
     @Override
     public List<String> prepare() {
         if (part.role() == Role.NODE_AGENT) {
-            // Without it the agent would start, but with no driver that can run a process.
-            var _ = Installation.program("perl", "Perl 5, which supervises tasks");
+            // Without Perl the agent would start, but with no driver that can run a process.
+            var _ = CaravanInstallation.program("perl", "Perl 5, which supervises tasks");
         }
         var command = new ArrayList<>(spec.installation().java(part.role()));
         settings().forEach((name, value) -> command.add("-D" + name + "=" + value));
@@ -44,7 +44,7 @@ record Service(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) imple
             return true;
         }
         return switch (part.role()) {
-            case JOB_API -> Probe.get(port(part), "/v1/jobs?per_page=1").isPresent();
+            case JOB_API -> LoopbackProbe.get(port(part), "/v1/jobs?per_page=1").isPresent();
             case NODE_AGENT -> isNodeReady();
             default -> true;
         };
@@ -58,8 +58,10 @@ record Service(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) imple
 
     /** The probes here carry neither a token nor a certificate. */
     private boolean isSecured() {
-        Map<String, String> api =
-                (part.role() == Role.JOB_API ? this : new Service(Part.JOB_API, spec, numbers, hasApi)).ownSettings();
+        Map<String, String> api = (part.role() == Role.JOB_API
+                        ? this
+                        : new ServiceProgram(Part.JOB_API, spec, numbers, hasApi))
+                .ownSettings();
         return "true".equals(api.get("caravan.acl.enabled")) || api.containsKey("caravan.tls.cert-file");
     }
 
@@ -69,7 +71,7 @@ record Service(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) imple
             return true;
         }
         String name = settings().get(NODE_NAME);
-        return Probe.get(port(Part.JOB_API), "/v1/nodes").stream()
+        return LoopbackProbe.get(port(Part.JOB_API), "/v1/nodes").stream()
                 .flatMap(JsonNode::valueStream)
                 .anyMatch(node -> node.path("Name").asText().equals(name)
                         && node.path("Status").asText().equals("ready"));
@@ -80,12 +82,13 @@ record Service(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) imple
         settings.put("kafka.bootstrap.servers", "127.0.0.1:" + port(Part.KAFKA));
         settings.put("quarkus.http.host", "127.0.0.1");
         settings.put("quarkus.http.port", Integer.toString(port(part)));
-        // The line that says it has started.
+        // This category logs the line that says that the service has started.
         settings.put("quarkus.log.category.\"io.quarkus\".level", "INFO");
         if (part.role() == Role.JOB_API) {
             settings.put(
-                    "caravan.database.url", "postgresql://127.0.0.1:" + port(Part.POSTGRES) + "/" + Postgres.DATABASE);
-            settings.put("caravan.database.user", Postgres.USER);
+                    "caravan.database.url",
+                    "postgresql://127.0.0.1:" + port(Part.POSTGRES) + "/" + PostgresProgram.DATABASE);
+            settings.put("caravan.database.user", PostgresProgram.USER);
             settings.put("caravan.database.password", "unchecked");
             settings.put("caravan.keys.file", spec.keyFile().toString());
         } else {
@@ -117,6 +120,6 @@ record Service(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) imple
     }
 
     private int port(Part of) {
-        return numbers.of(Port.main(of));
+        return numbers.of(PartPort.main(of));
     }
 }

@@ -8,24 +8,24 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The machine's Consul, as a single server that calls nobody. */
-record Consul(ClusterSpec spec, Ports numbers) implements Program {
-    static final Port HTTP = Port.main(Part.CONSUL);
-    static final Port DNS = new Port(Part.CONSUL, "dns");
-    static final Port GRPC = new Port(Part.CONSUL, "grpc");
+/** This program is the machine's Consul, run as a single server that calls nobody. */
+record ConsulProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
+    static final PartPort HTTP = PartPort.main(Part.CONSUL);
+    static final PartPort DNS = new PartPort(Part.CONSUL, "dns");
+    static final PartPort GRPC = new PartPort(Part.CONSUL, "grpc");
 
-    private static final List<Port> PORTS =
-            List.of(HTTP, DNS, GRPC, new Port(Part.CONSUL, "server"), new Port(Part.CONSUL, "serf_lan"));
+    private static final List<PartPort> PORTS =
+            List.of(HTTP, DNS, GRPC, new PartPort(Part.CONSUL, "server"), new PartPort(Part.CONSUL, "serf_lan"));
     private static final Pattern VERSION = Pattern.compile("Consul v(\\d+)\\.(\\d+)");
 
     @Override
-    public List<Port> ports() {
+    public List<PartPort> ports() {
         return PORTS;
     }
 
     @Override
     public List<String> prepare() throws IOException, InterruptedException {
-        String consul = Installation.program("consul", "Consul, or start with ./caravan, which does");
+        String consul = CaravanInstallation.program("consul", "Consul, or start with ./caravan, which does");
         var command = new ArrayList<>(List.of(consul, "agent", "-log-level=warn"));
         if (spec.consulInMemory() != null) {
             command.addAll(List.of("-dev", "-bind=" + spec.consulInMemory()));
@@ -38,7 +38,7 @@ record Consul(ClusterSpec spec, Ports numbers) implements Program {
         // Each built-in proxy holds three or four, so the usual 200 would end a mesh at some 50 sidecars.
         command.add("-hcl=limits { http_max_conns_per_client = 4096 }");
         command.add("-hcl=ports { serf_wan = -1 }");
-        for (Port port : PORTS) {
+        for (PartPort port : PORTS) {
             command.add(
                     "-hcl=ports { %s = %d }".formatted(port.equals(HTTP) ? "http" : port.purpose(), numbers.of(port)));
         }
@@ -60,7 +60,7 @@ record Consul(ClusterSpec spec, Ports numbers) implements Program {
 
     @Override
     public boolean isReady(String log) {
-        return Probe.get(numbers.of(HTTP), "/v1/catalog/nodes?consistent")
+        return LoopbackProbe.get(numbers.of(HTTP), "/v1/catalog/nodes?consistent")
                 .filter(nodes -> !nodes.isEmpty())
                 .isPresent();
     }

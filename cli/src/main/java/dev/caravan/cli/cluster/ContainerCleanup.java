@@ -9,13 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Ends the containers of a stopped agent, which the engine would keep running. */
-final class Containers {
+/** This cleanup ends the containers of a stopped agent, which the engine would keep running. */
+final class ContainerCleanup {
     private static final String UNIX = "unix://";
 
-    private Containers() {}
+    private ContainerCleanup() {}
 
-    /** They are removed, which the agent's next start takes for a reboot: it runs the tasks again, counting no failure. */
+    /** The agent's next start takes their removal for a reboot: it runs the tasks again, counting no failure. */
     static void end(Path agentData, String engine) throws IOException, InterruptedException {
         Path identity = agentData.resolve("node/identity.json");
         if (!Files.exists(identity)
@@ -43,7 +43,8 @@ final class Containers {
     }
 
     private static String docker(String engine, List<String> arguments) throws IOException, InterruptedException {
-        var command = new ArrayList<>(List.of(Installation.program("docker", "Docker's client"), "--host=" + engine));
+        var command =
+                new ArrayList<>(List.of(CaravanInstallation.program("docker", "Docker's client"), "--host=" + engine));
         command.addAll(arguments);
         return Processes.run(command);
     }

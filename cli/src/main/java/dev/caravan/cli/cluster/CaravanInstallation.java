@@ -9,25 +9,32 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A built checkout or a release, and the programs of this machine that a cluster needs.
+ * An installation is a built checkout or a release, from which a cluster takes its programs.
  *
  * @param caches the folder of the start caches
  * @param isRecording whether its JVMs write those caches, and do not use them
  */
-public record Installation(Path home, Path caches, boolean isRecording) {
-    /** The one whose launcher started this JVM. */
-    public static Installation current() {
+public record CaravanInstallation(Path home, Path caches, boolean isRecording) {
+    private static final String CHECKOUT_CACHES = "cli/target";
+
+    public static CaravanInstallation ofCheckout(Path home) {
+        return new CaravanInstallation(home, home.resolve(CHECKOUT_CACHES), false);
+    }
+
+    /** Returns the installation whose launcher started this JVM. */
+    public static CaravanInstallation current() {
         String home = System.getProperty("caravan.home");
         if (home == null) {
             throw new CommandFailure(
                     "a cluster needs the launcher: start it with ./caravan, or a release's bin/caravan.");
         }
         Path root = Path.of(home).toAbsolutePath().normalize();
-        return new Installation(root, root.resolve(System.getProperty("caravan.caches", "cli/target")), false);
+        return new CaravanInstallation(
+                root, root.resolve(System.getProperty("caravan.caches", CHECKOUT_CACHES)), false);
     }
 
-    public Installation recording() {
-        return new Installation(home, caches, true);
+    public CaravanInstallation recording() {
+        return new CaravanInstallation(home, caches, true);
     }
 
     public StartCache cache(Role role) {

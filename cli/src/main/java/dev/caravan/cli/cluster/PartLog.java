@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** What a part has logged from some point on. */
-record Log(Path file, long start) {
+/** A part log is what a part has logged from some point on. */
+record PartLog(Path file, long start) {
     private static final int MAX_BYTES = 4 << 20;
     private static final int LAST_LINES = 20;
 
-    static Log fromNow(Path file) {
-        return new Log(file, file.toFile().length());
+    static PartLog fromNow(Path file) {
+        return new PartLog(file, file.toFile().length());
     }
 
     String text() {
@@ -28,7 +28,7 @@ record Log(Path file, long start) {
         }
     }
 
-    /** The end, for a person: without stack frames, which would crowd out the causes. */
+    /** Stack frames are left out, since they would crowd out the causes. */
     String lastLines() {
         List<String> lines = text().lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("\tat ") && !line.startsWith("\t... "))

@@ -1,13 +1,13 @@
-package dev.caravan.chaos;
+package dev.caravan.rig;
 
 import java.nio.file.Path;
 
-/** The job files. Each task notes its start in {@code starts}, and a server's page is its allocation's id. */
-record Jobs(Path starts) {
+/** These job files make each task write its start to {@code starts}, and each server serve its allocation's id. */
+public record RigJobs(Path starts) {
     static final int INSTANCES = 3;
 
-    /** One on each node. It is kept however long its node is silent, so nothing may ever stop it. */
-    String anchor() {
+    /** An anchor runs on each node, and is kept however long its node is silent, so nothing may ever stop it. */
+    public String anchor() {
         return job(
                 "anchor",
                 "system",
@@ -30,8 +30,13 @@ record Jobs(Path starts) {
         return job(name, "batch", 0, "", "sleep 1");
     }
 
-    /** It asks for a node that does not exist, and has a setting that is not supported. */
-    String hopeless() {
+    /** Each dispatch of this job runs once on every node. */
+    public String parameterized(String name) {
+        return job(name, "sysbatch", 0, "", "sleep 1").replaceFirst("\\{", "{\n  parameterized {}");
+    }
+
+    /** This job asks for a node that does not exist, and has a setting that is not supported. */
+    public String hopeless() {
         return job("hopeless", "service", 0, """
                 constraint {
                   attribute = meta.planet
@@ -64,7 +69,7 @@ record Jobs(Path starts) {
     }
 
     private String job(String name, String type, int stamp, String group, String script) {
-        String reschedule = type.equals("system") ? "" : """
+        String reschedule = type.startsWith("sys") ? "" : """
                 reschedule {
                   attempts       = 0
                   unlimited      = true

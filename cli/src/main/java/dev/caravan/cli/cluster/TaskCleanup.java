@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Finds and ends the tasks of a cluster's agents, which are built to outlive them. */
-final class Tasks {
+/** This cleanup finds and ends the tasks of a cluster's agents, which are built to outlive them. */
+final class TaskCleanup {
     private static final String MARK = "STARTED_BY_CARAVAN";
 
-    private Tasks() {}
+    private TaskCleanup() {}
 
     /** Marks an agent's environment, which the supervisors of its tasks inherit. */
     static void mark(Map<String, String> environment, Path dataFolder) {
@@ -26,7 +26,7 @@ final class Tasks {
                 .toList();
         supervisors.forEach(grace.isPositive() ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
         Processes.awaitOrKill(processes, grace);
-        // Those that were forked meanwhile.
+        // More processes may have been forked meanwhile.
         Processes.awaitOrKill(find(folder), Duration.ZERO);
     }
 

@@ -1,4 +1,4 @@
-package dev.caravan.chaos;
+package dev.caravan.rig;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -11,18 +11,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Compares what users were told with the API, Consul and the processes. Each finding is a sentence. */
-final class Promises {
+/** The promises are checked by comparing what users were told with the API, Consul and the processes. */
+public final class Promises {
     private record Start(String job, String allocation, long process) {}
 
     private final List<String> findings = new ArrayList<>();
-    private final Users users;
+    private final SimulatedUsers users;
     private final Map<String, List<JsonNode>> allocations;
     private final List<Start> starts;
 
-    private Promises(Users users, Path starts) throws IOException, InterruptedException {
+    private Promises(SimulatedUsers users, Path starts) throws IOException, InterruptedException {
         this.users = users;
-        this.allocations = Web.get(Web.API + "allocations")
+        this.allocations = ClusterClient.get(ClusterClient.API + "allocations")
                 .valueStream()
                 .collect(Collectors.groupingBy(it -> it.path("JobID").asText()));
         this.starts = Files.readAllLines(starts).stream()
@@ -32,7 +32,8 @@ final class Promises {
     }
 
     /** @param anchors as {@link #anchors} gave them before the first fault */
-    static List<String> broken(Users users, Path starts, Set<String> anchors) throws InterruptedException {
+    public static List<String> broken(SimulatedUsers users, Path starts, Set<String> anchors)
+            throws InterruptedException {
         try {
             var promises = new Promises(users, starts);
             promises.nothingAcknowledgedIsLost();
@@ -45,9 +46,13 @@ final class Promises {
         }
     }
 
+    public static Set<String> anchors() throws IOException, InterruptedException {
+        return entries("anchor");
+    }
+
     /** An entry that left Consul, however briefly, comes back with another index. */
-    static Set<String> anchors() throws IOException, InterruptedException {
-        return Web.get(Web.CONSUL + "catalog/service/anchor")
+    public static Set<String> entries(String service) throws IOException, InterruptedException {
+        return ClusterClient.get(ClusterClient.CONSUL + "catalog/service/" + service)
                 .valueStream()
                 .map(entry -> entry.path("ServiceID").asText() + " since " + entry.path("CreateIndex"))
                 .collect(Collectors.toSet());
@@ -65,18 +70,20 @@ final class Promises {
         }
     }
 
-    private void check(String name, Users.Wishes wishes) throws IOException, InterruptedException {
-        JsonNode job = Web.get(Web.API + "job/" + name);
+    private void check(String name, SimulatedUsers.Requests requests) throws IOException, InterruptedException {
+        JsonNode job = ClusterClient.get(ClusterClient.API + "job/" + name);
         boolean stopped = job.path("Stop").asBoolean();
         int stamp = job.at("/TaskGroups/0/Tasks/0/Env/STAMP").asInt();
-        boolean wished = stopped
-                ? wishes.sent() > wishes.acknowledged() || users.wasStop(wishes.sent())
-                : stamp >= wishes.acknowledged();
-        require(wished, name + " is not as last acknowledged: " + wishes + ", stamp " + stamp + ", stopped " + stopped);
+        boolean asRequested = stopped
+                ? requests.sent() > requests.acknowledged() || users.wasStop(requests.sent())
+                : stamp >= requests.acknowledged();
+        require(
+                asRequested,
+                name + " is not as last acknowledged: " + requests + ", stamp " + stamp + ", stopped " + stopped);
         List<JsonNode> running = having(name, "running");
-        require(running.size() == (stopped ? 0 : Jobs.INSTANCES), name + " has " + statuses(name));
+        require(running.size() == (stopped ? 0 : RigJobs.INSTANCES), name + " has " + statuses(name));
         if (!running.stream().allMatch(it -> it.path("JobVersion").equals(job.path("Version")))) {
-            JsonNode deployment = Web.get(Web.API + "job/" + name + "/deployment");
+            JsonNode deployment = ClusterClient.get(ClusterClient.API + "job/" + name + "/deployment");
             findings.add(name + " runs an old version: "
                     + deployment.path("StatusDescription").asText());
         }
@@ -86,10 +93,10 @@ final class Promises {
         for (String service : Stream.concat(Stream.of("anchor"), users.servers().keySet().stream())
                 .toList()) {
             var answers = new ArrayList<String>();
-            for (JsonNode entry : Web.get(Web.CONSUL + "catalog/service/" + service)) {
+            for (JsonNode entry : ClusterClient.get(ClusterClient.CONSUL + "catalog/service/" + service)) {
                 String url = "http://" + entry.path("ServiceAddress").asText() + ":" + entry.path("ServicePort");
                 try {
-                    answers.add(Web.send("GET", url, "").strip());
+                    answers.add(ClusterClient.send("GET", url, "").strip());
                 } catch (IOException e) {
                     answers.add("no answer at " + url);
                 }
@@ -111,7 +118,7 @@ final class Promises {
     }
 
     private void whatWaitsSaysWhy() throws IOException, InterruptedException {
-        String why = Web.send("GET", Web.API + "job/hopeless/why", "");
+        String why = ClusterClient.send("GET", ClusterClient.API + "job/hopeless/why", "");
         require(why.contains("meta.planet"), "the job that cannot be placed does not say why: " + why);
     }
 

@@ -25,8 +25,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Starts, kills and stops the parts of one cluster. The parts outlive this JVM unless they are stopped. */
-public final class Cluster {
+/** A local cluster starts, kills and stops its parts, which outlive this JVM unless they are stopped. */
+public final class LocalCluster {
     private static final Duration START_LIMIT = Duration.ofMinutes(4);
     private static final Duration STOP_GRACE = Duration.ofSeconds(10);
     private static final Duration PROBE_INTERVAL = Duration.ofMillis(50);
@@ -34,10 +34,11 @@ public final class Cluster {
     private final ClusterSpec spec;
     private final Ports ports;
     private final Map<Part, List<String>> wrappers = new ConcurrentHashMap<>();
+    private final Map<Part, CaravanInstallation> installations = new ConcurrentHashMap<>();
     private final Object launching = new Object();
     private boolean isShutDown;
 
-    public Cluster(ClusterSpec spec) throws IOException {
+    public LocalCluster(ClusterSpec spec) throws IOException {
         if (!Files.exists(Path.of("/proc/self/stat"))) {
             throw new CommandFailure("a cluster runs only on Linux: use a Linux machine or virtual machine.");
         }
@@ -52,10 +53,10 @@ public final class Cluster {
     }
 
     public int port(Part part) {
-        return port(Port.main(part));
+        return port(PartPort.main(part));
     }
 
-    public int port(Port port) {
+    public int port(PartPort port) {
         return ports.of(port);
     }
 
@@ -75,6 +76,11 @@ public final class Cluster {
     /** Starts a part, from now on, through a command that then becomes it, as {@code nsenter} does. */
     public void wrap(Part part, String... command) {
         wrappers.put(part, List.of(command));
+    }
+
+    /** Starts a service, from now on, from another checkout or release than the cluster's own. */
+    public void runFrom(Part part, CaravanInstallation installation) {
+        installations.put(part, installation);
     }
 
     public void start(Part... parts) throws InterruptedException {
@@ -147,7 +153,7 @@ public final class Cluster {
     }
 
     public String lastLines(Part part) {
-        return new Log(spec.log(part), 0).lastLines();
+        return new PartLog(spec.log(part), 0).lastLines();
     }
 
     /** Sends KILL to the parts' own processes, never to a task, and returns once they are gone. */
@@ -180,7 +186,7 @@ public final class Cluster {
 
     /** Kills an agent's tasks and their supervisors, as a reboot would. */
     public void killTasks(Part agent) throws InterruptedException {
-        Tasks.end(spec.data(agent), Duration.ZERO);
+        TaskCleanup.end(spec.data(agent), Duration.ZERO);
     }
 
     /** Ends what an earlier user of this folder left running, and gives up the ports that others have taken since. */
@@ -201,12 +207,12 @@ public final class Cluster {
     private void stopEverything() throws IOException, InterruptedException {
         List<Part> parts = started();
         stop(parts.stream().filter(part -> part.role().isService()).toArray(Part[]::new));
-        Tasks.end(spec.folder(), STOP_GRACE);
+        TaskCleanup.end(spec.folder(), STOP_GRACE);
         stop(parts.stream().filter(part -> !part.role().isService()).toArray(Part[]::new));
         for (Part part : parts) {
             if (part.role() == Role.NODE_AGENT) {
-                Containers.end(spec.data(part), new Service(part, spec, ports, false).dockerEngine());
-                Networks.end(spec.data(part));
+                ContainerCleanup.end(spec.data(part), new ServiceProgram(part, spec, ports, false).dockerEngine());
+                NetworkCleanup.end(spec.data(part));
             }
         }
         Folders.unmountBelow(spec.folder());
@@ -232,7 +238,7 @@ public final class Cluster {
     }
 
     private void requireFreePorts(Part part) {
-        for (Port port : program(part, false).ports()) {
+        for (PartPort port : program(part, false).ports()) {
             if (!Ports.isFree(ports.of(port))) {
                 throw new PortInUse(part, ports.of(port));
             }
@@ -240,10 +246,10 @@ public final class Cluster {
     }
 
     private void startOne(Part part, boolean withApi) throws IOException, InterruptedException {
-        Program program = program(part, withApi || isRunning(Part.JOB_API));
+        PartProgram program = program(part, withApi || isRunning(Part.JOB_API));
         List<String> command = program.prepare();
         long start = System.nanoTime();
-        Log log = Log.fromNow(spec.log(part));
+        PartLog log = PartLog.fromNow(spec.log(part));
         Process process = launch(part, command);
         while (!program.isReady(log.text())) {
             if (System.nanoTime() - start > START_LIMIT.toNanos()) {
@@ -255,30 +261,30 @@ public final class Cluster {
                     throw new CommandFailure(
                             part + " exited with status " + process.exitValue() + ". " + log.lastLines());
                 }
-                log = Log.fromNow(spec.log(part));
+                log = PartLog.fromNow(spec.log(part));
                 process = launch(part, command);
             }
         }
     }
 
-    /** In a session of its own, so that Ctrl-C reaches only the starter, which then stops the parts in order. */
+    /** The part gets a Unix session of its own, so that Ctrl-C reaches only the starter, which then stops the parts in order. */
     private Process launch(Part part, List<String> command) throws IOException {
         var whole = new ArrayList<>(command);
         whole.addAll(0, wrappers.getOrDefault(part, List.of()));
-        whole.addFirst(Installation.program("setsid", "util-linux"));
+        whole.addFirst(CaravanInstallation.program("setsid", "util-linux"));
         var builder = new ProcessBuilder(whole)
                 .directory(spec.folder().toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(spec.log(part).toFile()))
                 .redirectErrorStream(true);
         // Tasks inherit the agent's PATH, and the examples run the JDK's web server.
-        builder.environment().merge("PATH", Installation.jdkTools().toString(), (path, jdk) -> jdk + ":" + path);
+        builder.environment().merge("PATH", CaravanInstallation.jdkTools().toString(), (path, jdk) -> jdk + ":" + path);
         // These steer the launcher and the scripts. A part takes its settings from its own file.
         builder.environment().keySet().removeIf(name -> name.startsWith("CARAVAN_"));
         // Each of glibc's arenas keeps memory of its own, and a JVM would get eight for each core.
         builder.environment().putIfAbsent("MALLOC_ARENA_MAX", "2");
         if (part.role() == Role.NODE_AGENT) {
-            Tasks.mark(builder.environment(), spec.data(part));
+            TaskCleanup.mark(builder.environment(), spec.data(part));
         }
         synchronized (launching) {
             if (isShutDown) {
@@ -290,12 +296,14 @@ public final class Cluster {
         }
     }
 
-    private Program program(Part part, boolean hasApi) {
+    private PartProgram program(Part part, boolean hasApi) {
         return switch (part.role()) {
-            case POSTGRES -> new Postgres(spec, ports);
-            case KAFKA -> new Kafka(spec, ports);
-            case CONSUL -> new Consul(spec, ports);
-            case JOB_API, SCHEDULER, CONSUL_SYNC, NODE_AGENT -> new Service(part, spec, ports, hasApi);
+            case POSTGRES -> new PostgresProgram(spec, ports);
+            case KAFKA -> new KafkaProgram(spec, ports);
+            case CONSUL -> new ConsulProgram(spec, ports);
+            case JOB_API, SCHEDULER, CONSUL_SYNC, NODE_AGENT ->
+                new ServiceProgram(
+                        part, spec.with(installations.getOrDefault(part, spec.installation())), ports, hasApi);
         };
     }
 }

@@ -1,7 +1,7 @@
 package dev.caravan.simulated;
 
-import dev.caravan.events.views.JobApiClient;
-import dev.caravan.events.views.NodeRegistration;
+import dev.caravan.events.internal.JobApiClient;
+import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.net.PortRanges;

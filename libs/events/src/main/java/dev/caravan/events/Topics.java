@@ -3,7 +3,8 @@ package dev.caravan.events;
 import java.util.List;
 
 /**
- * The five Kafka topics. Values are JSON. Each is written and read at partition 0, without consumer groups.
+ * This class names the five Kafka topics. Values are JSON. Each is written and read at partition 0, without consumer
+ * groups.
  *
  * <p>Kafka only carries. Every sender repeats itself until it sees its message committed, and every reader repairs a
  * gap over HTTP, so records may be lost or doubled.

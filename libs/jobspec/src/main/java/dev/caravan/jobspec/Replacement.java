@@ -1,6 +1,7 @@
 package dev.caravan.jobspec;
 
 import dev.caravan.jobspec.schema.Fingerprint;
+import dev.caravan.model.job.Connect;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.NetworkBuilder;
@@ -8,10 +9,9 @@ import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.job.connect.Connect;
-import dev.caravan.model.job.connect.MeshNeeds;
 import dev.caravan.model.job.connect.SidecarService;
 import dev.caravan.model.json.Digest;
+import dev.caravan.model.mesh.MeshNeeds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -11,7 +11,7 @@ import dev.caravan.model.namespace.Namespace;
 import java.util.Map;
 import java.util.Optional;
 
-/** The beginning and the end of every transaction. */
+/** The ledger begins and finishes the draft of every commit. */
 public final class Ledger {
     private Ledger() {}
 

@@ -2,19 +2,19 @@ package dev.caravan.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.events.assignment.AssignmentFeed;
-import dev.caravan.events.assignment.AssignmentListener;
 import dev.caravan.events.assignment.AssignmentUpdate;
 import dev.caravan.events.assignment.AssignmentsSnapshot;
-import dev.caravan.events.assignment.NodeView;
 import dev.caravan.events.assignment.Revisions;
 import dev.caravan.events.chain.Chain;
 import dev.caravan.events.cluster.Event;
 import dev.caravan.events.cluster.EventFrame;
+import dev.caravan.events.feed.AssignmentFeed;
+import dev.caravan.events.feed.AssignmentListener;
+import dev.caravan.events.feed.NodeView;
 import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.publish.Assignments;
+import dev.caravan.ledger.publish.MessageSplitter;
 import dev.caravan.ledger.publish.PublicEvents;
-import dev.caravan.ledger.publish.Splitter;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whatever Kafka loses, doubles or garbles, a reader ends with the committed view, and never goes back in time. */
 class DeliveryPropertyTest {
-    private static final Splitter TINY = new Splitter(2000, Json::bytes);
+    private static final MessageSplitter TINY = new MessageSplitter(2000, Json::bytes);
 
     static IntStream seeds() {
         return IntStream.range(0, 40);
@@ -50,12 +50,12 @@ class DeliveryPropertyTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void anAgentConvergesOnTheCommittedAssignments(int seed) throws Exception {
-        var books = new Books(seed);
-        Node birch = books.join("birch", "10.0.0.1", "p", 0);
-        var start = Assignments.snapshot(books.state, Set.of());
-        int before = books.commits.size();
-        churn(books, List.of(birch, books.join("cedar", "10.0.0.2", "p", 0)));
-        Map<AllocId, Long> wanted = books.state
+        var ledger = new TestLedger(seed);
+        Node birch = ledger.join("birch", "10.0.0.1", "p", 0);
+        var start = Assignments.snapshot(ledger.state, Set.of());
+        int before = ledger.commits.size();
+        churn(ledger, List.of(birch, ledger.join("cedar", "10.0.0.2", "p", 0)));
+        Map<AllocId, Long> wanted = ledger.state
                 .table(Kind.ALLOCATION)
                 .all()
                 .filter(it -> !it.isSettled())
@@ -67,19 +67,19 @@ class DeliveryPropertyTest {
         var source = new AssignmentFeed.Source() {
             @Override
             public AssignmentsSnapshot assignments(Set<NodeId> nodes) {
-                return asked.incrementAndGet() <= 2 ? start : Assignments.snapshot(books.state, nodes);
+                return asked.incrementAndGet() <= 2 ? start : Assignments.snapshot(ledger.state, nodes);
             }
 
             @Override
             public Revisions revisions(Set<NodeId> nodes) {
-                return Assignments.revisions(books.state, nodes);
+                return Assignments.revisions(ledger.state, nodes);
             }
         };
         boolean lossy = seed % 2 == 1;
         try (var feed = new AssignmentFeed(Set.of(), source, follower)) {
             feed.start();
             feed.deliver(null, new byte[0]);
-            List<AssignmentUpdate> updates = books.commits.stream()
+            List<AssignmentUpdate> updates = ledger.commits.stream()
                     .skip(before)
                     .flatMap(commit -> Assignments.updates("timeline", commit, TINY).stream())
                     .toList();
@@ -89,7 +89,7 @@ class DeliveryPropertyTest {
                 if (!spoiled || seed % 4 == 1) {
                     feed.deliver(update.nodeId().value(), spoiled ? new byte[] {'{'} : Json.bytes(update));
                 }
-                AssignmentUpdate echo = updates.get(books.random.nextInt(i + 1));
+                AssignmentUpdate echo = updates.get(ledger.random.nextInt(i + 1));
                 if (!lossy) {
                     feed.deliver(echo.nodeId().value(), Json.bytes(echo));
                 }
@@ -102,11 +102,11 @@ class DeliveryPropertyTest {
 
     @Test
     void everyCommitsFramesChainAndSurviveJson() {
-        var books = new Books(7);
-        churn(books, List.of(books.join("birch", "10.0.0.1", "p", 0)));
+        var ledger = new TestLedger(7);
+        churn(ledger, List.of(ledger.join("birch", "10.0.0.1", "p", 0)));
         var chain = new Chain<EventFrame>("timeline", 0);
         int split = 0;
-        for (Commit commit : books.commits) {
+        for (Commit commit : ledger.commits) {
             var received = new ArrayList<Event>();
             for (EventFrame sent : PublicEvents.frames("timeline", commit, TINY)) {
                 EventFrame frame = Json.read(Json.bytes(sent), EventFrame.class);
@@ -117,20 +117,20 @@ class DeliveryPropertyTest {
             }
             assertThat(received).isEqualTo(PublicEvents.of(commit));
         }
-        assertThat(chain.index()).isEqualTo(books.state.index());
+        assertThat(chain.index()).isEqualTo(ledger.state.index());
         assertThat(split).isPositive();
     }
 
-    private static void churn(Books books, List<Node> nodes) {
+    private static void churn(TestLedger ledger, List<Node> nodes) {
         var placed = new ArrayList<Allocation>();
         for (int step = 0; step < 40; step++) {
-            JobOutline job = books.submit("job" + books.random.nextInt(3), "spec" + books.random.nextInt(2));
-            placed.add(books.place(job, nodes.get(step % nodes.size())));
-            Allocation some = placed.get(books.random.nextInt(placed.size()));
-            switch (books.random.nextInt(8)) {
-                case 0 -> books.commit(draft -> JobRules.stop(draft, job.key(), books.random.nextBoolean(), false));
-                case 1, 2 -> books.report(some, 1, step + 1, ClientStatus.COMPLETE);
-                default -> books.report(some, 1, step + 1, ClientStatus.RUNNING);
+            JobOutline job = ledger.submit("job" + ledger.random.nextInt(3), "spec" + ledger.random.nextInt(2));
+            placed.add(ledger.place(job, nodes.get(step % nodes.size())));
+            Allocation some = placed.get(ledger.random.nextInt(placed.size()));
+            switch (ledger.random.nextInt(8)) {
+                case 0 -> ledger.commit(draft -> JobRules.stop(draft, job.key(), ledger.random.nextBoolean(), false));
+                case 1, 2 -> ledger.report(some, 1, step + 1, ClientStatus.COMPLETE);
+                default -> ledger.report(some, 1, step + 1, ClientStatus.RUNNING);
             }
         }
     }

@@ -27,8 +27,8 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class DeploymentRulesTest {
-    private final Books books = new Books(1);
-    private final Node node = books.join("birch", "10.0.0.1", "p", 0);
+    private final TestLedger ledger = new TestLedger(1);
+    private final Node node = ledger.join("birch", "10.0.0.1", "p", 0);
 
     private Deployment deploy(JobOutline job, DeploymentPhase phase, List<AllocId> canaries) {
         GroupRollout rollout = GroupRolloutBuilder.builder()
@@ -37,7 +37,7 @@ class DeploymentRulesTest {
                 .placedCanaries(canaries)
                 .build();
         Deployment deployment = DeploymentBuilder.builder()
-                .id(DeploymentId.random(books.random))
+                .id(DeploymentId.random(ledger.random))
                 .namespace(job.namespace())
                 .jobId(job.id())
                 .jobVersion(job.version())
@@ -45,49 +45,49 @@ class DeploymentRulesTest {
                 .status(phase)
                 .taskGroups(Map.of("app", rollout))
                 .build();
-        return books.commit(draft -> DeploymentRules.put(draft, deployment, Cause.PLAN_RESULT));
+        return ledger.commit(draft -> DeploymentRules.put(draft, deployment, Cause.PLAN_RESULT));
     }
 
     private DeploymentRules.Result fail(JobOutline job) {
         Deployment deployment = deploy(job, DeploymentPhase.RUNNING, List.of());
-        return books.commit(draft -> DeploymentRules.failByHand(draft, deployment.id()));
+        return ledger.commit(draft -> DeploymentRules.failByHand(draft, deployment.id()));
     }
 
     @Test
     void aFailureRevertsToTheLastStableVersionAndOnlyOnce() {
-        deploy(books.submit("web", "good"), DeploymentPhase.SUCCESSFUL, List.of());
-        books.submit("web", "never deployed");
-        assertThat(fail(books.submit("web", "bad")).revertedTo()).isZero();
-        assertThat(books.job("web").specHash().value()).isEqualTo("good");
+        deploy(ledger.submit("web", "good"), DeploymentPhase.SUCCESSFUL, List.of());
+        ledger.submit("web", "never deployed");
+        assertThat(fail(ledger.submit("web", "bad")).revertedTo()).isZero();
+        assertThat(ledger.job("web").specHash().value()).isEqualTo("good");
 
-        DeploymentRules.Result again = fail(books.job("web"));
+        DeploymentRules.Result again = fail(ledger.job("web"));
         assertThat(again.revertedTo()).isNull();
         assertThat(again.deployment().statusDescription()).contains("same specification");
     }
 
     @Test
     void aPurgedJobsStableVersionIsNoTarget() {
-        JobOutline old = books.submit("web", "good");
+        JobOutline old = ledger.submit("web", "good");
         deploy(old, DeploymentPhase.SUCCESSFUL, List.of());
-        books.commit(draft -> JobRules.stop(draft, old.key(), true, false));
-        assertThat(fail(books.submit("web", "bad")).deployment().statusDescription())
+        ledger.commit(draft -> JobRules.stop(draft, old.key(), true, false));
+        assertThat(fail(ledger.submit("web", "bad")).deployment().statusDescription())
                 .contains("no stable job version");
     }
 
     @Test
     void onlyHealthyCanariesArePromoted() {
-        JobOutline job = books.submit("web", "a");
-        Allocation canary = books.placement(job, node).withDeploymentStatus(DeploymentStatus.unjudged(true));
-        books.send(books.next(Books.basis(job), new Step.Place(canary)));
+        JobOutline job = ledger.submit("web", "a");
+        Allocation canary = ledger.placement(job, node).withDeploymentStatus(DeploymentStatus.unjudged(true));
+        ledger.send(ledger.next(TestLedger.basis(job), new Step.Place(canary)));
         DeploymentId id =
                 deploy(job, DeploymentPhase.RUNNING, List.of(canary.id())).id();
         Function<Draft, ?> promote = draft -> DeploymentRules.promote(draft, id, Set.of());
-        assertThatThrownBy(() -> books.commit(promote)).hasMessageContaining("0/1 healthy");
+        assertThatThrownBy(() -> ledger.commit(promote)).hasMessageContaining("0/1 healthy");
 
-        books.send(books.next(Books.basis(job), new Step.Judge(canary.id(), true, "", Instant.EPOCH, 0)));
-        books.commit(promote);
-        assertThat(books.now(canary).isCanary()).isFalse();
-        assertThat(books.now(canary).registrationIndex()).isEqualTo(books.state.index());
-        assertThatThrownBy(() -> books.commit(promote)).hasMessage("no canaries to promote");
+        ledger.send(ledger.next(TestLedger.basis(job), new Step.Judge(canary.id(), true, "", Instant.EPOCH, 0)));
+        ledger.commit(promote);
+        assertThat(ledger.now(canary).isCanary()).isFalse();
+        assertThat(ledger.now(canary).registrationIndex()).isEqualTo(ledger.state.index());
+        assertThatThrownBy(() -> ledger.commit(promote)).hasMessage("no canaries to promote");
     }
 }

@@ -3,12 +3,12 @@ package dev.caravan.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.plan.Step;
-import dev.caravan.events.views.NodeRegistration;
+import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.nodes.DrainRules;
 import dev.caravan.ledger.nodes.NodePoolRules;
-import dev.caravan.ledger.nodes.NodeRules;
-import dev.caravan.ledger.plans.ConfigRules;
+import dev.caravan.ledger.plans.SchedulerConfigRules;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.eval.SchedulerConfig;
@@ -24,8 +24,8 @@ import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class DrainAndPoolRulesTest {
-    private final Books books = new Books(1);
-    private final Node birch = books.join("birch", "10.0.0.1", "first", 0);
+    private final TestLedger ledger = new TestLedger(1);
+    private final Node birch = ledger.join("birch", "10.0.0.1", "first", 0);
 
     @Test
     void theDrainOfAnEmptyNodeIsCompleteAtOnce() {
@@ -38,43 +38,45 @@ class DrainAndPoolRulesTest {
 
     @Test
     void aDrainOutlivesItsAgentTakesNewTermsAndEndsWithItsLastAllocation() {
-        Allocation web = books.place(books.submit("web", "a"), birch);
+        Allocation web = ledger.place(ledger.submit("web", "a"), birch);
         Drain first = drain(Duration.ZERO, Map.of("why", "kernel")).drainStrategy();
         assertThat(first.forceDeadline()).isNull();
-        assertThat(books.join("birch", "10.0.0.1", "second", 0).drainStrategy()).isEqualTo(first);
+        assertThat(ledger.join("birch", "10.0.0.1", "second", 0).drainStrategy())
+                .isEqualTo(first);
 
         Node hurried = drain(Duration.ofMinutes(1), Map.of());
         assertThat(hurried.drainStrategy().startedAt()).isEqualTo(first.startedAt());
         assertThat(hurried.drainStrategy().forceDeadline())
                 .isEqualTo(hurried.lastDrain().updatedAt().plusSeconds(60));
 
-        books.report(web, 2, 1, ClientStatus.COMPLETE);
-        LastDrain last = books.state.node(birch.id()).orElseThrow().lastDrain();
+        ledger.report(web, 2, 1, ClientStatus.COMPLETE);
+        LastDrain last = ledger.state.node(birch.id()).orElseThrow().lastDrain();
         assertThat(last.status()).isEqualTo(LastDrain.Status.COMPLETE);
         assertThat(last.meta()).containsEntry("why", "kernel");
     }
 
     @Test
     void onlyTheSchedulerOrAnEndTakesAnAllocationOutOfUnknown() {
-        JobOutline job = books.submit("web", "a");
-        Allocation web = books.place(job, birch);
-        books.send(books.next(Books.basis(job), new Step.Disconnect(web.id())));
+        JobOutline job = ledger.submit("web", "a");
+        Allocation web = ledger.place(job, birch);
+        ledger.send(ledger.next(TestLedger.basis(job), new Step.Disconnect(web.id())));
 
-        assertThat(books.report(web, 1, 1, ClientStatus.RUNNING).clientStatus()).isEqualTo(ClientStatus.UNKNOWN);
-        assertThat(books.report(web, 1, 2, ClientStatus.FAILED).clientStatus()).isEqualTo(ClientStatus.FAILED);
+        assertThat(ledger.report(web, 1, 1, ClientStatus.RUNNING).clientStatus())
+                .isEqualTo(ClientStatus.UNKNOWN);
+        assertThat(ledger.report(web, 1, 2, ClientStatus.FAILED).clientStatus()).isEqualTo(ClientStatus.FAILED);
     }
 
     @Test
     void aNodeCreatesItsPoolWhichThenCannotBeDeleted() {
-        books.commit(draft ->
-                NodeRules.register(draft, new NodeRegistration(birch.withNodePool("gpu"), "secret", "first", 1, null)));
+        ledger.commit(draft -> MembershipRules.register(
+                draft, new NodeRegistration(birch.withNodePool("gpu"), "secret", "first", 1, null)));
 
-        assertThat(NodePoolRules.all(books.state)).extracting(NodePool::name).containsExactly("all", "default", "gpu");
-        assertThatThrownBy(() -> books.commit(draft -> NodePoolRules.delete(draft, "gpu")))
+        assertThat(NodePoolRules.all(ledger.state)).extracting(NodePool::name).containsExactly("all", "default", "gpu");
+        assertThatThrownBy(() -> ledger.commit(draft -> NodePoolRules.delete(draft, "gpu")))
                 .hasMessage("node pool \"gpu\" has nodes: birch");
-        assertThatThrownBy(() -> books.commit(draft -> NodePoolRules.put(draft, "default", "", Map.of())))
+        assertThatThrownBy(() -> ledger.commit(draft -> NodePoolRules.put(draft, "default", "", Map.of())))
                 .hasMessageContaining("built-in");
-        assertThatThrownBy(() -> books.commit(draft -> NodePoolRules.put(draft, "a b", "", Map.of())))
+        assertThatThrownBy(() -> ledger.commit(draft -> NodePoolRules.put(draft, "a b", "", Map.of())))
                 .hasMessageStartingWith("Name:");
     }
 
@@ -83,15 +85,15 @@ class DrainAndPoolRulesTest {
         var spread = new SchedulerConfig(
                 SchedulerConfig.Algorithm.SPREAD, SchedulerConfig.DEFAULT.preemptionConfig(), true, 0, 0);
 
-        books.run(draft ->
-                assertThat(ConfigRules.put(draft, spread, OptionalLong.of(0))).isTrue());
-        books.run(draft -> assertThat(ConfigRules.put(draft, SchedulerConfig.DEFAULT, OptionalLong.of(0)))
+        ledger.run(draft -> assertThat(SchedulerConfigRules.put(draft, spread, OptionalLong.of(0)))
+                .isTrue());
+        ledger.run(draft -> assertThat(SchedulerConfigRules.put(draft, SchedulerConfig.DEFAULT, OptionalLong.of(0)))
                 .isFalse());
 
-        assertThat(books.state.schedulerConfig().schedulerAlgorithm()).isEqualTo(SchedulerConfig.Algorithm.SPREAD);
+        assertThat(ledger.state.schedulerConfig().schedulerAlgorithm()).isEqualTo(SchedulerConfig.Algorithm.SPREAD);
     }
 
     private Node drain(Duration deadline, Map<String, String> meta) {
-        return books.commit(draft -> DrainRules.begin(draft, birch.id(), deadline, false, meta));
+        return ledger.commit(draft -> DrainRules.begin(draft, birch.id(), deadline, false, meta));
     }
 }

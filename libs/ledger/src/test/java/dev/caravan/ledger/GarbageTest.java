@@ -30,86 +30,86 @@ class GarbageTest {
     private static final Garbage ALL_WORK = new Garbage(FAR, Instant.EPOCH, Instant.EPOCH);
     private static final Garbage EVERYTHING = new Garbage(FAR, FAR, FAR);
 
-    private final Books books = new Books(1);
-    private final Node node = books.join("birch", "10.0.0.1", "p", 0);
+    private final TestLedger ledger = new TestLedger(1);
+    private final Node node = ledger.join("birch", "10.0.0.1", "p", 0);
 
     private JobOutline submit(String id, JobType type) {
-        return books.commit(draft -> JobRules.register(
-                        draft, Books.outline(id, "a").withType(type), OptionalLong.empty(), Trigger.JOB_REGISTER))
+        return ledger.commit(draft -> JobRules.register(
+                        draft, TestLedger.outline(id, "a").withType(type), OptionalLong.empty(), Trigger.JOB_REGISTER))
                 .job();
     }
 
     private void collect(Garbage garbage) {
-        books.run(draft -> draft.state()
+        ledger.run(draft -> draft.state()
                 .table(Kind.EVALUATION)
                 .all()
                 .forEach(it -> EvaluationRules.put(draft, it.withStatus(EvalStatus.COMPLETE))));
-        books.run(draft -> Garbage.jobsIn(draft.state()).forEach(job -> GarbageRules.collectJob(draft, garbage, job)));
+        ledger.run(draft -> Garbage.jobsIn(draft.state()).forEach(job -> GarbageRules.collectJob(draft, garbage, job)));
     }
 
     @Test
     void finishedBatchWorkLeavesOnlyTogetherWithItsJob() {
         Allocation done =
-                books.report(books.place(submit("payroll", JobType.BATCH), node), 1, 1, ClientStatus.COMPLETE);
+                ledger.report(ledger.place(submit("payroll", JobType.BATCH), node), 1, 1, ClientStatus.COMPLETE);
         collect(ALL_WORK);
-        assertThat(books.state.allocation(done.id())).isPresent();
+        assertThat(ledger.state.allocation(done.id())).isPresent();
 
         collect(EVERYTHING);
-        assertThat(Garbage.jobsIn(books.state)).isEmpty();
-        assertThat(books.commits.getLast().changes())
+        assertThat(Garbage.jobsIn(ledger.state)).isEmpty();
+        assertThat(ledger.commits.getLast().changes())
                 .filteredOn(Change::removed)
                 .allMatch(it -> it.cause() == Cause.COLLECTED);
-        assertThat(books.state.revision(node.id())).isEqualTo(books.state.index());
+        assertThat(ledger.state.revision(node.id())).isEqualTo(ledger.state.index());
     }
 
     @Test
     void aServiceKeepsWhatRunsAndAFailureThatNothingFollows() {
         JobOutline job = submit("web", JobType.SERVICE);
-        Allocation running = books.place(job, node);
-        Allocation exhausted = books.report(books.place(job, node), 1, 1, ClientStatus.FAILED);
-        Allocation stopped = books.place(job, node);
-        books.send(books.next(Books.basis(job), new Step.Stop(stopped.id(), "", false)));
-        books.report(stopped, 1, 1, ClientStatus.COMPLETE);
+        Allocation running = ledger.place(job, node);
+        Allocation exhausted = ledger.report(ledger.place(job, node), 1, 1, ClientStatus.FAILED);
+        Allocation stopped = ledger.place(job, node);
+        ledger.send(ledger.next(TestLedger.basis(job), new Step.Stop(stopped.id(), "", false)));
+        ledger.report(stopped, 1, 1, ClientStatus.COMPLETE);
 
         collect(new Garbage(Instant.EPOCH, Instant.EPOCH, Instant.EPOCH));
-        assertThat(books.state.table(Kind.ALLOCATION).all()).hasSize(3);
+        assertThat(ledger.state.table(Kind.ALLOCATION).all()).hasSize(3);
         collect(EVERYTHING);
-        assertThat(books.state.table(Kind.ALLOCATION).all())
+        assertThat(ledger.state.table(Kind.ALLOCATION).all())
                 .extracting(Allocation::id)
                 .containsExactlyInAnyOrder(running.id(), exhausted.id());
     }
 
     @Test
     void theLiveStateDoesNotGrowWithHistory() {
-        books.commit(draft -> JobRules.markStable(draft, submitIn(draft).key(), 0, true));
+        ledger.commit(draft -> JobRules.markStable(draft, submitIn(draft).key(), 0, true));
         for (int version = 1; version <= 30; version++) {
-            JobOutline job = books.submit("web", "v" + version);
-            Allocation allocation = books.place(job, node);
-            books.send(books.next(Books.basis(job), new Step.Stop(allocation.id(), "", false)));
-            books.report(allocation, 1, 1, ClientStatus.COMPLETE);
+            JobOutline job = ledger.submit("web", "v" + version);
+            Allocation allocation = ledger.place(job, node);
+            ledger.send(ledger.next(TestLedger.basis(job), new Step.Stop(allocation.id(), "", false)));
+            ledger.report(allocation, 1, 1, ClientStatus.COMPLETE);
         }
         collect(EVERYTHING);
-        assertThat(books.state.versions(books.job("web").key()))
+        assertThat(ledger.state.versions(ledger.job("web").key()))
                 .extracting(JobOutline::version)
                 .containsExactly(30L, 29L, 28L, 27L, 26L, 25L, 0L);
-        assertThat(books.state.table(Kind.EVALUATION).all()).hasSize(1);
-        assertThat(books.state.table(Kind.ALLOCATION).all()).isEmpty();
+        assertThat(ledger.state.table(Kind.EVALUATION).all()).hasSize(1);
+        assertThat(ledger.state.table(Kind.ALLOCATION).all()).isEmpty();
     }
 
     @Test
     void aNodeGoesOnlyWhenDownAndEmpty() {
-        Allocation allocation = books.place(submit("web", JobType.SERVICE), node);
-        books.run(draft -> NodeRules.setStatus(draft, node.id(), NodeStatus.DOWN, "silent"));
-        books.run(draft -> GarbageRules.collectNode(draft, EVERYTHING, node.id()));
-        assertThat(books.state.node(node.id())).isPresent();
-        books.run(draft -> AllocationRules.stop(draft, books.now(allocation), "lost", true));
-        books.run(draft -> GarbageRules.collectNode(draft, EVERYTHING, node.id()));
-        assertThat(books.state.node(node.id())).isEmpty();
-        assertThat(books.join("birch", "10.0.0.1", "p", 1).status()).isEqualTo(NodeStatus.READY);
+        Allocation allocation = ledger.place(submit("web", JobType.SERVICE), node);
+        ledger.run(draft -> NodeRules.setStatus(draft, node.id(), NodeStatus.DOWN, "silent"));
+        ledger.run(draft -> GarbageRules.collectNode(draft, EVERYTHING, node.id()));
+        assertThat(ledger.state.node(node.id())).isPresent();
+        ledger.run(draft -> AllocationRules.stop(draft, ledger.now(allocation), "lost", true));
+        ledger.run(draft -> GarbageRules.collectNode(draft, EVERYTHING, node.id()));
+        assertThat(ledger.state.node(node.id())).isEmpty();
+        assertThat(ledger.join("birch", "10.0.0.1", "p", 1).status()).isEqualTo(NodeStatus.READY);
     }
 
     private static JobOutline submitIn(Draft draft) {
-        return JobRules.register(draft, Books.outline("web", "v0"), OptionalLong.empty(), Trigger.JOB_REGISTER)
+        return JobRules.register(draft, TestLedger.outline("web", "v0"), OptionalLong.empty(), Trigger.JOB_REGISTER)
                 .job();
     }
 }

@@ -20,20 +20,20 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class JobRulesTest {
-    private final Books books = new Books(1);
+    private final TestLedger ledger = new TestLedger(1);
 
     private void submitAt(long index, String spec) {
-        books.commit(draft ->
-                JobRules.register(draft, Books.outline("web", spec), OptionalLong.of(index), Trigger.JOB_REGISTER));
+        ledger.commit(draft -> JobRules.register(
+                draft, TestLedger.outline("web", spec), OptionalLong.of(index), Trigger.JOB_REGISTER));
     }
 
     @Test
     void anUnchangedJobKeepsItsVersionButIsEvaluated() {
-        JobOutline first = books.submit("web", "a");
-        assertThat(books.submit("web", "a")).isEqualTo(first);
-        assertThat(books.state.table(Kind.EVALUATION).all()).hasSize(2);
-        assertThat(books.submit("web", "b").version()).isEqualTo(1);
-        assertThat(books.state.versions(first.key()))
+        JobOutline first = ledger.submit("web", "a");
+        assertThat(ledger.submit("web", "a")).isEqualTo(first);
+        assertThat(ledger.state.table(Kind.EVALUATION).all()).hasSize(2);
+        assertThat(ledger.submit("web", "b").version()).isEqualTo(1);
+        assertThat(ledger.state.versions(first.key()))
                 .extracting(it -> it.specHash().value())
                 .containsExactly("b", "a");
     }
@@ -41,55 +41,55 @@ class JobRulesTest {
     @Test
     void aStaleIndexIsRefusedAndLeavesNoTrace() {
         submitAt(0, "a");
-        long seen = books.job("web").jobModifyIndex();
+        long seen = ledger.job("web").jobModifyIndex();
         submitAt(seen, "b");
-        long index = books.state.index();
+        long index = ledger.state.index();
         assertThatThrownBy(() -> submitAt(seen, "c")).hasMessageStartingWith("Enforcing job modify index");
         assertThatThrownBy(() -> submitAt(0, "c")).hasMessageContaining("already exists");
-        assertThat(books.state.index()).isEqualTo(index);
+        assertThat(ledger.state.index()).isEqualTo(index);
     }
 
     @Test
     void stoppingEndsAllocationsAndTheirRegistrationsInOneCommit() {
-        JobOutline job = books.submit("web", "a");
-        Allocation allocation = books.place(job, books.join("birch", "10.0.0.1", "p", 0));
-        assertThat(books.job("web").status()).isEqualTo(JobStatus.RUNNING);
+        JobOutline job = ledger.submit("web", "a");
+        Allocation allocation = ledger.place(job, ledger.join("birch", "10.0.0.1", "p", 0));
+        assertThat(ledger.job("web").status()).isEqualTo(JobStatus.RUNNING);
 
-        books.commit(draft -> JobRules.stop(draft, job.key(), false, false));
+        ledger.commit(draft -> JobRules.stop(draft, job.key(), false, false));
 
-        assertThat(books.now(allocation).desiredStatus()).isEqualTo(DesiredStatus.STOP);
-        assertThat(books.now(allocation).registrationIndex()).isEqualTo(books.state.index());
-        assertThat(books.job("web").status()).isEqualTo(JobStatus.DEAD);
-        assertThat(books.submit("web", "a").version()).isEqualTo(2);
+        assertThat(ledger.now(allocation).desiredStatus()).isEqualTo(DesiredStatus.STOP);
+        assertThat(ledger.now(allocation).registrationIndex()).isEqualTo(ledger.state.index());
+        assertThat(ledger.job("web").status()).isEqualTo(JobStatus.DEAD);
+        assertThat(ledger.submit("web", "a").version()).isEqualTo(2);
     }
 
     @Test
     void aPurgedJobStartsAgainFromNothing() {
-        books.submit("web", "a");
-        JobOutline old = books.submit("web", "b");
-        books.commit(draft -> JobRules.stop(draft, old.key(), true, false));
-        assertThat(books.state.versions(old.key())).isEmpty();
-        assertThat(PublicEvents.of(books.commits.getLast()))
+        ledger.submit("web", "a");
+        JobOutline old = ledger.submit("web", "b");
+        ledger.commit(draft -> JobRules.stop(draft, old.key(), true, false));
+        assertThat(ledger.state.versions(old.key())).isEmpty();
+        assertThat(PublicEvents.of(ledger.commits.getLast()))
                 .filteredOn(Event::deleted)
                 .extracting(Event::key)
                 .containsExactly("web");
 
-        JobOutline again = books.submit("web", "b");
+        JobOutline again = ledger.submit("web", "b");
         assertThat(again.version()).isZero();
         assertThat(again.createIndex()).isGreaterThan(old.createIndex());
     }
 
     @Test
     void aNamespaceMustExistAndOutliveItsJobs() {
-        JobOutline job = Books.outline("web", "a").withNamespace("shop");
+        JobOutline job = TestLedger.outline("web", "a").withNamespace("shop");
         Function<Draft, ?> submit = draft -> JobRules.register(draft, job, OptionalLong.empty(), Trigger.JOB_REGISTER);
-        assertThatThrownBy(() -> books.commit(submit)).hasMessageContaining("nonexistent namespace \"shop\"");
-        books.commit(draft -> NamespaceRules.put(draft, "shop", "", Map.of()));
-        books.commit(submit);
-        assertThatThrownBy(() -> books.commit(draft -> NamespaceRules.delete(draft, "shop")))
+        assertThatThrownBy(() -> ledger.commit(submit)).hasMessageContaining("nonexistent namespace \"shop\"");
+        ledger.commit(draft -> NamespaceRules.put(draft, "shop", "", Map.of()));
+        ledger.commit(submit);
+        assertThatThrownBy(() -> ledger.commit(draft -> NamespaceRules.delete(draft, "shop")))
                 .hasMessageContaining("web");
-        books.commit(draft -> JobRules.stop(draft, job.key(), false, false));
-        books.commit(draft -> NamespaceRules.delete(draft, "shop"));
-        assertThat(books.state.namespace("shop")).isEmpty();
+        ledger.commit(draft -> JobRules.stop(draft, job.key(), false, false));
+        ledger.commit(draft -> NamespaceRules.delete(draft, "shop"));
+        assertThat(ledger.state.namespace("shop")).isEmpty();
     }
 }

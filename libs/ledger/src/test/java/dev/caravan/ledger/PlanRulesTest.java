@@ -2,10 +2,10 @@ package dev.caravan.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.events.plan.Basis;
+import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.events.plan.Step;
-import dev.caravan.events.views.LeaseRequest;
 import dev.caravan.ledger.plans.LeaseRules;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -19,44 +19,45 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PlanRulesTest {
-    private final Books books = new Books(1);
-    private final JobOutline job = books.submit("web", "a");
-    private final Node node = books.join("birch", "10.0.0.1", "p", 0);
+    private final TestLedger ledger = new TestLedger(1);
+    private final JobOutline job = ledger.submit("web", "a");
+    private final Node node = ledger.join("birch", "10.0.0.1", "p", 0);
 
     private Plan placing(long sequence) {
-        return new Plan(1, sequence, Books.basis(job), List.of(new Step.Place(books.placement(job, node))));
+        return new Plan(1, sequence, TestLedger.basis(job), List.of(new Step.Place(ledger.placement(job, node))));
     }
 
     @Test
     void plansCommitOnceAndInOrder() {
         Plan first = placing(1);
         Plan second = placing(2);
-        assertThat(books.send(second)).isEmpty();
-        assertThat(books.send(first, first, second, first)).containsExactly("committed", "committed");
-        assertThat(books.send(first, second)).isEmpty();
-        assertThat(books.state.table(Kind.ALLOCATION).all()).hasSize(2);
+        assertThat(ledger.send(second)).isEmpty();
+        assertThat(ledger.send(first, first, second, first)).containsExactly("committed", "committed");
+        assertThat(ledger.send(first, second)).isEmpty();
+        assertThat(ledger.state.table(Kind.ALLOCATION).all()).hasSize(2);
     }
 
     @Test
     void aNewEpochFencesTheOld() {
         var standby = new LeaseRequest(URI.create("http://127.0.0.2:4647"), "second");
-        assertThat(books.commit(draft -> LeaseRules.bid(draft, standby, 0)).held())
+        assertThat(ledger.commit(draft -> LeaseRules.bid(draft, standby, 0)).held())
                 .isFalse();
-        assertThat(books.<LeaseRequest.Answer>commit(draft -> LeaseRules.bid(draft, standby, 1)))
-                .isEqualTo(new LeaseRequest.Answer(true, 2, books.state.timeline(), books.state.index()));
-        assertThat(books.commit(draft -> LeaseRules.bid(draft, new LeaseRequest(Books.SCHEDULER, "first"), 1))
+        assertThat(ledger.<LeaseRequest.Answer>commit(draft -> LeaseRules.bid(draft, standby, 1)))
+                .isEqualTo(new LeaseRequest.Answer(true, 2, ledger.state.timeline(), ledger.state.index()));
+        assertThat(ledger.commit(draft -> LeaseRules.bid(draft, new LeaseRequest(TestLedger.SCHEDULER, "first"), 1))
                         .held())
                 .isFalse();
-        assertThat(books.send(placing(1))).isEmpty();
-        assertThat(books.state.table(Kind.ALLOCATION).all()).isEmpty();
+        assertThat(ledger.send(placing(1))).isEmpty();
+        assertThat(ledger.state.table(Kind.ALLOCATION).all()).isEmpty();
     }
 
     @Test
     void aRefusalSaysWhatMovedAndHoldsUpNoOtherPlan() {
-        JobOutline other = books.submit("db", "a");
-        books.submit("web", "b");
-        var independent = new Plan(1, 2, Books.basis(other), List.of(new Step.Place(books.placement(other, node))));
-        List<String> outcomes = books.send(placing(1), independent);
+        JobOutline other = ledger.submit("db", "a");
+        ledger.submit("web", "b");
+        var independent =
+                new Plan(1, 2, TestLedger.basis(other), List.of(new Step.Place(ledger.placement(other, node))));
+        List<String> outcomes = ledger.send(placing(1), independent);
         assertThat(outcomes.getFirst()).startsWith("job default/web moved from index");
         assertThat(outcomes.getLast()).isEqualTo("committed");
     }
@@ -64,25 +65,26 @@ class PlanRulesTest {
     @Test
     void aPlanThatFailsHalfwayLeavesNothing() {
         var steps =
-                new Step[] {new Step.Place(books.placement(job, node)), new Step.Stop(new AllocId("absent"), "", false)
+                new Step[] {new Step.Place(ledger.placement(job, node)), new Step.Stop(new AllocId("absent"), "", false)
                 };
-        assertThat(books.send(books.next(Books.basis(job), steps))).containsExactly("allocation absent not found");
-        assertThat(books.state.table(Kind.ALLOCATION).all()).isEmpty();
+        assertThat(ledger.send(ledger.next(TestLedger.basis(job), steps)))
+                .containsExactly("allocation absent not found");
+        assertThat(ledger.state.table(Kind.ALLOCATION).all()).isEmpty();
     }
 
     @Test
     void routineReportsDoNotOutdateAPlanButAnEndDoes() {
-        Allocation seen = books.place(job, node);
-        var basis = new Basis(
+        Allocation seen = ledger.place(job, node);
+        var basis = new PlanBasis(
                 job.key(),
                 job.jobModifyIndex(),
                 Map.of(node.id(), node.schedulingIndex()),
                 Map.of(seen.id(), seen.allocModifyIndex()),
                 Map.of());
-        books.report(seen, 1, 1, ClientStatus.RUNNING);
-        books.join("birch", "10.0.0.1", "restarted", 0);
-        assertThat(books.send(books.next(basis))).containsExactly("committed");
-        books.report(seen, 2, 2, ClientStatus.FAILED);
-        assertThat(books.send(books.next(basis)).getFirst()).startsWith("allocation " + seen.id() + " moved");
+        ledger.report(seen, 1, 1, ClientStatus.RUNNING);
+        ledger.join("birch", "10.0.0.1", "restarted", 0);
+        assertThat(ledger.send(ledger.next(basis))).containsExactly("committed");
+        ledger.report(seen, 2, 2, ClientStatus.FAILED);
+        assertThat(ledger.send(ledger.next(basis)).getFirst()).startsWith("allocation " + seen.id() + " moved");
     }
 }

@@ -20,7 +20,7 @@ class VariableLockTest {
     private static final Sealed ITEMS = new Sealed("key", "box");
     private static final Outcome LOCKED = new VariableRules.Locked();
 
-    private final Books books = new Books(1);
+    private final TestLedger ledger = new TestLedger(1);
 
     @Test
     void aLockKeepsOthersOutForItsTtlAndItsDelay() {
@@ -64,9 +64,9 @@ class VariableLockTest {
     }
 
     private Outcome at(int second, Function<Draft, Outcome> rule) {
-        var draft = new Draft(books.state, Instant.ofEpochSecond(second), books.random);
+        var draft = new Draft(ledger.state, Instant.ofEpochSecond(second), ledger.random);
         Outcome outcome = rule.apply(draft);
-        books.state = draft.state();
+        ledger.state = draft.state();
         return outcome;
     }
 }

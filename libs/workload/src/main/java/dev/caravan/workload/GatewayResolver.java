@@ -5,7 +5,7 @@ import dev.caravan.model.job.Service;
 import dev.caravan.model.job.connect.BindAddress;
 import dev.caravan.model.job.connect.Gateway;
 import dev.caravan.model.job.connect.GatewayProxy;
-import dev.caravan.model.job.connect.MeshTask;
+import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.workload.address.AddressRule;
 import dev.caravan.workload.address.Endpoint;
 import dev.caravan.workload.address.Unresolvable;

@@ -1,7 +1,7 @@
 package dev.caravan.workload;
 
-import dev.caravan.model.job.connect.MeshTask;
 import dev.caravan.model.job.connect.Upstream;
+import dev.caravan.model.mesh.MeshTask;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package dev.caravan.workload;
 
 import dev.caravan.model.id.CheckKey;
 import dev.caravan.model.job.Check;
+import dev.caravan.model.job.Connect;
 import dev.caravan.model.job.Provider;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
-import dev.caravan.model.job.connect.Connect;
-import dev.caravan.model.job.connect.MeshTask;
+import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.workload.address.AddressRule;
 import dev.caravan.workload.address.Endpoint;
 import dev.caravan.workload.address.Unresolvable;

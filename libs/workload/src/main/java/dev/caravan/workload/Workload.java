@@ -7,7 +7,7 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.job.connect.MeshTask;
+import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.model.node.Node;
 import dev.caravan.workload.address.AddressRule;
 import dev.caravan.workload.env.TaskEnvironment;

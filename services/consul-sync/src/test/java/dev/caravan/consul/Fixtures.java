@@ -1,6 +1,6 @@
 package dev.caravan.consul;
 
-import dev.caravan.events.assignment.NodeView;
+import dev.caravan.events.feed.NodeView;
 import dev.caravan.jobspec.JobContext;
 import dev.caravan.jobspec.JobFiles;
 import dev.caravan.jobspec.JobSource;

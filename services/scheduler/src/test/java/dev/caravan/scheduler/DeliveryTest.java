@@ -5,9 +5,9 @@ import static dev.caravan.scheduler.world.Nodes.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.events.Topics;
+import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.plan.Plan;
-import dev.caravan.events.views.NodeRegistration;
-import dev.caravan.ledger.nodes.NodeRules;
+import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
@@ -47,7 +47,7 @@ class DeliveryTest extends Story {
     void aRefusedPlanGivesBackItsRoomAndIsMadeAgain() {
         world.join(node("birch"));
         world.tamper(plan -> {
-            world.write(draft -> NodeRules.register(
+            world.write(draft -> MembershipRules.register(
                     draft, new NodeRegistration(node("birch").nodeClass("new").build(), "secret", "agent", 0, null)));
             return plan;
         });

@@ -13,7 +13,7 @@ import dev.caravan.model.eval.SchedulerConfig;
 import dev.caravan.model.job.Lifecycle;
 import dev.caravan.model.job.LifecycleHook;
 import dev.caravan.model.job.VolumeRequest;
-import dev.caravan.model.job.connect.MeshNeeds;
+import dev.caravan.model.mesh.MeshNeeds;
 import dev.caravan.model.node.HostVolume;
 import dev.caravan.model.node.NodeBuilder;
 import dev.caravan.scheduler.world.Story;

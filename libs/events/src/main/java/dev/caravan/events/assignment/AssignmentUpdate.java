@@ -1,6 +1,6 @@
 package dev.caravan.events.assignment;
 
-import dev.caravan.events.chain.Link;
+import dev.caravan.events.chain.ChainLink;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.format.Format;
 import dev.caravan.model.id.NodeId;
@@ -9,11 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record of {@code assignments}: what one commit changed for one node. Each node has its own chain.
+ * An assignment update is a message of {@code assignments}: what one commit changed for one node. Each node has its own
+ * chain.
  *
  * @param node present if the node itself changed, as it did in its chain's first commit
  * @param allocations those that changed; a settled one appears for the last time
  */
 @Format("assignment-update")
 public record AssignmentUpdate(
-        Link link, NodeId nodeId, @Nullable Node node, List<Allocation> allocations) {}
+        ChainLink link, NodeId nodeId, @Nullable Node node, List<Allocation> allocations) {}

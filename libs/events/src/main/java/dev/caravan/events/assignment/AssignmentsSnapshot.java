@@ -6,7 +6,7 @@ import dev.caravan.model.node.Node;
 import java.util.List;
 
 /**
- * The assignments of some nodes at one index.
+ * This snapshot holds the assignments of some nodes at one index.
  *
  * @param cluster never changes; it marks what the cluster owns in Consul and Docker
  */

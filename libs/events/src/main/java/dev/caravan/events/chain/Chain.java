@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A reader's position in a chain of commits. It drops duplicates, joins the parts of a split commit, and notices
- * whatever is missing. Not thread-safe.
+ * A chain is a reader's position in a chain of commits. It drops duplicates, joins the parts of a split commit, and
+ * notices whatever is missing. Not thread-safe.
  */
 public final class Chain<T> {
     public sealed interface Outcome<T> {}
@@ -33,7 +33,7 @@ public final class Chain<T> {
         return index;
     }
 
-    public Outcome<T> offer(Link link, T part) {
+    public Outcome<T> offer(ChainLink link, T part) {
         if (!link.timeline().equals(timeline)) {
             return new Gap<>();
         }

@@ -2,7 +2,10 @@ package dev.caravan.events.cluster;
 
 import java.util.Map;
 
-/** Makes each record of {@code cluster-events} a CloudEvent in the Kafka binding's binary mode, which leaves its value alone. */
+/**
+ * These headers make each message of {@code cluster-events} a CloudEvent in the Kafka binding's binary mode, which
+ * leaves its value alone.
+ */
 public final class CloudEventHeaders {
     public static final String COMMIT = "dev.caravan.commit.v1";
     public static final String HEAD = "dev.caravan.head.v1";

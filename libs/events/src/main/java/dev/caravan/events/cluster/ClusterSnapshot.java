@@ -12,7 +12,7 @@ import dev.caravan.model.outline.JobOutline;
 import java.util.List;
 
 /**
- * The scheduler's view at one index.
+ * A cluster snapshot is the scheduler's view at one index.
  *
  * @param earlierVersions superseded versions of which an allocation has no successor yet, which may have to be of that version
  * @param evaluations those that are pending or blocked

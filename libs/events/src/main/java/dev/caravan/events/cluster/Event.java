@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One thing's state after a commit, framed as in Nomad's {@code /v1/event/stream}.
+ * An event is one record's state after a commit, framed as in Nomad's {@code /v1/event/stream}.
  *
  * @param type what caused it, such as {@code JobRegistered} or {@code AllocationUpdated}
  * @param filterKeys further keys that a subscription matches: the job's id, the deployment's
@@ -21,7 +21,7 @@ public record Event(
         long index,
         boolean deleted,
         Payload payload) {
-    /** Those of the published kinds, and that of plans. */
+    /** The topics of the published kinds, and that of plans. */
     public static final List<String> TOPICS = Stream.concat(
                     Kind.all().flatMap(kind -> kind.publication().stream()).map(Publication::topic),
                     Stream.of(Payload.PLAN))

@@ -1,16 +1,17 @@
 package dev.caravan.events.cluster;
 
-import dev.caravan.events.chain.Link;
+import dev.caravan.events.chain.ChainLink;
 import dev.caravan.model.format.Format;
 import java.util.List;
 
 /**
- * A record of {@code cluster-events}: one commit's events, or a part of them. Each second job-api also sends a frame
- * with no events whose {@code previous} equals its {@code index}, so that a lost last record is noticed.
+ * An event frame is a message of {@code cluster-events}: one commit's events, or a part of them. Each second job-api
+ * also sends a frame with no events whose {@code previous} equals its {@code index}, so that a lost last record is
+ * noticed.
  */
 @Format("event-frame")
 public record EventFrame(String timeline, long previous, long index, int part, int parts, List<Event> events) {
-    public Link link() {
-        return new Link(timeline, previous, index, part, parts);
+    public ChainLink link() {
+        return new ChainLink(timeline, previous, index, part, parts);
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * job-api's question for {@code job plan}, sent by POST to {@link #PATH} at the lease holder's URL.
+ * A dry run is job-api's question for {@code job plan}, sent by POST to {@link #PATH} at the lease holder's URL.
  *
  * @param index the scheduler answers once it has seen this commit
  * @param job as it would be committed

@@ -5,7 +5,10 @@ import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.util.Optional;
 
-/** A plan's place in the order. Its record begins with that, so a reader can tell a repeat without reading on. */
+/**
+ * A plan number is a plan's place in the order. Its record begins with that, so a reader can tell a repeat without
+ * reading on.
+ */
 public record PlanNumber(long epoch, long sequence) {
     /** Empty if the record begins otherwise. Its seal is not checked. */
     public static Optional<PlanNumber> at(byte[] record) {

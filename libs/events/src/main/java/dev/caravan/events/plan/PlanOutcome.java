@@ -3,7 +3,7 @@ package dev.caravan.events.plan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of a plan. It is in the same commit as the plan's effects.
+ * A plan outcome says what became of a plan. It is in the same commit as the plan's effects.
  *
  * @param refusal what had moved, or null if the plan was committed
  */

@@ -14,7 +14,7 @@ import dev.caravan.model.node.NodeStatus;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a plan. Steps apply in order, and the commit fills in indexes and times. */
+/** A step is a part of a plan. Steps apply in order, and the commit fills in indexes and times. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "Step")
 @JsonSubTypes({
     @JsonSubTypes.Type(name = "Place", value = Step.Place.class),

@@ -10,7 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The whole of what an agent knows of an allocation, so that any report can stand for those before it.
+ * An allocation status is the whole of what an agent knows of an allocation, so that any report can stand for those
+ * before it.
  *
  * @param revision counts only if it is above the allocation's {@code statusRevision}
  */

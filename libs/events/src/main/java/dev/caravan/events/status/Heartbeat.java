@@ -7,7 +7,10 @@ import dev.caravan.model.id.NodeId;
 import java.time.Duration;
 import java.util.Set;
 
-/** A record of {@code heartbeats}. None is ever stored. */
+/**
+ * A heartbeat is a message of {@code heartbeats}, which tells the scheduler that its sender is alive. None is ever
+ * stored.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "From")
 @JsonSubTypes({
     @JsonSubTypes.Type(name = "Agent", value = Heartbeat.Agent.class),

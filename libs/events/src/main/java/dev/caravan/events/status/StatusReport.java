@@ -9,7 +9,10 @@ import dev.caravan.model.id.NodeId;
 import java.util.List;
 import java.util.Map;
 
-/** A record of {@code allocation-status}. Its sender repeats it until the assignments show its revisions. */
+/**
+ * A status report is a message of {@code allocation-status}. Its sender repeats it until the assignments show its
+ * revisions.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "Report")
 @JsonSubTypes({
     @JsonSubTypes.Type(name = "FromAgent", value = StatusReport.FromAgent.class),

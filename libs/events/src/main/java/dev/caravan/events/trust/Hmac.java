@@ -7,14 +7,14 @@ import java.util.Base64;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** HMAC-SHA-256, as text that is safe in JSON and in a header. */
+/** This class computes HMAC-SHA-256, as text that is safe in JSON and in a header. */
 public final class Hmac {
     static final int LENGTH = 43;
     private static final String ALGORITHM = "HmacSHA256";
 
     private Hmac() {}
 
-    /** Takes no longer where more of the two agrees. */
+    /** Compares in constant time, so that timing gives no secret away. */
     public static boolean same(String expected, String shown) {
         return MessageDigest.isEqual(bytes(expected), bytes(shown));
     }

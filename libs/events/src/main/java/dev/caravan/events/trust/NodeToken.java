@@ -4,8 +4,8 @@ import dev.caravan.model.id.NodeId;
 import java.util.Optional;
 
 /**
- * What a node is given when it joins. It opens that node's views and seals that node's records, and no other's. Its key
- * follows from the cluster's token, so whoever holds that can check any node without keeping anything.
+ * A node token is what a node is given when it joins. It opens that node's views and seals that node's records, and no
+ * other's. Its key follows from the cluster's token, so whoever holds that can check any node without keeping anything.
  */
 public record NodeToken(NodeId node, String key) {
     private static final String PREFIX = "node:";

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Signs and checks Kafka records, so that being able to write to a topic is not enough to be believed.
+ * Seals sign and check Kafka records, so that being able to write to a topic is not enough to be believed.
  *
  * <p>A record from or to one node is sealed with that node's key, and any other with the cluster's. The seal is a last
  * member, {@code "Seal"}, which covers the topic and every byte before it. So the record is still JSON to a reader that

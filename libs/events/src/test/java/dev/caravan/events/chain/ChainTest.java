@@ -9,7 +9,7 @@ class ChainTest {
     private final Chain<String> chain = new Chain<>("t", 10);
 
     private Chain.Outcome<String> offer(long previous, long index, int part, int parts) {
-        return chain.offer(new Link("t", previous, index, part, parts), index + "." + part);
+        return chain.offer(new ChainLink("t", previous, index, part, parts), index + "." + part);
     }
 
     @Test
@@ -31,7 +31,7 @@ class ChainTest {
     void aLostCommitALostPartAndARestoreAreGaps() {
         assertThat(offer(11, 12, 0, 1)).isInstanceOf(Chain.Gap.class);
         assertThat(offer(10, 11, 1, 2)).isInstanceOf(Chain.Gap.class);
-        assertThat(chain.offer(new Link("restored", 2, 3, 0, 1), "")).isInstanceOf(Chain.Gap.class);
+        assertThat(chain.offer(new ChainLink("restored", 2, 3, 0, 1), "")).isInstanceOf(Chain.Gap.class);
     }
 
     @Test

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.events.assignment.AssignmentUpdate;
-import dev.caravan.events.chain.Link;
-import dev.caravan.events.plan.Basis;
+import dev.caravan.events.chain.ChainLink;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.model.id.NodeId;
@@ -25,7 +25,7 @@ class SealsTest {
     private static final String TOKEN = "the cluster's token";
     private static final NodeId ELM = new NodeId("elm");
     private static final NodeId FIR = new NodeId("fir");
-    private static final Plan PLAN = new Plan(1, 1, new Basis(null, 0, Map.of(), Map.of(), Map.of()), List.of());
+    private static final Plan PLAN = new Plan(1, 1, new PlanBasis(null, 0, Map.of(), Map.of(), Map.of()), List.of());
 
     private final Seals cluster = Seals.of(TOKEN);
     private final Seals elm = Seals.of(NodeToken.issue(TOKEN, ELM).text());
@@ -89,6 +89,6 @@ class SealsTest {
     }
 
     private static AssignmentUpdate assignment(NodeId node) {
-        return new AssignmentUpdate(new Link("t", 1, 2, 0, 1), node, null, List.of());
+        return new AssignmentUpdate(new ChainLink("t", 1, 2, 0, 1), node, null, List.of());
     }
 }

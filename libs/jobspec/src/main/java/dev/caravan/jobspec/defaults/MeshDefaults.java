@@ -1,8 +1,8 @@
 package dev.caravan.jobspec.defaults;
 
 import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.model.job.connect.MeshTask;
-import dev.caravan.model.job.connect.MeshTask.Role;
+import dev.caravan.model.mesh.MeshTask;
+import dev.caravan.model.mesh.MeshTask.Role;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

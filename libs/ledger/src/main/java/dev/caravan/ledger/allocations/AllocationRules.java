@@ -1,7 +1,6 @@
 package dev.caravan.ledger.allocations;
 
 import dev.caravan.ledger.evaluations.EvaluationRules;
-import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.alloc.Allocation;
@@ -23,7 +22,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Changes of what is wanted of an allocation. */
+/** These rules change what is wanted of an allocation. */
 public final class AllocationRules {
     private AllocationRules() {}
 
@@ -71,7 +70,7 @@ public final class AllocationRules {
                 });
     }
 
-    /** {@code alloc stop}: the evaluation replaces it. */
+    /** Stops an allocation as {@code alloc stop} does. The evaluation will replace it. */
     public static Evaluation stopByHand(Draft draft, AllocId id, boolean noShutdownDelay) {
         Allocation allocation = AllocationWriter.existing(draft, id);
         if (!allocation.isLive()) {
@@ -79,12 +78,12 @@ public final class AllocationRules {
         }
         var transition = new DesiredTransition(false, false, noShutdownDelay);
         stop(draft, allocation.withDesiredTransition(transition), "alloc is being stopped by an operator", false);
-        return EvaluationRules.create(draft, JobRules.existing(draft, allocation.jobKey()), Trigger.ALLOC_STOP);
+        return EvaluationRules.create(draft, draft.state().existingJob(allocation.jobKey()), Trigger.ALLOC_STOP);
     }
 
     public static void updateInPlace(Draft draft, AllocId id, EvalId evaluation, @Nullable DeploymentId deployment) {
         Allocation allocation = AllocationWriter.existing(draft, id);
-        JobOutline job = JobRules.existing(draft, allocation.jobKey());
+        JobOutline job = draft.state().existingJob(allocation.jobKey());
         var updated = AllocationBuilder.builder(allocation)
                 .jobVersion(job.version())
                 .jobPriority(job.priority())

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The one place that writes an allocation, and so decides which of its indexes move. */
+/** The allocation writer is the one place that writes an allocation, and so decides which of its indexes move. */
 public final class AllocationWriter {
     /** All that registrations are computed from and that can change. */
     private record RegistrationInputs(

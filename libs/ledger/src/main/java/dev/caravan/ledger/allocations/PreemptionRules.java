@@ -1,7 +1,6 @@
 package dev.caravan.ledger.allocations;
 
 import dev.caravan.ledger.evaluations.EvaluationRules;
-import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
@@ -16,13 +15,13 @@ import dev.caravan.model.outline.JobOutline;
 import java.util.List;
 import java.util.Objects;
 
-/** Evicting allocations for a job of higher priority. */
+/** These rules evict allocations for a job of higher priority. */
 public final class PreemptionRules {
     private PreemptionRules() {}
 
     public static void evict(Draft draft, AllocId id, JobKey preemptor) {
         Allocation victim = AllocationWriter.existing(draft, id);
-        int priority = JobRules.existing(draft, preemptor).priority();
+        int priority = draft.state().existingJob(preemptor).priority();
         Allocation evicted = AllocationBuilder.builder(victim)
                 .desiredStatus(DesiredStatus.EVICT)
                 .desiredDescription("Preempted by job " + preemptor + ", of priority " + priority)

@@ -13,7 +13,10 @@ import dev.caravan.model.json.FormatGate;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Takes the reports of agents and consul-sync. What is old, doubled or not the sender's to say is dropped. */
+/**
+ * These rules take the status reports of agents and consul-sync. What is old, doubled or not the sender's to say is
+ * dropped.
+ */
 public final class StatusRules {
     private StatusRules() {}
 

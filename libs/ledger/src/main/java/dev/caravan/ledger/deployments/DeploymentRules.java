@@ -17,7 +17,6 @@ import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.id.EvalId;
-import dev.caravan.model.id.JobKey;
 import dev.caravan.model.json.Nanos;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
@@ -30,7 +29,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The turns that a deployment can take, whether the scheduler or an operator asks. */
+/** These rules move a deployment on, whether the scheduler or an operator asks. */
 public final class DeploymentRules {
     /** @param revertedTo the version that the job went back to, if it did */
     public record Result(
@@ -58,14 +57,6 @@ public final class DeploymentRules {
             JobRules.markStable(draft, stamped.jobKey(), stamped.jobVersion(), true);
         }
         return stamped;
-    }
-
-    public static void cancelActive(Draft draft, JobKey job) {
-        draft.state()
-                .table(Kind.DEPLOYMENT)
-                .ofJob(job)
-                .filter(it -> it.status().isActive())
-                .forEach(it -> turn(draft, it, DeploymentPhase.CANCELLED, "Cancelled because job is stopped"));
     }
 
     /** @param groups those to promote; empty for all */
@@ -100,7 +91,7 @@ public final class DeploymentRules {
         Deployment deployment = active(draft, id, "fail");
         JobOutline job = jobOf(draft, deployment).orElse(null);
         if (!revert || job == null || job.version() != deployment.jobVersion()) {
-            return evaluated(draft, turn(draft, deployment, DeploymentPhase.FAILED, description));
+            return evaluated(draft, setStatus(draft, deployment, DeploymentPhase.FAILED, description));
         }
         JobOutline stable = draft.state().versions(job.key()).stream()
                 .filter(it -> it.stable() && it.version() < job.version())
@@ -112,10 +103,10 @@ public final class DeploymentRules {
                     ? " - no stable job version to auto revert to"
                     : " - not rolling back to stable job version %d as current job has same specification"
                             .formatted(stable.version());
-            return evaluated(draft, turn(draft, deployment, DeploymentPhase.FAILED, description + why));
+            return evaluated(draft, setStatus(draft, deployment, DeploymentPhase.FAILED, description + why));
         }
         String rollingBack = description + " - rolling back to job version " + stable.version();
-        Deployment failed = turn(draft, deployment, DeploymentPhase.FAILED, rollingBack);
+        Deployment failed = setStatus(draft, deployment, DeploymentPhase.FAILED, rollingBack);
         var reverted = JobRules.register(draft, stable, OptionalLong.empty(), Trigger.DEPLOYMENT_WATCHER);
         return new Result(failed, reverted.evaluation(), stable.version());
     }
@@ -123,13 +114,13 @@ public final class DeploymentRules {
     public static Result pause(Draft draft, DeploymentId id, boolean pause) {
         Deployment deployment = active(draft, id, pause ? "pause" : "resume");
         if (pause) {
-            return new Result(turn(draft, deployment, DeploymentPhase.PAUSED, "Deployment is paused"), null, null);
+            return new Result(setStatus(draft, deployment, DeploymentPhase.PAUSED, "Deployment is paused"), null, null);
         }
         // The time spent paused is not held against the rollout.
         var rollouts = new LinkedHashMap<>(deployment.taskGroups());
         rollouts.replaceAll((_, rollout) -> withFreshDeadline(draft, rollout));
         Deployment resumed = deployment.withTaskGroups(rollouts);
-        return evaluated(draft, turn(draft, resumed, DeploymentPhase.RUNNING, runningDescription(resumed)));
+        return evaluated(draft, setStatus(draft, resumed, DeploymentPhase.RUNNING, runningDescription(resumed)));
     }
 
     /** An operator's verdicts, as {@code health_check = "manual"} needs. */
@@ -196,11 +187,12 @@ public final class DeploymentRules {
         return deployment;
     }
 
-    private static Deployment turn(Draft draft, Deployment deployment, DeploymentPhase status, String description) {
+    private static Deployment setStatus(
+            Draft draft, Deployment deployment, DeploymentPhase status, String description) {
         return put(draft, deployment.withStatus(status).withStatusDescription(description), Cause.DEPLOYMENT_STATUS);
     }
 
-    /** Not a later job of the same name. */
+    /** The deployment's own job, and not a later one of the same name. */
     private static Optional<JobOutline> jobOf(Draft draft, Deployment deployment) {
         return draft.state().job(deployment.jobKey()).filter(job -> job.createIndex() == deployment.jobCreateIndex());
     }

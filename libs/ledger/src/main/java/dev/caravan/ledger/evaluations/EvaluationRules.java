@@ -10,7 +10,7 @@ import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 
-/** Writing evaluations. */
+/** These rules write evaluations. */
 public final class EvaluationRules {
     private EvaluationRules() {}
 
@@ -18,7 +18,7 @@ public final class EvaluationRules {
         return put(draft, Evaluation.pending(EvalId.random(draft.random()), job, trigger));
     }
 
-    /** One that has ended stays as it is. */
+    /** An evaluation that has ended stays as it is. */
     public static Evaluation put(Draft draft, Evaluation evaluation) {
         Evaluation before = draft.state().evaluation(evaluation.id()).orElse(null);
         if (before != null && before.status().isTerminal()) {

@@ -15,8 +15,7 @@ public final class FormatRules {
             return false;
         }
         draft.put(Kind.FORMAT, new FormatLevel(level), Cause.FORMAT_RAISED);
-        // A silent node's agent had no say. A new session makes it register again, which job-api refuses if it is too
-        // old.
+        // A silent node's agent had no say. With a new session it must register again, and is refused if too old.
         draft.state()
                 .table(Kind.NODE)
                 .all()

@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What may leave the live state. An ended allocation that the scheduler still reasons from never does: without it,
- * finished batch work would run again, and a failure that is out of attempts would get new ones.
+ * Garbage is what may leave the live state. An ended allocation that the scheduler still reasons from never does:
+ * without it, finished batch work would run again, and a failure that is out of attempts would get new ones.
  *
  * @param work allocations, evaluations, deployments and old versions must be unchanged since before this
  * @param jobs likewise for all of a job that has ended

@@ -10,7 +10,7 @@ import dev.caravan.model.node.Node;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Takes garbage out of the live state. What is removed as {@link Cause#COLLECTED} is kept as history. */
+/** These rules take garbage out of the live state. What is removed as {@link Cause#COLLECTED} is kept as history. */
 public final class GarbageRules {
     private GarbageRules() {}
 

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** The jobs that periodic and parameterized ones give rise to. */
+/** These rules make the children of periodic and parameterized jobs. */
 public final class ChildRules {
     private ChildRules() {}
 
@@ -99,7 +99,7 @@ public final class ChildRules {
         if (parent.stop()) {
             throw Refusal.invalid("job \"" + parent.id() + "\" is stopped");
         }
-        if (JobRules.existing(draft, parent.key()).jobModifyIndex() != parent.jobModifyIndex()) {
+        if (draft.state().existingJob(parent.key()).jobModifyIndex() != parent.jobModifyIndex()) {
             throw new Refusal(Refusal.Reason.CONFLICT, "job \"" + parent.id() + "\" has just changed; try again");
         }
     }

@@ -1,11 +1,11 @@
 package dev.caravan.ledger.jobs;
 
 import dev.caravan.ledger.allocations.AllocationRules;
-import dev.caravan.ledger.deployments.DeploymentRules;
 import dev.caravan.ledger.evaluations.EvaluationRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.deployment.DeploymentPhase;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.JobKey;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Registering, stopping and reverting jobs. Each change of a job is a new version, with an evaluation. */
+/** These rules register, stop and revert jobs. Each change of a job is a new version, with an evaluation. */
 public final class JobRules {
     /** @param evaluation null for a periodic or parameterized job, which is not placed itself */
     public record Result(JobOutline job, @Nullable Evaluation evaluation) {}
@@ -41,7 +41,7 @@ public final class JobRules {
             ChildRules.keepSchedule(draft, job, current);
         }
         if (job.stop()) {
-            return wind(draft, job, false);
+            return stopWork(draft, job, false);
         }
         return new Result(job, job.isTemplate() ? null : EvaluationRules.create(draft, job, trigger));
     }
@@ -73,10 +73,10 @@ public final class JobRules {
 
     /** Ends the job's allocations in this same commit, so that a stop needs no scheduler. */
     public static Result stop(Draft draft, JobKey key, boolean purge, boolean noShutdownDelay) {
-        JobOutline job = existing(draft, key);
+        JobOutline job = draft.state().existingJob(key);
         ChildRules.dropSchedule(draft, key);
         if (purge) {
-            Result result = wind(draft, job, noShutdownDelay);
+            Result result = stopWork(draft, job, noShutdownDelay);
             draft.remove(Kind.JOB, job.withStop(true), Cause.JOB_DEREGISTERED);
             removeAll(draft, Kind.VERSION, key);
             removeAll(draft, Kind.SCALING, key);
@@ -94,12 +94,12 @@ public final class JobRules {
                     .build();
             draft.put(Kind.JOB, job, Cause.JOB_DEREGISTERED);
         }
-        return wind(draft, job, noShutdownDelay);
+        return stopWork(draft, job, noShutdownDelay);
     }
 
     /** Registers an earlier version's specification as the next version. */
     public static Result revert(Draft draft, JobKey key, long version, OptionalLong expectedVersion) {
-        JobOutline current = existing(draft, key);
+        JobOutline current = draft.state().existingJob(key);
         if (expectedVersion.isPresent() && expectedVersion.getAsLong() != current.version()) {
             throw Refusal.invalid("the job is at version %d, not at the expected version %d"
                     .formatted(current.version(), expectedVersion.getAsLong()));
@@ -113,13 +113,16 @@ public final class JobRules {
 
     public static JobOutline markStable(Draft draft, JobKey key, long version, boolean stable) {
         JobOutline marked = version(draft, key, version).withStable(stable).withModifyIndex(draft.index());
-        draft.put(existing(draft, key).version() == version ? Kind.JOB : Kind.VERSION, marked, Cause.JOB_STABILITY);
+        draft.put(
+                draft.state().existingJob(key).version() == version ? Kind.JOB : Kind.VERSION,
+                marked,
+                Cause.JOB_STABILITY);
         return marked;
     }
 
     /** @param forceReschedule failed allocations are replaced whatever their policy says */
     public static Result evaluate(Draft draft, JobKey key, boolean forceReschedule) {
-        JobOutline job = existing(draft, key);
+        JobOutline job = draft.state().existingJob(key);
         if (job.isTemplate()) {
             throw Refusal.invalid("can't evaluate a periodic or parameterized job");
         }
@@ -129,19 +132,23 @@ public final class JobRules {
         return new Result(job, EvaluationRules.create(draft, job, Trigger.JOB_REGISTER));
     }
 
-    public static JobOutline existing(Draft draft, JobKey key) {
-        return draft.state().job(key).orElseThrow(() -> Refusal.notFound("job"));
-    }
-
     private static JobOutline version(Draft draft, JobKey key, long version) {
         return draft.state()
                 .version(key, version)
                 .orElseThrow(() -> Refusal.notFound("job \"" + key.id() + "\" at version " + version));
     }
 
-    private static Result wind(Draft draft, JobOutline job, boolean noShutdownDelay) {
+    private static Result stopWork(Draft draft, JobOutline job, boolean noShutdownDelay) {
         AllocationRules.stopJob(draft, job.key(), noShutdownDelay);
-        DeploymentRules.cancelActive(draft, job.key());
+        draft.state()
+                .table(Kind.DEPLOYMENT)
+                .ofJob(job.key())
+                .filter(it -> it.status().isActive())
+                .map(it -> it.withStatus(DeploymentPhase.CANCELLED)
+                        .withStatusDescription("Cancelled because job is stopped")
+                        .withModifyIndex(draft.index())
+                        .withModifyTime(Nanos.of(draft.now())))
+                .forEach(it -> draft.put(Kind.DEPLOYMENT, it, Cause.DEPLOYMENT_STATUS));
         return new Result(job, job.isTemplate() ? null : EvaluationRules.create(draft, job, Trigger.JOB_DEREGISTER));
     }
 

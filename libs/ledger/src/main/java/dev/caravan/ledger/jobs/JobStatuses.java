@@ -9,7 +9,7 @@ import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.JobStatus;
 
-/** A job's status is never set: it follows from its allocations and evaluations. */
+/** This class derives a job's status, which is never set, from its allocations and evaluations. */
 public final class JobStatuses {
     private JobStatuses() {}
 

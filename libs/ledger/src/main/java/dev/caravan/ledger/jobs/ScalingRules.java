@@ -14,7 +14,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Changing a group's count. */
+/** These rules change a group's count. */
 public final class ScalingRules {
     private static final int KEPT = 20;
 
@@ -25,7 +25,7 @@ public final class ScalingRules {
      */
     public static JobRules.Result scale(
             Draft draft, JobKey key, @Nullable JobOutline scaled, long basedOn, ScalingHistory.Entry request) {
-        var result = new JobRules.Result(JobRules.existing(draft, key), null);
+        var result = new JobRules.Result(draft.state().existingJob(key), null);
         if (scaled != null) {
             if (draft.state()
                     .table(Kind.DEPLOYMENT)

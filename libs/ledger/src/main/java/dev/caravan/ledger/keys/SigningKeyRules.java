@@ -11,13 +11,13 @@ import dev.caravan.model.kind.Kind;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** Adding and retiring the keys that sign workload identities. */
+/** These rules add and retire the keys that sign workload identities. */
 public final class SigningKeyRules {
     private static final Comparator<SigningKey> BY_AGE = Comparator.comparingLong(SigningKey::createIndex);
 
     private SigningKeyRules() {}
 
-    /** The one that signs. */
+    /** The key that signs new identities. */
     public static Optional<SigningKey> active(State state) {
         return state.table(Kind.SIGNING_KEY).all().max(BY_AGE);
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Creating and deleting namespaces. */
+/** These rules create and delete namespaces. */
 public final class NamespaceRules {
     private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9-]{1,128}");
     private static final int MAX_DESCRIPTION = 256;

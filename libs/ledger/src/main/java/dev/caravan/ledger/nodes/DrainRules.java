@@ -18,7 +18,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Beginning and ending drains. The scheduler moves the work, and all that it needs to know is on the node. */
+/** These rules begin and end drains. The scheduler moves the work, and all that it needs to know is on the node. */
 public final class DrainRules {
     private static final int MAX_META_BYTES = 4 * 1024;
     private static final String SUBSYSTEM = "Drain";
@@ -39,9 +39,9 @@ public final class DrainRules {
         Instant force = deadline.isZero() ? null : deadline.isNegative() ? now : now.plus(deadline);
         Node draining = node.withSchedulingEligibility(Eligibility.INELIGIBLE)
                 .withDrainStrategy(new Drain(deadline, ignoreSystemJobs, force, started))
-                .withLastDrain(new LastDrain(started, now, LastDrain.Status.DRAINING, notes(node, meta)));
+                .withLastDrain(new LastDrain(started, now, LastDrain.Status.DRAINING, metaOf(node, meta)));
         String message = before == null ? "Node drain strategy set" : "Node drain strategy updated";
-        NodeRules.write(draft, NodeRules.noting(draft, draining, SUBSYSTEM, message), Cause.NODE_DRAIN);
+        NodeRules.write(draft, NodeRules.withEvent(draft, draining, SUBSYSTEM, message), Cause.NODE_DRAIN);
         completeIfEmpty(draft, id);
         return NodeRules.existing(draft, id);
     }
@@ -51,7 +51,7 @@ public final class DrainRules {
         Node node = NodeRules.existing(draft, id);
         Drain drain = node.drainStrategy();
         if (drain != null) {
-            end(draft, node, drain, LastDrain.Status.CANCELED, notes(node, meta), "Node drain disabled");
+            end(draft, node, drain, LastDrain.Status.CANCELED, metaOf(node, meta), "Node drain disabled");
         }
         return markEligible ? NodeRules.setEligibility(draft, id, Eligibility.ELIGIBLE) : NodeRules.existing(draft, id);
     }
@@ -63,7 +63,7 @@ public final class DrainRules {
         if (node != null
                 && drain != null
                 && remaining(draft.state(), id, drain).findAny().isEmpty()) {
-            end(draft, node, drain, LastDrain.Status.COMPLETE, notes(node, Map.of()), "Node drain complete");
+            end(draft, node, drain, LastDrain.Status.COMPLETE, metaOf(node, Map.of()), "Node drain complete");
         }
     }
 
@@ -78,11 +78,11 @@ public final class DrainRules {
             Draft draft, Node node, Drain drain, LastDrain.Status status, Map<String, String> meta, String message) {
         Node ended =
                 node.withDrainStrategy(null).withLastDrain(new LastDrain(drain.startedAt(), draft.now(), status, meta));
-        NodeRules.write(draft, NodeRules.noting(draft, ended, SUBSYSTEM, message), Cause.NODE_DRAIN);
+        NodeRules.write(draft, NodeRules.withEvent(draft, ended, SUBSYSTEM, message), Cause.NODE_DRAIN);
     }
 
     /** Those given, or else those of the drain that is under way. */
-    private static Map<String, String> notes(Node node, Map<String, String> given) {
+    private static Map<String, String> metaOf(Node node, Map<String, String> given) {
         if (Json.bytes(given).length > MAX_META_BYTES) {
             throw Refusal.invalid("Meta: a drain's meta is limited to " + MAX_META_BYTES + " bytes");
         }

@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** {@code node meta apply}. */
+/** These rules keep the changes that operators make to a node's meta, as with {@code node meta apply}. */
 public final class NodeMetaRules {
     private static final int MAX_BYTES = 16 * 1024;
 
@@ -49,7 +49,7 @@ public final class NodeMetaRules {
     }
 
     /** Lays the operators' changes over what an agent declares. */
-    static Node overlaid(Draft draft, Node described) {
+    public static Node overlaid(Draft draft, Node described) {
         NodeMeta known = draft.state().metaOf(described);
         var meta = new NodeMeta(described.id(), described.meta(), known.set(), known.unset());
         if (!meta.equals(known)) {

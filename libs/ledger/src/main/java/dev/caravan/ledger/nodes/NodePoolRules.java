@@ -15,13 +15,13 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Creating and deleting node pools. */
+/** These rules create and delete node pools. */
 public final class NodePoolRules {
     private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9_-]{1,128}");
     private static final int MAX_DESCRIPTION = 256;
     private static final int MAX_META_BYTES = 16 * 1024;
 
-    /** Every cluster has them, so they are not stored. */
+    /** Every cluster has the built-in pools, so they are not stored. */
     private static final List<NodePool> BUILT_IN = List.of(
             new NodePool(NodePool.ALL, "Node pool with all nodes in the cluster.", Map.of(), 1, 1),
             new NodePool(NodePool.DEFAULT, "Default node pool.", Map.of(), 1, 1));
@@ -76,7 +76,7 @@ public final class NodePoolRules {
     }
 
     /** The first node to name a pool creates it. */
-    static void admit(Draft draft, String name) {
+    public static void admit(Draft draft, String name) {
         if (name.equals(NodePool.ALL) || !NAME.matcher(name).matches()) {
             throw Refusal.invalid("NodePool: \"" + name
                     + "\" cannot be a node's pool; use letters, digits, dashes and underscores, and not \"all\"");

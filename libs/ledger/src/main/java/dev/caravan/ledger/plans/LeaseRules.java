@@ -1,12 +1,15 @@
 package dev.caravan.ledger.plans;
 
-import dev.caravan.events.views.LeaseRequest;
+import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.model.eval.Lease;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 
-/** Who may send plans. Safety rests on the epoch alone; the clock only decides when a standby gets its turn. */
+/**
+ * These rules decide who may send plans. Safety rests on the epoch alone; the clock only decides when a standby gets
+ * its turn.
+ */
 public final class LeaseRules {
     private LeaseRules() {}
 

@@ -1,13 +1,13 @@
 package dev.caravan.ledger.plans;
 
-import dev.caravan.events.plan.Basis;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.events.plan.PlanOutcome;
 import dev.caravan.events.plan.Step;
 import dev.caravan.ledger.allocations.AllocationRules;
 import dev.caravan.ledger.allocations.AllocationWriter;
-import dev.caravan.ledger.allocations.HandoverRules;
 import dev.caravan.ledger.allocations.PreemptionRules;
+import dev.caravan.ledger.allocations.SuccessionRules;
 import dev.caravan.ledger.deployments.DeploymentRules;
 import dev.caravan.ledger.evaluations.EvaluationRules;
 import dev.caravan.ledger.nodes.NodeRules;
@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Decides the scheduler's plans, each once and in order. It checks that nothing a plan relied on has moved, and never
- * whether a placement fits: a second opinion on that could refuse a plan for ever.
+ * These rules decide the scheduler's plans, each once and in order. It checks that nothing a plan relied on has moved,
+ * and never whether a placement fits: a second opinion on that could refuse a plan for ever.
  */
 public final class PlanRules {
     private PlanRules() {}
@@ -54,7 +54,7 @@ public final class PlanRules {
         draft.decide(new PlanOutcome(plan.epoch(), plan.sequence(), refusal));
     }
 
-    private static void requireUnmoved(State state, Basis basis) {
+    private static void requireUnmoved(State state, PlanBasis basis) {
         JobKey job = basis.job();
         if (job != null) {
             require("job", job, basis.jobModifyIndex(), state.job(job).map(JobOutline::jobModifyIndex));
@@ -95,10 +95,10 @@ public final class PlanRules {
                 }
                 AllocationRules.judge(draft, id, healthy, reason, at);
             }
-            case Step.Migrate(var id) -> HandoverRules.migrate(draft, id);
-            case Step.Arrive(var id) -> HandoverRules.arrive(draft, id);
-            case Step.Disconnect(var id) -> HandoverRules.disconnect(draft, id);
-            case Step.Reinstate(var id, var successor) -> HandoverRules.reinstate(draft, id, successor);
+            case Step.Migrate(var id) -> SuccessionRules.migrate(draft, id);
+            case Step.Arrive(var id) -> SuccessionRules.arrive(draft, id);
+            case Step.Disconnect(var id) -> SuccessionRules.disconnect(draft, id);
+            case Step.Reinstate(var id, var successor) -> SuccessionRules.reinstate(draft, id, successor);
             case Step.Evict(var id, var preemptor) -> PreemptionRules.evict(draft, id, preemptor);
             case Step.PutEvaluation(var evaluation) -> EvaluationRules.put(draft, evaluation);
             case Step.PutDeployment(var deployment) -> DeploymentRules.put(draft, deployment, Cause.PLAN_RESULT);

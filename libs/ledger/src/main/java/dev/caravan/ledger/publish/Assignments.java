@@ -3,7 +3,7 @@ package dev.caravan.ledger.publish;
 import dev.caravan.events.assignment.AssignmentUpdate;
 import dev.caravan.events.assignment.AssignmentsSnapshot;
 import dev.caravan.events.assignment.Revisions;
-import dev.caravan.events.chain.Link;
+import dev.caravan.events.chain.ChainLink;
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.State;
@@ -19,11 +19,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What agents and consul-sync learn of a commit or a state. */
+/** This class derives what agents and consul-sync learn of a commit or a state. */
 public final class Assignments {
     private Assignments() {}
 
-    public static List<AssignmentUpdate> updates(String timeline, Commit commit, Splitter splitter) {
+    public static List<AssignmentUpdate> updates(String timeline, Commit commit, MessageSplitter splitter) {
         var nodes = new HashMap<NodeId, Node>();
         var allocations = new HashMap<NodeId, List<Allocation>>();
         for (Change<?> change : commit.changes()) {
@@ -37,7 +37,7 @@ public final class Assignments {
         commit.previousRevisions().forEach((node, previous) -> {
             List<List<Allocation>> parts = splitter.split(allocations.getOrDefault(node, List.of()));
             for (int part = 0; part < parts.size(); part++) {
-                var link = new Link(timeline, previous, commit.index(), part, parts.size());
+                var link = new ChainLink(timeline, previous, commit.index(), part, parts.size());
                 updates.add(new AssignmentUpdate(link, node, part == 0 ? nodes.get(node) : null, parts.get(part)));
             }
         });

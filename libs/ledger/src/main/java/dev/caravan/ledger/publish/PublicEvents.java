@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** What the public, and the scheduler with it, learns of a commit. */
+/** This class derives what the public, and the scheduler with it, learns of a commit. */
 public final class PublicEvents {
     private PublicEvents() {}
 
@@ -30,7 +30,7 @@ public final class PublicEvents {
     }
 
     /** Every commit has at least one frame, so that the chain has no holes. */
-    public static List<EventFrame> frames(String timeline, Commit commit, Splitter splitter) {
+    public static List<EventFrame> frames(String timeline, Commit commit, MessageSplitter splitter) {
         List<List<Event>> parts = splitter.split(of(commit));
         return IntStream.range(0, parts.size())
                 .mapToObj(part -> new EventFrame(

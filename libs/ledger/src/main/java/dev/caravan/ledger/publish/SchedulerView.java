@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a scheduler starts from. */
+/** This class derives the snapshot that a scheduler starts from. */
 public final class SchedulerView {
     private SchedulerView() {}
 
@@ -63,7 +63,7 @@ public final class SchedulerView {
         return state.table(kind).all().map(value -> Payload.of(kind, value));
     }
 
-    /** Without what only people and agents read. */
+    /** The allocation without what only people and agents read. */
     private static Allocation essentials(Allocation allocation) {
         AllocMetrics metrics = allocation.metrics();
         var tasks = new LinkedHashMap<>(allocation.taskStates());

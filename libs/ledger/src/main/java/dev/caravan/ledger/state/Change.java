@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One record written or removed. */
+/** A change is one record written or removed. */
 public final class Change<V> {
     private final Kind<V> kind;
     private final V value;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What one transaction did, with each record in its final state only.
+ * A commit is what one transaction did, with each record in its final state only.
  *
  * @param outcomes of the plans that it decided
  * @param previousRevisions for each node whose assignments it changed, the commit that last did so

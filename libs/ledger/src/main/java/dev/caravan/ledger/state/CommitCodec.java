@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The stored form of a commit. */
+/** This class writes and reads the stored form of a commit. */
 public final class CommitCodec {
     @Format("commit")
     record Stored(long index, List<Entry> changes, List<PlanOutcome> outcomes, Map<NodeId, Long> revisions) {}

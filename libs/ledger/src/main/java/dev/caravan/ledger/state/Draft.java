@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
-/** The next commit, while it is being decided. Rules read its state, which includes the changes so far. */
+/** A draft is the next commit, while it is being decided. Rules read its state, which includes the changes so far. */
 public final class Draft {
     private record Slot(Kind<?> kind, String key) {}
 

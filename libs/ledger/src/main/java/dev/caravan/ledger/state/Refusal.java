@@ -1,6 +1,6 @@
 package dev.caravan.ledger.state;
 
-/** A rule said no. The message is for the user. */
+/** A refusal is a ledger rule's no. The message is for the user. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
-/** The whole cluster at one index. Immutable, so any thread may read it while the next one is made. */
+/** A state is the whole cluster at one index. Immutable, so any thread may read it while the next one is made. */
 public final class State {
     private final String cluster;
     private final String timeline;
@@ -96,6 +96,10 @@ public final class State {
 
     public Optional<JobOutline> job(JobKey key) {
         return table(Kind.JOB).get(key.toString()).filter(job -> job.key().equals(key));
+    }
+
+    public JobOutline existingJob(JobKey key) {
+        return job(key).orElseThrow(() -> Refusal.notFound("job"));
     }
 
     public Optional<JobOutline> version(JobKey key, long version) {

@@ -10,38 +10,40 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
 
-/** The records of one kind, in key order, whole and by scope. Immutable: a change shares nearly all with the original. */
+/**
+ * A table holds the records of one kind, in key order, whole and by scope. Immutable: a change shares nearly all with
+ * the original.
+ */
 public final class Table<V> {
     /** @param index when a record in it last changed */
-    private record Shelf<V>(TreePMap<String, V> rows, long index) {
-        static <V> Shelf<V> empty() {
-            return new Shelf<>(TreePMap.<String, V>empty(), 0);
+    private record Rows<V>(TreePMap<String, V> rows, long index) {
+        static <V> Rows<V> empty() {
+            return new Rows<>(TreePMap.<String, V>empty(), 0);
         }
 
-        Shelf<V> after(String key, Change<V> change, long at) {
-            return new Shelf<>(
-                    change.removed() ? rows.minus(key) : rows.plus(key, change.value()), Math.max(index, at));
+        Rows<V> after(String key, Change<V> change, long at) {
+            return new Rows<>(change.removed() ? rows.minus(key) : rows.plus(key, change.value()), Math.max(index, at));
         }
     }
 
-    private final Shelf<V> all;
-    private final PMap<Scope, Shelf<V>> shelves;
+    private final Rows<V> all;
+    private final PMap<Scope, Rows<V>> byScope;
 
-    private Table(Shelf<V> all, PMap<Scope, Shelf<V>> shelves) {
+    private Table(Rows<V> all, PMap<Scope, Rows<V>> byScope) {
         this.all = all;
-        this.shelves = shelves;
+        this.byScope = byScope;
     }
 
     static <V> Table<V> empty() {
-        return new Table<>(Shelf.empty(), HashTreePMap.empty());
+        return new Table<>(Rows.empty(), HashTreePMap.empty());
     }
 
     Table<V> after(Change<V> change, long index) {
         String key = change.key();
-        var changed = shelves;
+        var changed = byScope;
         for (Scope scope : change.scopes()) {
-            Shelf<V> shelf = shelf(scope).after(key, change, index);
-            changed = shelf.rows().isEmpty() ? changed.minus(scope) : changed.plus(scope, shelf);
+            Rows<V> scoped = rowsIn(scope).after(key, change, index);
+            changed = scoped.rows().isEmpty() ? changed.minus(scope) : changed.plus(scope, scoped);
         }
         return new Table<>(all.after(key, change, index), changed);
     }
@@ -55,7 +57,7 @@ public final class Table<V> {
     }
 
     public Stream<V> in(Scope scope) {
-        return shelf(scope).rows().values().stream();
+        return rowsIn(scope).rows().values().stream();
     }
 
     public Stream<V> ofJob(JobKey job) {
@@ -74,10 +76,10 @@ public final class Table<V> {
 
     /** When a record in the scope last changed, or 0 if it holds none. */
     public long index(Scope scope) {
-        return shelf(scope).index();
+        return rowsIn(scope).index();
     }
 
-    private Shelf<V> shelf(Scope scope) {
-        return scope instanceof Scope.All ? all : Objects.requireNonNullElseGet(shelves.get(scope), Shelf::empty);
+    private Rows<V> rowsIn(Scope scope) {
+        return scope instanceof Scope.All ? all : Objects.requireNonNullElseGet(byScope.get(scope), Rows::empty);
     }
 }

@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Writing, locking and deleting variables. Their items arrive encrypted, so no commit ever holds them in the clear. */
+/**
+ * These rules write, lock and delete variables. Their items arrive encrypted, so no commit ever holds them in the
+ * clear.
+ */
 public final class VariableRules {
     public sealed interface Outcome {}
 
@@ -26,7 +29,7 @@ public final class VariableRules {
     /** Check-and-set failed: the variable is as given, or absent. */
     public record Moved(Optional<Variable> current) implements Outcome {}
 
-    /** Somebody else holds its lock. */
+    /** Somebody else holds the variable's lock. */
     public record Locked() implements Outcome {}
 
     /**

@@ -3,7 +3,7 @@ package dev.caravan.model.acl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Named rules.
+ * An ACL policy is a named set of rules.
  *
  * @param rules as written, in HCL or JSON
  * @param workloads those that hold this policy without a token, if any do

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A token, without its secret.
+ * An ACL token is a caller's credential, kept without its secret.
  *
  * @param accessorId its public name
  * @param management whether it may do everything; if so it has no policies or roles

@@ -3,7 +3,7 @@ package dev.caravan.model.acl;
 import java.time.Instant;
 
 /**
- * A short-lived secret that can be exchanged, once, for a token's.
+ * A one-time token is a short-lived secret that can be exchanged, once, for a token's.
  *
  * @param lockedSecret the token's secret, encrypted with the one-time secret
  */

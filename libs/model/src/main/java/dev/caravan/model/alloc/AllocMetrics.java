@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Why a placement went as it did: Nomad's counts, which its CLI prints, and reasons that name nodes.
+ * An allocation's metrics say why a placement went as it did: Nomad's counts, which its CLI prints, and reasons that
+ * name nodes.
  *
  * @param coalescedFailures how many further allocations of the group failed in the same way
  */

@@ -4,7 +4,7 @@ import dev.caravan.model.net.IpAddress;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A {@code network} block with its ports chosen. */
+/** An allocated network is a {@code network} block with its ports chosen. */
 public record AllocatedNetwork(
         String mode, IpAddress ip, List<AllocatedPort> reservedPorts, List<AllocatedPort> dynamicPorts) {
     public Stream<AllocatedPort> ports() {

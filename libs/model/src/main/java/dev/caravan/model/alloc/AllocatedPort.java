@@ -3,7 +3,7 @@ package dev.caravan.model.alloc;
 import dev.caravan.model.net.IpAddress;
 
 /**
- * A port of the node.
+ * An allocated port is a port of the node.
  *
  * @param to the port inside the task's network, or 0 if it is not mapped; a job's {@code to = -1} arrives as {@code value}
  */

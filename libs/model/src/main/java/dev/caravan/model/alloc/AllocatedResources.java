@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What the scheduler set aside for an allocation.
+ * Allocated resources are what the scheduler set aside for an allocation.
  *
  * @param taskLifecycles of the tasks that have one
  */
 public record AllocatedResources(Map<String, TaskShare> tasks, Map<String, Lifecycle> taskLifecycles, Shared shared) {
-    /** For main tasks alone. */
+    /** The resources of a group that has main tasks alone. */
     public AllocatedResources(Map<String, TaskShare> tasks, Shared shared) {
         this(tasks, Map.of(), shared);
     }
@@ -27,7 +27,7 @@ public record AllocatedResources(Map<String, TaskShare> tasks, Map<String, Lifec
     /** @param ports the ports of the group's network block, which {@code networks} repeats in Nomad's older form */
     public record Shared(long diskMb, List<AllocatedNetwork> networks, List<AllocatedPort> ports) {}
 
-    /** Without the older form of the group's ports. */
+    /** These resources without the older form of the group's ports. */
     public AllocatedResources withoutRepeats() {
         return new AllocatedResources(tasks, taskLifecycles, new Shared(shared.diskMb(), List.of(), shared.ports()));
     }
@@ -41,9 +41,9 @@ public record AllocatedResources(Map<String, TaskShare> tasks, Map<String, Lifec
                         .flatMap(AllocatedNetwork::ports));
     }
 
-    /** In MHz, at the {@link Peak}. Whole cores are one task's alone, and so count throughout. */
+    /** In MHz, at the {@link PeakNeed}. Whole cores are one task's alone, and so count throughout. */
     public long peakCpu() {
-        var peak = new Peak();
+        var peak = new PeakNeed();
         long ofCores = 0;
         for (var task : tasks.entrySet()) {
             Cpu cpu = task.getValue().cpu();
@@ -57,7 +57,7 @@ public record AllocatedResources(Map<String, TaskShare> tasks, Map<String, Lifec
     }
 
     public long peakMemoryMb() {
-        var peak = new Peak();
+        var peak = new PeakNeed();
         tasks.forEach(
                 (name, task) -> peak.add(taskLifecycles.get(name), task.memory().memoryMb()));
         return peak.total();

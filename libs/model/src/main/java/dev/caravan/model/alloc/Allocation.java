@@ -18,8 +18,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One instance of a group on one node. It has three authors: the scheduler (what is wanted), the node's agent (what
- * runs) and consul-sync ({@code registrations}).
+ * An allocation is one instance of a group on one node. It has three authors: the scheduler (what is wanted), the
+ * node's agent (what runs) and consul-sync ({@code registrations}).
  *
  * @param name such as {@code web.app[0]}
  * @param nodeAddress the node's address at placement; the allocation is replaced if the node loses it
@@ -121,7 +121,7 @@ public record Allocation(
         return Integer.parseInt(name, name.lastIndexOf('[') + 1, name.length() - 1, 10);
     }
 
-    /** Of all its tasks together. */
+    /** The restarts of all its tasks together. */
     public int restarts() {
         return taskStates.values().stream().mapToInt(TaskState::restarts).sum();
     }
@@ -130,12 +130,12 @@ public record Allocation(
         return deploymentStatus != null && deploymentStatus.canary();
     }
 
-    /** Meant to run, and not ended. */
+    /** Whether it is meant to run, and has not ended. */
     public boolean isLive() {
         return desiredStatus == DesiredStatus.RUN && !clientStatus.isTerminal();
     }
 
-    /** Still live beside its successor: it is being drained, or its node fell silent. */
+    /** Whether it is still live beside its successor: it is being drained, or its node fell silent. */
     public boolean isHandingOver() {
         return nextAllocation != null && isLive();
     }
@@ -152,14 +152,14 @@ public record Allocation(
         return awaitsVerdict() || (arriving && isLive());
     }
 
-    /** Batch work that has run to its end. */
+    /** Whether it is batch work that has run to its end. */
     public boolean isFinishedWork() {
         return (jobType == JobType.BATCH || jobType == JobType.SYSBATCH)
                 && desiredStatus == DesiredStatus.RUN
                 && clientStatus == ClientStatus.COMPLETE;
     }
 
-    /** Ended and gone from Consul. Until then it stays in its node's assignments and keeps its ports. */
+    /** Whether it has ended and is gone from Consul. Until then it stays in its node's assignments and keeps its ports. */
     public boolean isSettled() {
         return clientStatus.isTerminal() && registrations.services().isEmpty();
     }

@@ -3,7 +3,7 @@ package dev.caravan.model.alloc;
 import java.time.Instant;
 
 /**
- * A check's state. It is reported when the status changes, not on every probe.
+ * A check result is a check's state. It is reported when the status changes, not on every probe.
  *
  * @param name after interpolation
  * @param since when the reporter first saw this status

@@ -2,7 +2,7 @@ package dev.caravan.model.alloc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** A check's state, in Consul's words. */
+/** A check status is a check's state, in Consul's words. */
 public enum CheckStatus {
     @JsonProperty("passing")
     PASSING,

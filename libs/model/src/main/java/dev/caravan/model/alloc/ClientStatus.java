@@ -2,7 +2,7 @@ package dev.caravan.model.alloc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** What was last known of an allocation. A terminal status is final. */
+/** The client status is what was last known of an allocation. A terminal status is final. */
 public enum ClientStatus {
     @JsonProperty("pending")
     PENDING,

@@ -5,7 +5,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An allocation's standing in its deployment.
+ * A deployment status is an allocation's standing in its deployment.
  *
  * @param healthy null until it is judged
  * @param reason for an unhealthy one: the check or task at fault, and what was last seen

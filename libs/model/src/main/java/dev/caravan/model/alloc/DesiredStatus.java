@@ -2,7 +2,7 @@ package dev.caravan.model.alloc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** What the cluster wants of an allocation. */
+/** The desired status is what the cluster wants of an allocation. */
 public enum DesiredStatus {
     @JsonProperty("run")
     RUN,

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The network that a driver gave a task, as inspected after its start.
+ * A driver network is the network that a driver gave a task, as inspected after its start.
  *
  * @param name the driver's name for the network
  * @param advertiseIpv6 the task's {@code advertise_ipv6_address}

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.caravan.model.net.IpAddress;
 import org.jspecify.annotations.Nullable;
 
-/** The addresses of a group's own network namespace ({@code bridge} or {@code cni/*}). */
+/** A network status holds the addresses of a group's own network namespace ({@code bridge} or {@code cni/*}). */
 public record NetworkStatus(
         String interfaceName,
         @Nullable IpAddress address,

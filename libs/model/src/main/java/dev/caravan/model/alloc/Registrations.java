@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What consul-sync found Consul to hold for an allocation, after acting on it.
+ * Registrations are what consul-sync found Consul to hold for an allocation, after acting on it.
  *
  * @param revision rises with each report; an older one is dropped
  * @param basis the allocation's {@code registrationIndex} that was acted on

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.Map;
 
 /**
- * A line of a task's story. It is public, so it must hold no secret.
+ * A task event is one entry of a task's history. It is public, so it must hold no secret.
  *
  * @param type Nomad's name for it, such as {@code Started} or {@code Terminated}
  * @param time nanoseconds since 1970

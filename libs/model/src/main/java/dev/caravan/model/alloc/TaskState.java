@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the agent reports of one task.
+ * A task state is what the agent reports of one task.
  *
  * @param startedAt when the current run began
  * @param events the latest ones, oldest first

@@ -5,7 +5,7 @@ import dev.caravan.model.id.JobKey;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;
 
-/** The rollout of one version of a job. */
+/** A deployment is the rollout of one version of a job. */
 @RecordBuilder
 public record Deployment(
         DeploymentId id,

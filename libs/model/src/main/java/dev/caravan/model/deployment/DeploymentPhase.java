@@ -2,7 +2,7 @@ package dev.caravan.model.deployment;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** How far a deployment has come. */
+/** A deployment's phase says how far a deployment has come. */
 public enum DeploymentPhase {
     @JsonProperty("running")
     RUNNING,

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One group's progress in a deployment. The scheduler keeps the counts. */
+/** A group rollout is one group's progress in a deployment. The scheduler keeps the counts. */
 @RecordBuilder
 public record GroupRollout(
         boolean autoRevert,

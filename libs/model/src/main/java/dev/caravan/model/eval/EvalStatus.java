@@ -2,7 +2,7 @@ package dev.caravan.model.eval;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** How far an evaluation has come. */
+/** An evaluation's status says how far an evaluation has come. */
 public enum EvalStatus {
     @JsonProperty("pending")
     PENDING,

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request to compare a job with what runs, and the outcome.
+ * An evaluation is a request to compare a job with what runs, and the outcome.
  *
  * @param failedTgAllocs for each group that could not be placed whole, why
  * @param queuedAllocations for each group, how many allocations are still wanted

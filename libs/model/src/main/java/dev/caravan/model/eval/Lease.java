@@ -4,7 +4,7 @@ import java.net.URI;
 import java.time.Instant;
 
 /**
- * Which scheduler is the active one.
+ * The lease says which scheduler is the active one.
  *
  * @param grantIndex the commit that began this epoch
  * @param planSequence the last plan of this epoch that was decided

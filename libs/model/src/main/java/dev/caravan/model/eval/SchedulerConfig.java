@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.caravan.model.job.JobType;
 
 /**
- * The operator's choices of how the whole cluster is scheduled.
+ * The scheduler's configuration holds the operator's choices of how the whole cluster is scheduled.
  *
  * @param memoryOversubscriptionEnabled whether new allocations are given their {@code memory_max}
  */

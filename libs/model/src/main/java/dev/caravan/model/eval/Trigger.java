@@ -2,7 +2,7 @@ package dev.caravan.model.eval;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** What caused an evaluation. */
+/** A trigger is what caused an evaluation. */
 public enum Trigger {
     @JsonProperty("job-register")
     JOB_REGISTER,

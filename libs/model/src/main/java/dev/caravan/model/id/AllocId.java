@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Names an allocation. */
+/** This id names an allocation. */
 public record AllocId(@JsonValue String value) implements TextId, Comparable<AllocId> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static @Nullable AllocId fromJson(String value) {

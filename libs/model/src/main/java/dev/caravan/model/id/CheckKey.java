@@ -4,7 +4,10 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import org.jspecify.annotations.Nullable;
 
-/** Names a check within its group, by its service and its definition as written: interpolation never changes it. */
+/**
+ * A check key names a check within its group, by its service and its definition as written: interpolation never changes
+ * it.
+ */
 public record CheckKey(@JsonValue String value) implements TextId, Comparable<CheckKey> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static @Nullable CheckKey fromJson(String value) {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Names a deployment. */
+/** This id names a deployment. */
 public record DeploymentId(@JsonValue String value) implements TextId, Comparable<DeploymentId> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static @Nullable DeploymentId fromJson(String value) {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Names an evaluation. */
+/** This id names an evaluation. */
 public record EvalId(@JsonValue String value) implements TextId, Comparable<EvalId> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static @Nullable EvalId fromJson(String value) {

@@ -3,7 +3,7 @@ package dev.caravan.model.id;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 
-/** Makes identifiers from a generator that the caller owns, so that a seed can replay them. */
+/** This class makes identifiers from a generator that the caller owns, so that a seed can replay them. */
 public final class Ids {
     private Ids() {}
 

@@ -1,6 +1,6 @@
 package dev.caravan.model.id;
 
-/** A job's identity: two namespaces may each have a job of one name. */
+/** A job key is a job's identity: two namespaces may each have a job of one name. */
 public record JobKey(String namespace, String id) implements Comparable<JobKey> {
     @Override
     public int compareTo(JobKey other) {

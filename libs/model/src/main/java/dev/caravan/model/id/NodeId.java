@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Names a node. */
+/** This id names a node. */
 public record NodeId(@JsonValue String value) implements TextId, Comparable<NodeId> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static @Nullable NodeId fromJson(String value) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import org.jspecify.annotations.Nullable;
 
-/** The digest of an immutable job specification. */
+/** A specification hash is the digest of an immutable job specification. */
 public record SpecHash(@JsonValue String value) implements TextId, Comparable<SpecHash> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static @Nullable SpecHash fromJson(String value) {

@@ -4,5 +4,5 @@ import dev.caravan.model.job.declare.Label;
 import dev.caravan.model.job.declare.Required;
 import java.util.List;
 
-/** A command that operators may run in a task. */
+/** An action is a command that operators may run in a task. */
 public record Action(@Label String name, @Required String command, List<String> args) {}

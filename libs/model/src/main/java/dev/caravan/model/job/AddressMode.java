@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** Whose address a service or a check uses. */
+/** An address mode says whose address a service or a check uses. */
 public enum AddressMode implements Spelled {
     AUTO,
     HOST,

@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Range;
 
-/** A preference for or, with a negative weight, against nodes that meet a condition. */
+/** An affinity is a preference for or, with a negative weight, against nodes that meet a condition. */
 public record Affinity(
         @Hcl("attribute") String lTarget,
         @Hcl("value") String rTarget,

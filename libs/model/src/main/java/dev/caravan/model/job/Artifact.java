@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.OneOf;
 import java.util.Map;
 
-/** A download made before a task starts. */
+/** An artifact is a download made before a task starts. */
 public record Artifact(
         @Hcl("source") String getterSource,
         @Hcl("options") Map<String, String> getterOptions,

@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import java.time.Duration;
 import java.util.List;
 
-/** A command run when a template's output changes. */
+/** A change script is a command run when a template's output changes. */
 public record ChangeScript(
         String command,
         List<String> args,

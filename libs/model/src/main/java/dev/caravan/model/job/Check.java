@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A health check. An empty {@code portLabel} means the service's; {@code addressMode} is null unless the job sets it. */
+/**
+ * A check tests the health of a service. An empty {@code portLabel} means the service's; {@code addressMode} is null
+ * unless the job sets it.
+ */
 @RecordBuilder
 public record Check(
         String name,

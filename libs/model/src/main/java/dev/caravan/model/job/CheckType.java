@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** How a check probes its service. */
+/** A check type says how a check probes its service. */
 public enum CheckType implements Spelled {
     HTTP,
     TCP,

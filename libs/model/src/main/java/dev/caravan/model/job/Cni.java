@@ -2,5 +2,5 @@ package dev.caravan.model.job;
 
 import java.util.Map;
 
-/** Arguments for CNI plugins. */
+/** A {@code cni} block holds arguments for CNI plugins. */
 public record Cni(Map<String, String> args) {}

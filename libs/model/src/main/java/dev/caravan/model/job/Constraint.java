@@ -2,7 +2,10 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Hcl;
 
-/** A condition that a node must meet. Shorthands such as {@code distinct_hosts = true} are already spelt out. */
+/**
+ * A constraint is a condition that a node must meet. Shorthands such as {@code distinct_hosts = true} are already spelt
+ * out.
+ */
 public record Constraint(
         @Hcl("attribute") String lTarget,
         @Hcl("value") String rTarget,

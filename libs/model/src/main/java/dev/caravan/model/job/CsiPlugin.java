@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.OneOf;
 import java.time.Duration;
 
-/** Makes a task a CSI plugin. */
+/** A {@code csi_plugin} block makes a task a CSI plugin. */
 public record CsiPlugin(
         String id,
         @OneOf({"node", "controller", "monolith"}) String type,

@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** How the wait grows from one reschedule to the next. */
+/** A delay function says how the wait grows from one reschedule to the next. */
 public enum DelayFunction implements Spelled {
     CONSTANT,
     EXPONENTIAL,

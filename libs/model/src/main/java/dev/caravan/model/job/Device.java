@@ -6,7 +6,7 @@ import dev.caravan.model.job.declare.Label;
 import dev.caravan.model.job.declare.Range;
 import java.util.List;
 
-/** A request for devices, such as GPUs. */
+/** A {@code device} block is a request for devices, such as GPUs. */
 public record Device(
         @Label String name,
         @Default("1") @Range int count,

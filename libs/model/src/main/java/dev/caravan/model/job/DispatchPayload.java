@@ -1,4 +1,4 @@
 package dev.caravan.model.job;
 
-/** Where a task finds a dispatched job's payload. */
+/** A {@code dispatch_payload} block says where a task finds a dispatched job's payload. */
 public record DispatchPayload(String file) {}

@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Range;
 
-/** The disk space of a group's allocation directory. */
+/** An ephemeral disk is the disk space of a group's allocation directory. */
 public record EphemeralDisk(
         @Default("false") boolean sticky,
         @Default("false") boolean migrate,

@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** What an allocation must show to count as healthy. */
+/** A health check mode says what an allocation must show to count as healthy. */
 public enum HealthCheckMode implements Spelled {
     CHECKS,
     TASK_STATES,

@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.OneOf;
 import java.time.Duration;
 import java.util.List;
 
-/** A workload identity. */
+/** An {@code identity} block asks for a workload identity. */
 public record Identity(
         String name,
         @Hcl("aud") List<String> audience,

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's specification with its defaults applied, and nothing that the server owns, such as status or version.
+ * A job is a specification with its defaults applied, and nothing that the server owns, such as status or version.
  *
  * @param payload what a dispatched job was given, in base64
  */

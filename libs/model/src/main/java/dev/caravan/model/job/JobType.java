@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** Decides how many allocations a group gets, and whether they are meant to end. */
+/** A job's type decides how many allocations a group gets, and whether they are meant to end. */
 public enum JobType implements Spelled {
     SERVICE,
     BATCH,

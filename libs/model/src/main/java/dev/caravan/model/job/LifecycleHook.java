@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** When a task runs, relative to its group's main tasks. */
+/** A lifecycle hook says when a task runs, relative to its group's main tasks. */
 public enum LifecycleHook implements Spelled {
     PRESTART,
     POSTSTART,

@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Range;
 import dev.caravan.model.job.declare.Replaces;
 
-/** How a task's output is rotated. */
+/** A {@code logs} block says how a task's output is rotated. */
 public record LogConfig(
         @Default("10") @Range(min = 1) int maxFiles,
         @Hcl("max_file_size") @Default("10") @Range(min = 1) int maxFileSizeMb,

@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Range;
 import java.time.Duration;
 
-/** How allocations leave a draining node. */
+/** A {@code migrate} block says how allocations leave a draining node. */
 public record MigrateStrategy(
         @Default("1") @Range int maxParallel,
         @Default("checks") HealthCheckMode healthCheck,

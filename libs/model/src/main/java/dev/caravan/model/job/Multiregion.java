@@ -4,7 +4,7 @@ import dev.caravan.model.job.declare.Hcl;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Deploys a job to several regions. */
+/** A {@code multiregion} block deploys a job to several regions. */
 public record Multiregion(
         @Nullable MultiregionStrategy strategy,
         @Hcl("region") List<MultiregionRegion> regions) {}

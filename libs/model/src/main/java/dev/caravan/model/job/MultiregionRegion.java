@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Label;
 import java.util.List;
 import java.util.Map;
 
-/** One region's share of a job. */
+/** A {@code region} block is one region's share of a job. */
 public record MultiregionRegion(
         @Label String name,
         @Default("1") int count,

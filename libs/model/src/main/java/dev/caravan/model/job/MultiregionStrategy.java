@@ -2,5 +2,5 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.format.Default;
 
-/** How a deployment moves from region to region. */
+/** A {@code strategy} block says how a deployment moves from region to region. */
 public record MultiregionStrategy(@Default("0") int maxParallel, String onFailure) {}

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A group's network. An empty {@code mode} means host; others are bridge, none and cni/NAME. */
+/**
+ * A {@code network} block describes a group's network. An empty {@code mode} means host; others are bridge, none and
+ * cni/NAME.
+ */
 @RecordBuilder
 public record Network(
         String mode,

@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.OneOf;
 import java.util.List;
 
-/** How a task's cores relate to NUMA nodes. */
+/** A {@code numa} block says how a task's cores relate to NUMA nodes. */
 public record Numa(
         @Default("none") @OneOf({"none", "prefer", "require"})
         String affinity,

@@ -3,7 +3,7 @@ package dev.caravan.model.job;
 import dev.caravan.model.job.declare.OneOf;
 import java.util.List;
 
-/** Makes a job a template that is dispatched with arguments. */
+/** A {@code parameterized} block makes a job a template that is dispatched with arguments. */
 public record Parameterized(
         @OneOf({"optional", "required", "forbidden"}) String payload,
         List<String> metaRequired,

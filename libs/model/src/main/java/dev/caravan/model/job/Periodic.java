@@ -6,7 +6,10 @@ import dev.caravan.model.job.declare.NotInHcl;
 import dev.caravan.model.job.declare.OneOf;
 import java.util.List;
 
-/** Launches a job on a schedule: one cron expression in {@code spec}, or several in {@code specs}. */
+/**
+ * A {@code periodic} block launches a job on a schedule: one cron expression in {@code spec}, or several in
+ * {@code specs}.
+ */
 public record Periodic(
         @Default("true") boolean enabled,
         @Hcl("cron") String spec,

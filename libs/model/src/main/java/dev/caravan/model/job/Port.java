@@ -4,7 +4,10 @@ import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Label;
 import dev.caravan.model.job.declare.Range;
 
-/** A labelled port. {@code value} is 0 if it is dynamic. {@code to} is the port inside the task: 0 is unset, and -1 is the host's. */
+/**
+ * A {@code port} block asks for a labelled port. {@code value} is 0 if it is dynamic. {@code to} is the port inside the
+ * task: 0 is unset, and -1 is the host's.
+ */
 public record Port(
         @Label String label,
         @Hcl("static") @Range(max = 65_535) int value,

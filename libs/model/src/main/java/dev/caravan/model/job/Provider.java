@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** The catalog that a service is registered in. */
+/** A provider is the catalog that a service is registered in. */
 public enum Provider implements Spelled {
     CONSUL,
     NOMAD;

@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** Which allocation stays when a lost node returns after its work was replaced. */
+/** The setting {@code reconcile} says which allocation stays when a lost node returns after its work was replaced. */
 public enum Reconcile implements Spelled {
     BEST_SCORE,
     KEEP_ORIGINAL,

@@ -8,7 +8,10 @@ import dev.caravan.model.job.declare.Tristate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a task reserves: {@code cpu} in MHz, or whole {@code cores} instead. A {@code memoryMaxMb} of 0 is unset, and -1 is no limit. */
+/**
+ * Resources are what a task reserves: {@code cpu} in MHz, or whole {@code cores} instead. A {@code memoryMaxMb} of 0 is
+ * unset, and -1 is no limit.
+ */
 public record Resources(
         @Range @Tristate int cpu,
         @Range @Default("0") int cores,

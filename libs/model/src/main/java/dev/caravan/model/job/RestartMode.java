@@ -2,7 +2,7 @@ package dev.caravan.model.job;
 
 import dev.caravan.model.job.declare.Spelled;
 
-/** What happens once a task has used up its restarts for the interval. */
+/** A restart mode says what happens once a task has used up its restarts for the interval. */
 public enum RestartMode implements Spelled {
     FAIL,
     DELAY;

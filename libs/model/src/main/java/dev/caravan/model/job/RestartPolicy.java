@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Range;
 import dev.caravan.model.job.declare.Tristate;
 import java.time.Duration;
 
-/** When a node restarts a failed task in place. The defaults depend on the job's type. */
+/** A restart policy says when a node restarts a failed task in place. The defaults depend on the job's type. */
 public record RestartPolicy(
         @Range @Tristate int attempts,
         @Tristate Duration interval,

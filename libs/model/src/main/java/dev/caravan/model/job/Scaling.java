@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Range;
 import dev.caravan.model.job.declare.Tristate;
 import java.util.Map;
 
-/** The bounds of a group's count or of a task's resource, and an autoscaler's policy. */
+/** A {@code scaling} block holds the bounds of a group's count or of a task's resource, and an autoscaler's policy. */
 public record Scaling(
         @Range @Tristate int min,
         @Range @Tristate int max,

@@ -1,4 +1,4 @@
 package dev.caravan.model.job;
 
-/** The start and end of a task's hours. */
+/** A schedule's {@code cron} block gives the start and end of a task's hours. */
 public record ScheduleCron(String start, String end, String timezone) {}

@@ -1,14 +1,13 @@
 package dev.caravan.model.job;
 
 import dev.caravan.model.format.Default;
-import dev.caravan.model.job.connect.Connect;
 import dev.caravan.model.job.declare.Hcl;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An entry in a service catalog. Its check_restart block is already merged into each check's. */
+/** A service is an entry in a service catalog. Its check_restart block is already merged into each check's. */
 @RecordBuilder
 public record Service(
         String name,

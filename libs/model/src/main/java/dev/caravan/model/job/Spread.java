@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Range;
 import java.util.List;
 
-/** A preference for spreading allocations over an attribute's values: evenly, unless there are targets. */
+/** A spread is a preference for spreading allocations over an attribute's values: evenly, unless there are targets. */
 public record Spread(
         String attribute,
         @Default("50") @Range(min = 1, max = 100) int weight,

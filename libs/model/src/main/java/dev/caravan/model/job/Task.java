@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One process or container. {@code config} holds strings, numbers, booleans, lists and maps; a block in it is a list of maps. */
+/**
+ * A task is one process or container. {@code config} holds strings, numbers, booleans, lists and maps; a block in it is
+ * a list of maps.
+ */
 @RecordBuilder
 public record Task(
         @Label @Replaces String name,

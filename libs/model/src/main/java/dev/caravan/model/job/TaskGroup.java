@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Tasks that are placed together. The job's update, reschedule and migrate blocks are already merged into the group's. */
+/**
+ * A group holds tasks that are placed together. The job's update, reschedule and migrate blocks are already merged into
+ * the group's.
+ */
 @RecordBuilder
 public record TaskGroup(
         @Label String name,

@@ -7,7 +7,7 @@ import dev.caravan.model.job.declare.OneOf;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A file rendered into a task's directory. */
+/** A template is a file rendered into a task's directory. */
 public record Template(
         @Hcl("source") String sourcePath,
         @Hcl("destination") String destPath,

@@ -3,5 +3,5 @@ package dev.caravan.model.job;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** How long a template waits for its inputs to settle. */
+/** A {@code wait} block says how long a template waits for its inputs to settle. */
 public record TemplateWait(@Nullable Duration min, @Nullable Duration max) {}

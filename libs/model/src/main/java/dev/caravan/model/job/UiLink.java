@@ -1,4 +1,4 @@
 package dev.caravan.model.job;
 
-/** A link shown beside a job. */
+/** A {@code link} block is a link shown beside a job. */
 public record UiLink(String label, String url) {}

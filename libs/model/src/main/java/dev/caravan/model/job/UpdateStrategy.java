@@ -4,7 +4,9 @@ import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.Range;
 import java.time.Duration;
 
-/** How a new version replaces the old. With a {@code maxParallel} of 0 there is no deployment. */
+/**
+ * An update strategy says how a new version replaces the old. With a {@code maxParallel} of 0 there is no deployment.
+ */
 public record UpdateStrategy(
         @Default("30s") Duration stagger,
         @Default("1") @Range int maxParallel,

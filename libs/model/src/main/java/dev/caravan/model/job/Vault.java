@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.OneOf;
 import java.util.List;
 
-/** A task's Vault token. */
+/** A {@code vault} block asks for a task's Vault token. */
 public record Vault(
         List<String> policies,
         String role,

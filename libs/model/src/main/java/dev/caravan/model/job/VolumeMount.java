@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.caravan.model.format.Default;
 import dev.caravan.model.job.declare.OneOf;
 
-/** Where a task sees one of its group's volumes. */
+/** A volume mount says where a task sees one of its group's volumes. */
 public record VolumeMount(
         String volume,
         String destination,

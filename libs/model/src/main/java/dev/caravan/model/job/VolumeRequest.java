@@ -4,7 +4,7 @@ import dev.caravan.model.job.declare.Label;
 import dev.caravan.model.job.declare.OneOf;
 import org.jspecify.annotations.Nullable;
 
-/** A volume that a group needs. */
+/** A volume request names a volume that a group needs. */
 public record VolumeRequest(
         @Label String name,
         @OneOf({"host", "csi"}) String type,

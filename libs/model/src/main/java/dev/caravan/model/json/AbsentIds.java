@@ -11,7 +11,7 @@ import dev.caravan.model.id.TextId;
 import java.io.IOException;
 import java.util.List;
 
-/** Writes a missing id as the empty string, which is what scripts written for Nomad compare with. */
+/** This modifier writes a missing id as the empty string, which is what scripts written for Nomad compare with. */
 final class AbsentIds extends BeanSerializerModifier {
     private static final long serialVersionUID = 1;
     private static final JsonSerializer<Object> EMPTY = new JsonSerializer<>() {

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.util.Locale;
 import java.util.Set;
 
-/** Spells Java names as Nomad's JSON does: {@code jobId} is {@code JobID}, {@code memoryMb} is {@code MemoryMB}. */
+/**
+ * This naming strategy spells Java names as Nomad's JSON does: {@code jobId} is {@code JobID}, {@code memoryMb} is
+ * {@code MemoryMB}.
+ */
 public final class NomadNames extends PropertyNamingStrategies.NamingBase {
     private static final long serialVersionUID = 1;
     private static final Set<String> ACRONYMS = Set.of(

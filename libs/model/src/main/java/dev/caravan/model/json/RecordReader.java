@@ -184,7 +184,7 @@ final class RecordReader extends DelegatingDeserializer {
         return size == 0 ? Collections.emptyList() : same && old != null ? old : list;
     }
 
-    /** Larger ones could be equal and yet differ in order. */
+    /** Only maps of one entry are reused, since larger ones could be equal and yet differ in order. */
     private static Map<?, ?> reused(Map<?, ?> map, @Nullable Map<?, ?> old) {
         if (map.size() != 1) {
             return map.isEmpty() ? Collections.emptyMap() : map;
@@ -204,7 +204,7 @@ final class RecordReader extends DelegatingDeserializer {
         return value == old || ((value instanceof Number || value instanceof String) && value.equals(old));
     }
 
-    /** None, if one is left out of JSON: Jackson then reads the record by itself. */
+    /** There are no members if one is left out of JSON. Jackson then reads the record by itself. */
     private Member[] members(DeserializationContext context) {
         Member[] known = members;
         if (known == null) {

@@ -1,7 +1,7 @@
 package dev.caravan.model.keys;
 
 /**
- * A key pair for workload identities. The newest one signs; all of them verify.
+ * A signing key is a key pair for workload identities. The newest one signs; all of them verify.
  *
  * @param publicKey X.509, in Base64
  * @param createTime nanoseconds since 1970

@@ -3,7 +3,7 @@ package dev.caravan.model.kind;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
 
-/** A part of a table that can be read, and waited on, by itself. */
+/** A scope is a part of a table that can be read, and waited on, by itself. */
 public sealed interface Scope {
     Scope ALL = new All();
 

@@ -3,7 +3,7 @@ package dev.caravan.model.node;
 import java.net.URI;
 
 /**
- * Where job-api forwards {@code /v1/client/...} requests, with path and query unchanged.
+ * An agent endpoint is where job-api forwards {@code /v1/client/...} requests, with path and query unchanged.
  *
  * @param token sent along in {@link #TOKEN_HEADER}, so that the agent answers job-api alone
  */

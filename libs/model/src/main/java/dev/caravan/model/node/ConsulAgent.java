@@ -3,7 +3,7 @@ package dev.caravan.model.node;
 import java.net.URI;
 
 /**
- * Where a node's services are to be registered. It is public, so it holds no token.
+ * A Consul agent is where a node's services are to be registered. It is public, so it holds no token.
  *
  * @param url as the node reaches it; a loopback one needs a consul-sync on that machine
  * @param nodeName the agent's name in Consul's catalog, or empty while unknown

@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operator's order to empty a node.
+ * A drain is an operator's order to empty a node.
  *
  * @param deadline as it was asked for: zero for none, and negative for at once
  * @param forceDeadline when whatever is left is stopped

@@ -2,7 +2,7 @@ package dev.caravan.model.node;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** Whether a node takes new allocations. */
+/** Eligibility says whether a node takes new allocations. */
 public enum Eligibility {
     @JsonProperty("eligible")
     ELIGIBLE,

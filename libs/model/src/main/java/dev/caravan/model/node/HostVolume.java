@@ -1,4 +1,4 @@
 package dev.caravan.model.node;
 
-/** A folder of a node that groups may ask for by name. */
+/** A host volume is a folder of a node that groups may ask for by name. */
 public record HostVolume(String name, String path, boolean readOnly) {}

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Map;
 
 /**
- * How a node's latest drain went.
+ * This record says how a node's latest drain went.
  *
  * @param meta the operator's notes
  */

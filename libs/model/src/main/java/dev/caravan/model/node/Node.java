@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A machine, as its agent describes it and the cluster regards it.
+ * A node is a machine, as its agent describes it and the cluster regards it.
  *
  * @param address the first address of its {@code default} host network
  * @param hostVolumes by name

@@ -3,7 +3,7 @@ package dev.caravan.model.node;
 import dev.caravan.model.id.NodeId;
 import org.jspecify.annotations.Nullable;
 
-/** The private side of a node. It is never published or served. */
+/** Node access is the private side of a node. It is never published or served. */
 public record NodeAccess(
         NodeId node,
         String secretHash,

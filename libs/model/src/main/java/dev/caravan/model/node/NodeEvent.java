@@ -2,5 +2,5 @@ package dev.caravan.model.node;
 
 import java.time.Instant;
 
-/** A line of a node's story. */
+/** A node event is one entry of a node's history. */
 public record NodeEvent(String message, String subsystem, Instant timestamp) {}

@@ -6,8 +6,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * A node's meta: what its agent declares, and what operators have changed since. The cluster keeps the changes, so they
- * outlive the agent and can be made while it is away.
+ * A node's meta is what its agent declares, with what operators have changed since. The cluster keeps the changes, so
+ * they outlive the agent and can be made while it is away.
  */
 public record NodeMeta(NodeId node, Map<String, String> declared, Map<String, String> set, Set<String> unset) {
     public Map<String, String> effective() {

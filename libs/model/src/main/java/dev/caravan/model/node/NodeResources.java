@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * All that a node has, before what it reserves.
+ * Node resources are all that a node has, before what it reserves.
  *
  * @param nodeNetworks one of mode {@code host} for each device, and one without addresses for each further mode that
  *     groups can use here: {@code bridge}, {@code cni/NAME}

@@ -2,7 +2,7 @@ package dev.caravan.model.node;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** Whether a node's agent is heard from. */
+/** A node's status says whether a node's agent is heard from. */
 public enum NodeStatus {
     @JsonProperty("initializing")
     INITIALIZING,

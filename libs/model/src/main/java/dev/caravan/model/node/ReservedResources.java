@@ -3,7 +3,7 @@ package dev.caravan.model.node;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.caravan.model.net.PortRanges;
 
-/** What a node keeps from the scheduler. */
+/** Reserved resources are what a node keeps from the scheduler. */
 public record ReservedResources(
         @JsonProperty("Cpu") Cpu cpu, NodeResources.Memory memory, NodeResources.Disk disk, Networks networks) {
 

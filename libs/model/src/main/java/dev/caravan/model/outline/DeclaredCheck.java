@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A check as the job declares it, for judging health: results are matched by {@code key} alone.
+ * A declared check is a check as the job declares it, for judging health: results are matched by {@code key} alone.
  *
  * @param name as written, for speaking of a check that has no result yet
  * @param service the service's name as written

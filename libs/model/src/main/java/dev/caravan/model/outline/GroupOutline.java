@@ -10,14 +10,14 @@ import dev.caravan.model.job.ReschedulePolicy;
 import dev.caravan.model.job.Spread;
 import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.job.VolumeRequest;
-import dev.caravan.model.job.connect.MeshNeeds;
+import dev.caravan.model.mesh.MeshNeeds;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the scheduler needs of a group.
+ * A group outline is what the scheduler needs of a group.
  *
  * @param replacementHash a digest of all that cannot be changed in place
  * @param usesConsul whether the group or a task has a service in Consul

@@ -14,8 +14,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One version of a job as the scheduler and the public see it. Whatever can hold a secret (configuration, environment,
- * meta, templates, check headers) stays in the specification, which {@code specHash} names.
+ * A job outline is one version of a job as the scheduler and the public see it. Whatever can hold a secret
+ * (configuration, environment, meta, templates, check headers) stays in the specification, which {@code specHash}
+ * names.
  *
  * @param sourceHash names the file that was submitted, if one was
  * @param jobModifyIndex when this version was made; what plans and {@code -check-index} rely on

@@ -2,7 +2,7 @@ package dev.caravan.model.outline;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** Follows from a job's allocations and evaluations. */
+/** A job's status follows from a job's allocations and evaluations. */
 public enum JobStatus {
     @JsonProperty("pending")
     PENDING,

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The latest requests to scale a job's groups, newest first. */
+/** A scaling history holds the latest requests to scale a job's groups, newest first. */
 public record ScalingHistory(JobKey job, List<Entry> entries) {
     /** @param count null if an autoscaler only left a message */
     public record Entry(

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the scheduler needs of a task.
+ * A task outline is what the scheduler needs of a task.
  *
  * @param driver empty for a stock mesh proxy, which the node runs as it can
  */

@@ -5,7 +5,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A variable as it is stored, with its items encrypted. It is never published.
+ * A variable is stored in this form, with its items encrypted. It is never published.
  *
  * @param lock the last one taken, which may have lapsed
  */

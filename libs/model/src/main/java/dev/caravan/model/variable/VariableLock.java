@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * A lease on a variable. It lapses by the clock alone, so no timer has to outlive a replica.
+ * A variable lock gives one holder the variable for a limited time. It lapses by the clock alone, so no timer has to
+ * outlive a replica.
  *
  * @param delay how long others are still kept out once {@code ttl} has passed, for the holder to notice and stop
  */

@@ -1,8 +1,8 @@
 package dev.caravan.workload.env;
 
+import dev.caravan.model.job.Connect;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.job.connect.Connect;
 import dev.caravan.model.job.connect.SidecarService;
 import dev.caravan.model.job.connect.Upstream;
 import dev.caravan.model.net.IpAddress;

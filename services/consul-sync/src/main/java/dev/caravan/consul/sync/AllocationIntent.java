@@ -3,7 +3,7 @@ package dev.caravan.consul.sync;
 import dev.caravan.consul.diff.OwnerMarks;
 import dev.caravan.consul.diff.WantedService;
 import dev.caravan.consul.report.ConsulStatus;
-import dev.caravan.events.assignment.NodeView;
+import dev.caravan.events.feed.NodeView;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Provider;

@@ -10,7 +10,7 @@ import dev.caravan.consul.diff.ConsulWrite;
 import dev.caravan.consul.diff.HeldService;
 import dev.caravan.consul.diff.OwnerMarks;
 import dev.caravan.consul.diff.WantedService;
-import dev.caravan.events.assignment.NodeView;
+import dev.caravan.events.feed.NodeView;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DeploymentStatus;

@@ -12,7 +12,7 @@ import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
-import dev.caravan.model.job.connect.MeshTask;
+import dev.caravan.model.mesh.MeshTask;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;

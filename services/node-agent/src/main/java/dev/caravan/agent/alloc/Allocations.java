@@ -2,9 +2,9 @@ package dev.caravan.agent.alloc;
 
 import dev.caravan.agent.alloc.rules.AllocRecord;
 import dev.caravan.agent.files.AllocFolder;
-import dev.caravan.events.assignment.AssignmentListener;
-import dev.caravan.events.assignment.NodeView;
-import dev.caravan.events.views.UnknownAllocations;
+import dev.caravan.events.feed.AssignmentListener;
+import dev.caravan.events.feed.NodeView;
+import dev.caravan.events.internal.UnknownAllocations;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.AllocId;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.caravan.agent.feature;
 
-import dev.caravan.events.views.JobApiClient;
+import dev.caravan.events.internal.JobApiClient;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.tls.ServiceTls;
 import java.net.URI;

@@ -5,7 +5,7 @@ import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.routine.Backoff;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.job.Task;
 import java.io.IOException;
 import java.util.Optional;

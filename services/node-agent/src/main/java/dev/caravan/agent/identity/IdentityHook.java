@@ -7,7 +7,7 @@ import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.routine.Backoff;
 import dev.caravan.agent.routine.Routine;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.job.Identity;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.caravan.agent.identity;
 
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import java.io.IOException;
 
 /** Gets one task's identities from job-api. */

@@ -1,6 +1,6 @@
 package dev.caravan.agent.identity;
 
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;

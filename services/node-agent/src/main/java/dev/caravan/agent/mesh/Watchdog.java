@@ -5,7 +5,7 @@ import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.model.alloc.CheckResult;
 import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.model.id.CheckKey;
-import dev.caravan.model.job.connect.MeshTask;
+import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.workload.SidecarChecks;
 import java.io.IOException;
 import java.time.Duration;

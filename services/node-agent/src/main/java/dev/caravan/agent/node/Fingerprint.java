@@ -9,7 +9,7 @@ import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.platform.Machine;
 import dev.caravan.agent.platform.Platform;
-import dev.caravan.events.views.UnknownAllocations;
+import dev.caravan.events.internal.UnknownAllocations;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;

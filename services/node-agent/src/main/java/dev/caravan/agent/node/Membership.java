@@ -1,7 +1,7 @@
 package dev.caravan.agent.node;
 
-import dev.caravan.events.views.JobApiClient;
-import dev.caravan.events.views.NodeRegistration;
+import dev.caravan.events.internal.JobApiClient;
+import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.model.node.AgentEndpoint;
 import dev.caravan.model.node.Node;
 import java.io.IOException;

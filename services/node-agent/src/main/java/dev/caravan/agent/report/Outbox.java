@@ -1,7 +1,7 @@
 package dev.caravan.agent.report;
 
 import dev.caravan.events.status.AllocationStatus;
-import dev.caravan.events.status.Pace;
+import dev.caravan.events.status.ReportPacing;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ public final class Outbox implements AutoCloseable {
     }
 
     private static final System.Logger LOG = System.getLogger(Outbox.class.getName());
-    private final Pace pace = new Pace();
+    private final ReportPacing pace = new ReportPacing();
     private final Transport transport;
     private final Duration resend;
     private final Thread thread = Thread.ofVirtual().name("outbox").unstarted(this::run);

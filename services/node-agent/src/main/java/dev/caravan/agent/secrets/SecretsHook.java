@@ -9,7 +9,7 @@ import dev.caravan.agent.routine.Backoff;
 import dev.caravan.agent.routine.Routine;
 import dev.caravan.agent.vault.TaskSecrets;
 import dev.caravan.agent.vault.VaultQuery;
-import dev.caravan.events.views.JobApiClient;
+import dev.caravan.events.internal.JobApiClient;
 import dev.caravan.model.job.Secret;
 import dev.caravan.model.json.Json;
 import java.io.IOException;

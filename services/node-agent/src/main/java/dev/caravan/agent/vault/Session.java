@@ -9,7 +9,7 @@ import dev.caravan.agent.identity.TaskIdentity;
 import dev.caravan.agent.routine.Backoff;
 import dev.caravan.agent.routine.Routine;
 import dev.caravan.agent.vault.VaultClient.Caller;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.job.Vault;
 import java.io.IOException;
 import java.time.Duration;

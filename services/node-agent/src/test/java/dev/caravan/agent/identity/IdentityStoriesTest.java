@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.alloc.Story;
 import dev.caravan.agent.alloc.TestNode;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.id.AllocId;
 import java.io.IOException;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.alloc.TestNode;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.net.URI;

@@ -1,11 +1,11 @@
 package dev.caravan.scheduler.engine;
 
-import dev.caravan.events.plan.Basis;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.events.plan.Step;
+import dev.caravan.model.alloc.DisconnectWait;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeStatus;
-import dev.caravan.model.outline.Patience;
 import dev.caravan.scheduler.fleet.Fleet;
 import dev.caravan.scheduler.fleet.Host;
 import dev.caravan.scheduler.liveness.NodeLoss;
@@ -76,13 +76,13 @@ final class NodeWatch {
             }
         }
         if (!steps.isEmpty()) {
-            pipeline.send(new Basis(null, 0, versions, Map.of(), Map.of()), steps, situation.now());
+            pipeline.send(new PlanBasis(null, 0, versions, Map.of(), Map.of()), steps, situation.now());
         }
     }
 
     private static boolean isAwaited(Host host, Cluster cluster) {
         return host.tenants().stream()
-                .anyMatch(tenant -> Patience.with(
+                .anyMatch(tenant -> DisconnectWait.with(
                                 tenant, cluster.job(tenant.jobKey()).job())
                         .isPresent());
     }

@@ -1,7 +1,7 @@
 package dev.caravan.scheduler.engine;
 
-import dev.caravan.events.plan.Basis;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.events.plan.Step;
 import dev.caravan.model.id.JobKey;
 import java.time.Duration;
@@ -53,7 +53,7 @@ final class Pipeline {
         return steps >= STEPS;
     }
 
-    Plan send(Basis basis, List<Step> planSteps, Instant now) {
+    Plan send(PlanBasis basis, List<Step> planSteps, Instant now) {
         var plan = new Plan(epoch, ++sequence, basis, planSteps);
         if (undecided.isEmpty()) {
             resendAt = now.plus(patience);

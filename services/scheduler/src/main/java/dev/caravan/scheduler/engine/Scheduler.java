@@ -2,9 +2,9 @@ package dev.caravan.scheduler.engine;
 
 import dev.caravan.events.cluster.ClusterSnapshot;
 import dev.caravan.events.cluster.EventFrame;
+import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.events.plan.DryRun;
 import dev.caravan.events.status.Heartbeat;
-import dev.caravan.events.views.LeaseRequest;
 import dev.caravan.scheduler.state.Cluster;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.caravan.scheduler.placement;
 import dev.caravan.model.alloc.AllocatedNetwork;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.AllocatedResources;
-import dev.caravan.model.alloc.Peak;
+import dev.caravan.model.alloc.PeakNeed;
 import dev.caravan.model.job.Lifecycle;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeResources;
@@ -35,8 +35,8 @@ final class Demand {
         networks = Stream.concat(
                         group.networks().stream(), group.tasks().stream().flatMap(task -> task.networks().stream()))
                 .toList();
-        var peakCpu = new Peak();
-        var peakMemory = new Peak();
+        var peakCpu = new PeakNeed();
+        var peakMemory = new PeakNeed();
         for (TaskOutline task : group.tasks()) {
             Lifecycle lifecycle = task.lifecycle();
             peakCpu.add(lifecycle, task.cores() == 0 ? task.cpu() : 0);

@@ -1,7 +1,7 @@
 package dev.caravan.scheduler.placement;
 
 import com.google.re2j.Pattern;
-import dev.caravan.model.job.connect.MeshNeeds;
+import dev.caravan.model.mesh.MeshNeeds;
 import dev.caravan.model.node.DriverInfo;
 import dev.caravan.model.node.Eligibility;
 import dev.caravan.model.node.HostVolume;

@@ -4,7 +4,7 @@ import dev.caravan.model.job.Affinity;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.Spread;
 import dev.caravan.model.job.VolumeRequest;
-import dev.caravan.model.job.connect.MeshNeeds;
+import dev.caravan.model.mesh.MeshNeeds;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.NetworkOutline;

@@ -2,11 +2,11 @@ package dev.caravan.scheduler.planning;
 
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DisconnectWait;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.model.outline.Patience;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -62,8 +62,8 @@ final class CountedGroup extends GroupPlanner {
             if (unknown != null
                     && unknown.clientStatus() == ClientStatus.UNKNOWN
                     && planning.fleet().isSilent(unknown.nodeId())
-                    && Patience.with(unknown, job)
-                            .filter(Patience::replacesMeanwhile)
+                    && DisconnectWait.with(unknown, job)
+                            .filter(DisconnectWait::replacesMeanwhile)
                             .isPresent()
                     && draft.hasRoom()) {
                 JobOutline version = gate.keepsVersions()

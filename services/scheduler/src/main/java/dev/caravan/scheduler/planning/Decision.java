@@ -1,6 +1,6 @@
 package dev.caravan.scheduler.planning;
 
-import dev.caravan.events.plan.Basis;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.events.plan.Step;
 import dev.caravan.scheduler.fleet.Host;
 import dev.caravan.scheduler.placement.Want;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param claims the nodes on which it waits for victims
  */
 public record Decision(
-        Basis basis,
+        PlanBasis basis,
         List<Step> steps,
         @Nullable Instant lookAgain,
         List<Want> wants,

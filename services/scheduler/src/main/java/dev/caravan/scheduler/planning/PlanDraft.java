@@ -1,7 +1,7 @@
 package dev.caravan.scheduler.planning;
 
 import dev.caravan.events.Topics;
-import dev.caravan.events.plan.Basis;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.events.plan.Step;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -233,7 +233,7 @@ final class PlanDraft {
 
     Decision decision() {
         JobOutline job = state.job();
-        var basis = new Basis(
+        var basis = new PlanBasis(
                 state.key(), job == null ? 0 : job.jobModifyIndex(), nodeBasis, allocationBasis, deploymentBasis);
         return new Decision(basis, steps, lookAgain, wants, awaitsHandover, claims);
     }

@@ -2,6 +2,7 @@ package dev.caravan.scheduler.planning;
 
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.DisconnectWait;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.job.JobType;
@@ -9,7 +10,6 @@ import dev.caravan.model.node.Drain;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.model.outline.Patience;
 import dev.caravan.scheduler.fleet.Host;
 import dev.caravan.scheduler.state.JobState;
 import java.time.Duration;
@@ -59,7 +59,7 @@ final class Sweep {
         String unwanted = allocation.isLive() ? whyUnwanted(allocation) : null;
         String drained = allocation.isLive() && unwanted == null ? whyDrained(allocation, host) : null;
         if (node.status().isSilent()) {
-            Patience.with(allocation, state.job())
+            DisconnectWait.with(allocation, state.job())
                     .filter(_ -> unwanted == null && drained == null)
                     .ifPresentOrElse(patience -> await(allocation, node, patience), () -> lose(allocation, node));
         } else if (unwanted != null && draft.hasRoom()) {
@@ -99,7 +99,7 @@ final class Sweep {
         return allocation.isCanary() ? Stops.MIGRATING : null;
     }
 
-    private void await(Allocation allocation, Node silent, Patience patience) {
+    private void await(Allocation allocation, Node silent, DisconnectWait patience) {
         Instant now = situation.now();
         Instant end = patience.end(silent).orElse(Instant.MAX);
         // During an outage of our own, the node may be back without our knowing.

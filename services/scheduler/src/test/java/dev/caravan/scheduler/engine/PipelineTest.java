@@ -2,8 +2,8 @@ package dev.caravan.scheduler.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.events.plan.Basis;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.model.id.JobKey;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +16,7 @@ class PipelineTest {
     @Test
     void whileNothingIsDecidedOnlyTheOldestPlanIsRepeated() {
         for (String job : List.of("a", "b", "c")) {
-            pipeline.send(new Basis(new JobKey("default", job), 1, Map.of(), Map.of(), Map.of()), List.of(), at(0));
+            pipeline.send(new PlanBasis(new JobKey("default", job), 1, Map.of(), Map.of(), Map.of()), List.of(), at(0));
         }
         assertThat(sentAt(0)).containsExactly(1L, 2L, 3L);
         assertThat(sentAt(10)).containsExactly(1L, 2L, 3L);

@@ -3,23 +3,23 @@ package dev.caravan.scheduler.world;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.events.cluster.EventFrame;
+import dev.caravan.events.internal.LeaseRequest;
+import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.plan.DryRun;
 import dev.caravan.events.plan.Plan;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
-import dev.caravan.events.views.LeaseRequest;
-import dev.caravan.events.views.NodeRegistration;
 import dev.caravan.ledger.Ledger;
 import dev.caravan.ledger.allocations.StatusRules;
 import dev.caravan.ledger.jobs.JobRules;
+import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.nodes.DrainRules;
-import dev.caravan.ledger.nodes.NodeRules;
-import dev.caravan.ledger.plans.ConfigRules;
 import dev.caravan.ledger.plans.LeaseRules;
 import dev.caravan.ledger.plans.PlanRules;
+import dev.caravan.ledger.plans.SchedulerConfigRules;
+import dev.caravan.ledger.publish.MessageSplitter;
 import dev.caravan.ledger.publish.PublicEvents;
 import dev.caravan.ledger.publish.SchedulerView;
-import dev.caravan.ledger.publish.Splitter;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
@@ -93,8 +93,8 @@ public final class World {
 
     public World join(NodeBuilder... nodes) {
         commit(draft -> Stream.of(nodes)
-                .forEach(node ->
-                        NodeRules.register(draft, new NodeRegistration(node.build(), "secret", "agent", 0, null))));
+                .forEach(node -> MembershipRules.register(
+                        draft, new NodeRegistration(node.build(), "secret", "agent", 0, null))));
         return this;
     }
 
@@ -128,7 +128,7 @@ public final class World {
 
     public void configure(SchedulerConfig.Algorithm algorithm, boolean everyTypePreempts, boolean oversubscription) {
         var preemption = new SchedulerConfig.Preemption(true, everyTypePreempts, everyTypePreempts, everyTypePreempts);
-        commit(draft -> ConfigRules.put(
+        commit(draft -> SchedulerConfigRules.put(
                 draft, new SchedulerConfig(algorithm, preemption, oversubscription, 0, 0), OptionalLong.empty()));
     }
 
@@ -151,7 +151,7 @@ public final class World {
             machines.see(commit);
             Trace.of(commit, now);
             Invariants.afterCommit(before, state, commit);
-            PublicEvents.frames(state.timeline(), commit, Splitter.WHOLE).forEach(this::publish);
+            PublicEvents.frames(state.timeline(), commit, MessageSplitter.WHOLE).forEach(this::publish);
         });
     }
 

@@ -3,7 +3,7 @@ package dev.caravan.model.job.connect;
 import dev.caravan.model.job.declare.Label;
 import dev.caravan.model.job.declare.Range;
 
-/** An address that a gateway listens on. */
+/** A bind address is an address that a gateway listens on. */
 public record BindAddress(
         @Label String name,
         String address,

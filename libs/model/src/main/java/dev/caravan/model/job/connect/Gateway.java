@@ -2,7 +2,7 @@ package dev.caravan.model.job.connect;
 
 import org.jspecify.annotations.Nullable;
 
-/** Makes a service a gateway of the mesh. */
+/** A {@code gateway} block makes a service a gateway of the mesh. */
 public record Gateway(
         @Nullable GatewayProxy proxy,
         @Nullable Ingress ingress,

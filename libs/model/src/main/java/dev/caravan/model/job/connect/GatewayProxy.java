@@ -4,7 +4,7 @@ import dev.caravan.model.format.Default;
 import java.time.Duration;
 import java.util.Map;
 
-/** A gateway's Envoy settings. */
+/** A gateway's {@code proxy} block holds its Envoy settings. */
 public record GatewayProxy(
         @Default("5s") Duration connectTimeout,
         boolean envoyGatewayBindTaggedAddresses,

@@ -3,7 +3,7 @@ package dev.caravan.model.job.connect;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An ingress gateway's TLS settings. */
+/** A {@code tls} block holds an ingress gateway's TLS settings. */
 public record GatewayTls(
         boolean enabled,
         String tlsMinVersion,

@@ -4,6 +4,6 @@ import dev.caravan.model.job.declare.Hcl;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A gateway into the mesh. */
+/** An ingress is a gateway into the mesh. */
 public record Ingress(
         @Nullable GatewayTls tls, @Hcl("listener") List<IngressListener> listeners) {}

@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Hcl;
 import dev.caravan.model.job.declare.Range;
 import java.util.List;
 
-/** A port of an ingress gateway. */
+/** An ingress listener is a port of an ingress gateway. */
 public record IngressListener(
         @Range(max = 65_535) int port,
         @Default("tcp") String protocol,

@@ -3,7 +3,7 @@ package dev.caravan.model.job.connect;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A service behind an ingress listener. */
+/** An ingress service is a service behind an ingress listener. */
 public record IngressService(
         String name,
         List<String> hosts,

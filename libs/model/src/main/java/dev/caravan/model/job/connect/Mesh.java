@@ -1,4 +1,4 @@
 package dev.caravan.model.job.connect;
 
-/** A gateway between datacenters. It has no settings. */
+/** A {@code mesh} block asks for a gateway between datacenters. It has no settings. */
 public record Mesh() {}

@@ -2,6 +2,6 @@ package dev.caravan.model.job.connect;
 
 import dev.caravan.model.job.declare.OneOf;
 
-/** How an upstream in another datacenter is reached. */
+/** A {@code mesh_gateway} block says how an upstream in another datacenter is reached. */
 public record MeshGateway(
         @OneOf({"local", "remote", "none"}) String mode) {}

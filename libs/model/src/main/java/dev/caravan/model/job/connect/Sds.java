@@ -1,4 +1,4 @@
 package dev.caravan.model.job.connect;
 
-/** Where a gateway gets its certificates. */
+/** An {@code sds} block says where a gateway gets its certificates. */
 public record Sds(String clusterName, String certResource) {}

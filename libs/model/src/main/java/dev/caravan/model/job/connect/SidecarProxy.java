@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A sidecar proxy's settings. */
+/** A sidecar's {@code proxy} block holds its settings. */
 public record SidecarProxy(
         String localServiceAddress,
         @Range(max = 65_535) int localServicePort,

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The service of a sidecar proxy. */
+/** A sidecar service is the service of a sidecar proxy. */
 public record SidecarService(
         List<String> tags,
         String port,

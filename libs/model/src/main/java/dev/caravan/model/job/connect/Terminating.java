@@ -3,5 +3,5 @@ package dev.caravan.model.job.connect;
 import dev.caravan.model.job.declare.Hcl;
 import java.util.List;
 
-/** A gateway out of the mesh. */
+/** A {@code terminating} block asks for a gateway out of the mesh. */
 public record Terminating(@Hcl("service") List<LinkedService> services) {}

@@ -3,7 +3,7 @@ package dev.caravan.model.job.connect;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
-/** Sends a group's traffic through its proxy. */
+/** A transparent proxy sends a group's traffic through its proxy. */
 public record TransparentProxy(
         @JsonProperty("UID") String uid,
         int outboundPort,

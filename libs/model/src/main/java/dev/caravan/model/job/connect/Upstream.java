@@ -5,7 +5,7 @@ import dev.caravan.model.job.declare.Range;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A mesh service that a proxy makes reachable. */
+/** An upstream is a mesh service that a proxy makes reachable. */
 public record Upstream(
         String destinationName,
         String destinationNamespace,

@@ -3,7 +3,7 @@ package dev.caravan.model.job.declare;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** An enum whose constants are written in lower case. */
+/** This interface marks an enum whose constants are written in lower case. */
 public interface Spelled {
     String name();
 

@@ -1,8 +1,8 @@
 package dev.caravan.consul.sync.edge;
 
 import dev.caravan.consul.Fixtures;
-import dev.caravan.events.assignment.AssignmentListener;
-import dev.caravan.events.assignment.NodeView;
+import dev.caravan.events.feed.AssignmentListener;
+import dev.caravan.events.feed.NodeView;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.model.alloc.Allocation;

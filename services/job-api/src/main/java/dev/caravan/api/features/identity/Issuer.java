@@ -3,7 +3,7 @@ package dev.caravan.api.features.identity;
 import dev.caravan.api.features.keys.Keyring;
 import dev.caravan.api.features.keys.SigningKeys;
 import dev.caravan.api.features.views.NodeChecks;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.ledger.keys.SigningKeyRules;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;

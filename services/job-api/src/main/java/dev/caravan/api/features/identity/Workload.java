@@ -1,7 +1,7 @@
 package dev.caravan.api.features.identity;
 
 import dev.caravan.api.features.keys.SigningKeys;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.kind.Kind;

@@ -2,7 +2,7 @@ package dev.caravan.api.features.views;
 
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.events.views.NodeRegistration;
+import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.NodeId;

@@ -7,6 +7,7 @@ import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DeploymentStatus;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.alloc.DisconnectWait;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.eval.EvalStatus;
@@ -16,7 +17,6 @@ import dev.caravan.model.json.Nanos;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.model.outline.Patience;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -69,7 +69,7 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
         Node node = state.node(allocation.nodeId())
                 .filter(it -> it.status().isSilent())
                 .orElse(null);
-        Patience patience = Patience.with(allocation, job).orElse(null);
+        DisconnectWait patience = DisconnectWait.with(allocation, job).orElse(null);
         if (node == null || patience == null) {
             return obstacle(
                     Obstacle.Stage.HEALTH, "its node was silent, and the scheduler is about to decide what stays", "");

@@ -4,8 +4,8 @@ import dev.caravan.events.Topics;
 import dev.caravan.events.cluster.CloudEventHeaders;
 import dev.caravan.events.cluster.EventFrame;
 import dev.caravan.ledger.publish.Assignments;
+import dev.caravan.ledger.publish.MessageSplitter;
 import dev.caravan.ledger.publish.PublicEvents;
-import dev.caravan.ledger.publish.Splitter;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
@@ -56,10 +56,10 @@ public record Envelope(String topic, @Nullable NodeId node, Map<String, String> 
     }
 
     /** Nearly every commit fits whole, and then nothing needs measuring. */
-    private static List<Envelope> fitted(Prewritten json, Function<Splitter, Stream<Envelope>> pack) {
-        List<Envelope> whole = pack.apply(Splitter.WHOLE).toList();
+    private static List<Envelope> fitted(Prewritten json, Function<MessageSplitter, Stream<Envelope>> pack) {
+        List<Envelope> whole = pack.apply(MessageSplitter.WHOLE).toList();
         return whole.stream().allMatch(Envelope::fits)
                 ? whole
-                : pack.apply(Splitter.forKafka(json::bytes)).toList();
+                : pack.apply(MessageSplitter.forKafka(json::bytes)).toList();
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.api.features.keys.Keyring;
 import dev.caravan.api.features.keys.SigningKeys;
-import dev.caravan.events.views.IdentityRequest;
+import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.jobspec.JobContext;
 import dev.caravan.jobspec.JobFiles;
 import dev.caravan.jobspec.JobSource;

@@ -2,8 +2,8 @@ package dev.caravan.api.store.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.events.plan.Basis;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.events.plan.PlanBasis;
 import dev.caravan.model.eval.Lease;
 import dev.caravan.model.json.Json;
 import java.net.URI;
@@ -49,6 +49,6 @@ class DuePlansTest {
     }
 
     private static Plan plan(long epoch, long sequence) {
-        return new Plan(epoch, sequence, new Basis(null, 0, Map.of(), Map.of(), Map.of()), List.of());
+        return new Plan(epoch, sequence, new PlanBasis(null, 0, Map.of(), Map.of(), Map.of()), List.of());
     }
 }

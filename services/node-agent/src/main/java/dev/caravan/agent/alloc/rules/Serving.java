@@ -3,7 +3,7 @@ package dev.caravan.agent.alloc.rules;
 import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.model.job.connect.MeshTask;
+import dev.caravan.model.mesh.MeshTask;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.caravan.agent.alloc.store;
 
 import dev.caravan.agent.files.Disk;
-import dev.caravan.events.views.JobApiClient;
+import dev.caravan.events.internal.JobApiClient;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.json.Json;

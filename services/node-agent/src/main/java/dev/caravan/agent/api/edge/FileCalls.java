@@ -7,7 +7,7 @@ import dev.caravan.agent.files.ConfinedFolder;
 import dev.caravan.agent.files.KeptData;
 import dev.caravan.agent.files.LogFiles;
 import dev.caravan.agent.files.LogReader;
-import dev.caravan.events.views.DiskTransfer;
+import dev.caravan.events.internal.DiskTransfer;
 import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.json.Json;
 import java.io.BufferedOutputStream;

@@ -6,8 +6,8 @@ import dev.caravan.agent.api.HostStats;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.node.Agent;
 import dev.caravan.agent.node.edge.AgentService;
-import dev.caravan.events.views.DiskTransfer;
-import dev.caravan.events.views.ViewPaths;
+import dev.caravan.events.internal.DiskTransfer;
+import dev.caravan.events.internal.InternalPaths;
 import dev.caravan.model.node.AgentEndpoint;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Route;
@@ -51,8 +51,8 @@ class Routes {
                 .order(Integer.MIN_VALUE)
                 .handler(context -> refuse(context, 404, "ask job-api for /v1/client/metrics?node_id=ID"));
         router.route("/v1/*").handler(this::admit);
-        router.route(ViewPaths.ROOT + "/*").handler(this::admit);
-        on(router.get(ViewPaths.ROOT + DiskTransfer.PATH + ":id"), FileCalls::legacy);
+        router.route(InternalPaths.ROOT + "/*").handler(this::admit);
+        on(router.get(InternalPaths.ROOT + DiskTransfer.PATH + ":id"), FileCalls::legacy);
         on(change(router, "/v1/client/gc").method(HttpMethod.GET), call -> {
             call.agent().allocations().collect(0);
             call.answer(Map.of());

@@ -1,7 +1,7 @@
 package dev.caravan.scheduler.engine.edge;
 
-import dev.caravan.events.views.JobApiClient;
-import dev.caravan.events.views.LeaseRequest;
+import dev.caravan.events.internal.JobApiClient;
+import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.tls.ServiceTls;
 import io.micrometer.core.instrument.Gauge;

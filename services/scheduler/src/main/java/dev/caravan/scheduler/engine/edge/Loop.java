@@ -1,9 +1,9 @@
 package dev.caravan.scheduler.engine.edge;
 
 import dev.caravan.events.cluster.ClusterSnapshot;
+import dev.caravan.events.internal.JobApiClient;
 import dev.caravan.events.plan.DryRun;
 import dev.caravan.events.status.Heartbeat;
-import dev.caravan.events.views.JobApiClient;
 import dev.caravan.model.tls.ServiceTls;
 import dev.caravan.scheduler.engine.Output;
 import dev.caravan.scheduler.engine.Scheduler;

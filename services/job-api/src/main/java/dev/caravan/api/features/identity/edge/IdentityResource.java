@@ -8,8 +8,8 @@ import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
-import dev.caravan.events.views.IdentityRequest;
-import dev.caravan.events.views.ViewPaths;
+import dev.caravan.events.internal.IdentityRequest;
+import dev.caravan.events.internal.InternalPaths;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
@@ -17,7 +17,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 
 /** Signs workload identities for agents. */
-@Path(ViewPaths.ROOT)
+@Path(InternalPaths.ROOT)
 public class IdentityResource {
     private final Store store;
     private final Reads reads;

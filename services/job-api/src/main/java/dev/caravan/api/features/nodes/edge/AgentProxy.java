@@ -4,8 +4,8 @@ import dev.caravan.api.features.disks.DiskClaim;
 import dev.caravan.api.plumbing.http.edge.Gate;
 import dev.caravan.api.plumbing.http.edge.Tls;
 import dev.caravan.api.store.edge.Store;
-import dev.caravan.events.views.DiskTransfer;
-import dev.caravan.events.views.ViewPaths;
+import dev.caravan.events.internal.DiskTransfer;
+import dev.caravan.events.internal.InternalPaths;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.AllocId;
@@ -67,7 +67,7 @@ class AgentProxy {
             }
             pass(routing, AgentProxy::nodeFor, NO_LIMIT);
         });
-        router.get(ViewPaths.ROOT + DiskTransfer.PATH + ":id")
+        router.get(InternalPaths.ROOT + DiskTransfer.PATH + ":id")
                 .handler(routing -> pass(routing, AgentProxy::diskHolder, DISK_STALL));
     }
 

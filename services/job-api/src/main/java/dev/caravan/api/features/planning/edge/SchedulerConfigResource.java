@@ -8,7 +8,7 @@ import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
-import dev.caravan.ledger.plans.ConfigRules;
+import dev.caravan.ledger.plans.SchedulerConfigRules;
 import dev.caravan.model.eval.SchedulerConfig;
 import dev.caravan.model.kind.Kind;
 import io.smallrye.mutiny.Uni;
@@ -51,7 +51,7 @@ public class SchedulerConfigResource {
     public Uni<Response> write(@BeanParam Query query, byte[] body) {
         SchedulerConfig wanted = ConfigRequest.read(Body.parse(body));
         OptionalLong expected = query.number("cas");
-        return store.commit(Write.of(draft -> ConfigRules.put(draft, wanted, expected)))
+        return store.commit(Write.of(draft -> SchedulerConfigRules.put(draft, wanted, expected)))
                 .map(done -> Replies.written(done.index(), new Written(done.value(), done.index())));
     }
 }

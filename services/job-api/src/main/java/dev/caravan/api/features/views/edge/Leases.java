@@ -3,7 +3,7 @@ package dev.caravan.api.features.views.edge;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Marks;
 import dev.caravan.api.store.edge.Store;
-import dev.caravan.events.views.LeaseRequest;
+import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.ledger.plans.LeaseRules;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.eval.Lease;

@@ -11,11 +11,11 @@ import dev.caravan.api.store.Unavailable;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
+import dev.caravan.events.internal.InternalPaths;
+import dev.caravan.events.internal.LeaseRequest;
+import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.trust.NodeToken;
-import dev.caravan.events.views.LeaseRequest;
-import dev.caravan.events.views.NodeRegistration;
-import dev.caravan.events.views.ViewPaths;
-import dev.caravan.ledger.nodes.NodeRules;
+import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.publish.Assignments;
 import dev.caravan.ledger.publish.SchedulerView;
 import dev.caravan.ledger.state.Refusal;
@@ -34,7 +34,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What the other services ask of job-api: snapshots, specifications, registration and the lease. */
-@Path(ViewPaths.ROOT)
+@Path(InternalPaths.ROOT)
 public class ViewResource {
     private final Store store;
     private final Blobs blobs;
@@ -51,21 +51,21 @@ public class ViewResource {
     }
 
     @GET
-    @Path(ViewPaths.CLUSTER)
+    @Path(InternalPaths.CLUSTER)
     public Response cluster(@BeanParam Query query) {
         requireService(query);
         return Replies.streamed(SchedulerView.of(latest().await().indefinitely()));
     }
 
     @GET
-    @Path(ViewPaths.ASSIGNMENTS)
+    @Path(InternalPaths.ASSIGNMENTS)
     public Response assignments(@BeanParam Query query) {
         Set<NodeId> nodes = askedNodes(query);
         return Replies.streamed(Assignments.snapshot(latest().await().indefinitely(), nodes));
     }
 
     @GET
-    @Path(ViewPaths.REVISIONS)
+    @Path(InternalPaths.REVISIONS)
     public Response revisions(@BeanParam Query query) {
         Set<NodeId> nodes = askedNodes(query);
         return Replies.json(Assignments.revisions(latest().await().indefinitely(), nodes))
@@ -73,7 +73,7 @@ public class ViewResource {
     }
 
     @GET
-    @Path(ViewPaths.SPECS + "/{hash}")
+    @Path(InternalPaths.SPECS + "/{hash}")
     public Uni<Response> spec(String hash, @BeanParam Query query) {
         if (!hash.chars().allMatch(HexFormat::isHexDigit)) {
             throw Refusal.notFound("specification");
@@ -92,7 +92,7 @@ public class ViewResource {
     }
 
     @PUT
-    @Path(ViewPaths.NODES)
+    @Path(InternalPaths.NODES)
     public Uni<Response> register(@BeanParam Query query, byte[] body) {
         NodeRegistration request = NodeChecks.read(body);
         NodeId id = request.node().id();
@@ -100,7 +100,7 @@ public class ViewResource {
         String own = token.map(it -> NodeToken.issue(it, id).text()).orElse("");
         return store.commit(Write.of(draft -> {
                     NodeChecks.requireInvited(caller, id, draft.state());
-                    long session = NodeRules.register(draft, request).session();
+                    long session = MembershipRules.register(draft, request).session();
                     return new NodeRegistration.Accepted(
                             draft.state().cluster(), draft.state().timeline(), region, session, own);
                 }))
@@ -108,7 +108,7 @@ public class ViewResource {
     }
 
     @PUT
-    @Path(ViewPaths.LEASE)
+    @Path(InternalPaths.LEASE)
     public Uni<Response> lease(@BeanParam Query query, byte[] body) {
         requireService(query);
         return leases.bid(Strict.read(body, LeaseRequest.class))

@@ -1,6 +1,6 @@
 package dev.caravan.api.plumbing.acl.routes;
 
-import dev.caravan.events.views.ViewPaths;
+import dev.caravan.events.internal.InternalPaths;
 import jakarta.ws.rs.HttpMethod;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,7 +38,7 @@ final class ServedRoutes {
                         ROOT.resolve("services/node-agent/src/main/java"))
                 .flatMap(ServedRoutes::sources)
                 .flatMap(file -> ON_ROUTER.matcher(read(file)).results())
-                .map(found -> (found.group(1) == null ? "" : ViewPaths.ROOT) + found.group(2))
+                .map(found -> (found.group(1) == null ? "" : InternalPaths.ROOT) + found.group(2))
                 .filter(path -> !path.endsWith("*"))
                 .map(path -> new Route("", path.replaceAll(":\\w+", "x")));
         return Stream.concat(sources(API).flatMap(ServedRoutes::ofResource), onRouters)

@@ -1,9 +1,0 @@
-package dev.caravan.events.chain;
-
-/**
- * A record's place in a chain. A large commit is split into {@code parts} records, numbered from 0.
- *
- * @param timeline changes when the database is restored, after which indexes are not comparable
- * @param previous the index of the commit before this one in the same chain
- */
-public record Link(String timeline, long previous, long index, int part, int parts) {}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.events.feed;
+
+import org.jspecify.annotations.NullMarked;

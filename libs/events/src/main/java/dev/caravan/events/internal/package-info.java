@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.events.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.events.views;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.ledger.membership;
+
+import org.jspecify.annotations.NullMarked;

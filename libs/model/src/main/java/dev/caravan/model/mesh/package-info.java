@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.mesh;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,9 @@
 package dev.caravan.api.features.identity;
 
+import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.KeyUse;
+import com.nimbusds.jose.jwk.RSAKey;
 import dev.caravan.api.features.keys.SigningKeys;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.keys.SigningKey;
@@ -10,43 +14,30 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** The documents from which Vault and others learn to verify workload identities. */
+/** The well-known documents are those from which Vault and others learn to verify workload identities. */
 public final class WellKnown {
     private WellKnown() {}
 
     public static Map<String, Object> keySet(State state) {
-        return Map.of(
-                "keys", state.table(Kind.SIGNING_KEY).all().map(WellKnown::key).toList());
+        return new JWKSet(
+                        state.table(Kind.SIGNING_KEY).all().map(WellKnown::key).toList())
+                .toJSONObject();
     }
 
     public static Map<String, Object> discovery(String issuer) {
         return Map.of(
                 "issuer", issuer,
                 "jwks_uri", issuer.replaceFirst("/$", "") + "/.well-known/jwks.json",
-                "id_token_signing_alg_values_supported", List.of(Jwt.ALGORITHM),
+                "id_token_signing_alg_values_supported", List.of(Jwt.ALGORITHM.getName()),
                 "response_types_supported", List.of("code"),
                 "subject_types_supported", List.of("public"));
     }
 
-    private static Map<String, String> key(SigningKey key) {
-        RSAPublicKey rsa = SigningKeys.publicKey(key);
-        return Map.of(
-                "kid",
-                key.id(),
-                "use",
-                "sig",
-                "kty",
-                "RSA",
-                "alg",
-                Jwt.ALGORITHM,
-                "n",
-                unsigned(rsa.getModulus()),
-                "e",
-                unsigned(rsa.getPublicExponent()));
-    }
-
-    private static String unsigned(BigInteger number) {
-        byte[] bytes = number.toByteArray();
-        return Jwt.encode(bytes[0] == 0 ? Arrays.copyOfRange(bytes, 1, bytes.length) : bytes);
+    private static JWK key(SigningKey key) {
+        return new RSAKey.Builder(SigningKeys.publicKey(key))
+                .keyID(key.id())
+                .keyUse(KeyUse.SIGNATURE)
+                .algorithm(Jwt.ALGORITHM)
+                .build();
     }
 }

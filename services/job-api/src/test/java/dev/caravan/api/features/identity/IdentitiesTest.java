@@ -3,6 +3,16 @@ package dev.caravan.api.features.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.JWSSigner;
+import com.nimbusds.jose.Payload;
+import com.nimbusds.jose.crypto.MACSigner;
+import com.nimbusds.jose.crypto.RSASSASigner;
+import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
+import com.nimbusds.jose.util.Base64URL;
 import dev.caravan.api.features.keys.Keyring;
 import dev.caravan.api.features.keys.SigningKeys;
 import dev.caravan.events.internal.IdentityRequest;
@@ -23,12 +33,17 @@ import dev.caravan.model.json.Json;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.NodeAccess;
+import dev.caravan.model.keys.SigningKey;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -108,6 +123,64 @@ class IdentitiesTest {
 
         end();
         assertThat(verify(token, NOW)).isEmpty();
+    }
+
+    @Test
+    void aTokenChoosesNeitherItsAlgorithmNorItsKey() throws Exception {
+        var claims = new Payload(Json.bytes(claims("default")));
+        SigningKey stored = SigningKeyRules.active(draft.state()).orElseThrow();
+        var own = new RSASSASigner(SigningKeys.privateKey(stored, KEYRING));
+        var foreign = new RSASSASigner(new RSAKeyGenerator(2048).generate());
+        var publicAsSecret = new MACSigner(SigningKeys.publicKey(stored).getEncoded());
+        String none = Base64URL.encode("{\"alg\":\"none\",\"kid\":\"" + KEY.id() + "\"}") + "." + claims.toBase64URL();
+
+        assertThat(verify(signed(JWSAlgorithm.RS256, KEY.id(), claims, own), NOW))
+                .isPresent();
+        assertThat(List.of(
+                        none + ".",
+                        none + ".AA",
+                        signed(JWSAlgorithm.RS256, KEY.id(), claims, foreign),
+                        signed(JWSAlgorithm.RS256, "unknown", claims, own),
+                        signed(JWSAlgorithm.RS256, null, claims, own),
+                        signed(JWSAlgorithm.RS512, KEY.id(), claims, own),
+                        signed(JWSAlgorithm.HS256, KEY.id(), claims, publicAsSecret),
+                        Base64URL.encode("{\"a\":" + "[".repeat(10_000)) + ".e30.AA"))
+                .allSatisfy(bad -> assertThat(verify(bad, NOW)).isEmpty());
+    }
+
+    @Test
+    void aTokenAndAKeyOfTheLastReleaseStillServe() throws IOException {
+        var released = new Properties();
+        try (var in = IdentitiesTest.class.getResourceAsStream("/released-identity.properties")) {
+            released.load(in);
+        }
+        assertThat(verify(released.getProperty("token"), NOW)).isEmpty();
+
+        SigningKeyRules.add(draft, "released", released.getProperty("key"), KEY.privateKey());
+
+        assertThat(verify(released.getProperty("token"), NOW)).isPresent();
+        assertThat(Json.tree(WellKnown.keySet(draft.state())).path("keys"))
+                .hasSize(2)
+                .contains(Json.tree(Map.of(
+                        "kid",
+                        "released",
+                        "use",
+                        "sig",
+                        "kty",
+                        "RSA",
+                        "alg",
+                        "RS256",
+                        "e",
+                        "AQAB",
+                        "n",
+                        released.getProperty("modulus"))));
+    }
+
+    private static String signed(JWSAlgorithm algorithm, @Nullable String keyId, Payload claims, JWSSigner signer)
+            throws JOSEException {
+        var token = new JWSObject(new JWSHeader.Builder(algorithm).keyID(keyId).build(), claims);
+        token.sign(signer);
+        return token.serialize();
     }
 
     private Allocation admit(NodeId node, String secret) {

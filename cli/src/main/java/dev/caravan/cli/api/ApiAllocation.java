@@ -1,5 +1,6 @@
 package dev.caravan.cli.api;
 
+import dev.caravan.model.net.IpAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -43,7 +44,7 @@ public record ApiAllocation(
 
     public record Port(String label, String hostIp, int value) {
         public String address() {
-            return (hostIp.contains(":") ? "[" + hostIp + "]" : hostIp) + ":" + value;
+            return IpAddress.bracketed(hostIp) + ":" + value;
         }
     }
 

@@ -13,6 +13,7 @@ import dev.caravan.cli.run.RolloutOutcome;
 import dev.caravan.cli.terminal.Style;
 import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
+import dev.caravan.model.net.IpAddress;
 import dev.caravan.workload.ServiceId;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +38,7 @@ final class DevJobRunner {
 
     record Service(String id, String service, String address, int port) {
         String endpoint() {
-            return (address.contains(":") ? "[" + address + "]" : address) + ":" + port;
+            return IpAddress.bracketed(address) + ":" + port;
         }
     }
 

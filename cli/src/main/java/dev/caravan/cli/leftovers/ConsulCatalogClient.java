@@ -5,6 +5,7 @@ import dev.caravan.cli.http.ClientTls;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.http.RequestFailure;
+import dev.caravan.model.net.IpAddress;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -58,8 +59,7 @@ record ConsulCatalogClient(HttpEndpoint endpoint) {
     /** Returns the Consul agent of another node, supposing that it listens as this one does. */
     ConsulCatalogClient on(Node node) {
         int port = endpoint.base().getPort();
-        return at((node.address().contains(":") ? "[" + node.address() + "]" : node.address())
-                + (port < 0 ? "" : ":" + port));
+        return at(IpAddress.bracketed(node.address()) + (port < 0 ? "" : ":" + port));
     }
 
     String nodeName() {

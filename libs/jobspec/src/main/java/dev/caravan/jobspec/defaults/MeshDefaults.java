@@ -118,7 +118,7 @@ final class MeshDefaults {
         Draft task = addTo(group, "Tasks");
         task.set("Name", part.label());
         task.set("Kind", part.kind());
-        task.set("Driver", "docker");
+        task.set("Driver", MeshTask.STOCK_DRIVER.name());
         var config = new TreeMap<String, Object>(Map.of("args", MeshTask.ENVOY_ARGS));
         config.put("image", part.role().isGateway() ? MeshTask.GATEWAY_IMAGE : MeshTask.SIDECAR_IMAGE);
         if (part.role().isGateway() && isOnHostNetwork()) {

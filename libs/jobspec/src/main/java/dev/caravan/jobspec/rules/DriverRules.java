@@ -2,6 +2,8 @@ package dev.caravan.jobspec.rules;
 
 import dev.caravan.jobspec.draft.Findings;
 import dev.caravan.jobspec.draft.Words;
+import dev.caravan.model.driver.ConfigSchema;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
@@ -11,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,49 +32,44 @@ final class DriverRules extends Rules {
     }
 
     void check() {
-        String driver = task.driver();
-        Setting settings = Drivers.PRESENT.get(driver);
-        if (settings == null) {
-            unknownDriver(driver);
-            return;
-        }
-        block("", task.config(), settings);
-        switch (driver) {
-            case "docker" -> requireOne("is required by the docker driver", "image");
-            case "java" -> requireOne("is required by the java driver, unless there is a class", "jar_path", "class");
-            default -> requireOne("is required by the " + driver + " driver", "command");
-        }
-        if (driver.equals("docker") && task.config().get("ports") instanceof List<?> labels) {
-            ports(labels);
-        }
+        DriverType.named(task.driver()).ifPresentOrElse(type -> config(type.schema()), this::unknownDriver);
     }
 
-    private void requireOne(String complaint, String... keys) {
-        for (String key : keys) {
-            if (!task.config().getOrDefault(key, "").equals("")) {
-                return;
+    private void config(ConfigSchema schema) {
+        block("", task.config(), schema);
+        List<String> required = schema.required();
+        if (!required.isEmpty()
+                && required.stream()
+                        .allMatch(key -> task.config().getOrDefault(key, "").equals(""))
+                && !findings.isFaulty(task, "Config")) {
+            List<String> others = required.subList(1, required.size());
+            String unless = others.isEmpty() ? "" : ", unless there is a " + String.join(" or a ", others);
+            findings.problem(
+                    task, "Config", required.getFirst(), "is required by the " + task.driver() + " driver" + unless);
+        }
+        for (String key : schema.keysOf(ConfigSchema.Form.PORT_LABELS)) {
+            if (task.config().get(key) instanceof List<?> labels) {
+                ports(key, labels);
             }
         }
-        if (!findings.isFaulty(task, "Config")) {
-            findings.problem(task, "Config", keys[0], complaint);
-        }
     }
 
-    private void unknownDriver(String driver) {
-        if (!Drivers.ABSENT.contains(driver)) {
-            List<String> names = List.copyOf(new TreeSet<>(Drivers.PRESENT.keySet()));
+    private void unknownDriver() {
+        String driver = task.driver();
+        if (!Support.ABSENT_DRIVERS.contains(driver)) {
+            List<String> names = DriverType.ALL.stream().map(DriverType::name).toList();
             String hint = Words.didYouMean(driver, names);
             String fault = driver.isEmpty() ? "the task needs a driver" : "unknown driver " + Words.quote(driver);
             findings.problem(task, "Driver", fault + (hint.isEmpty() ? "; use " + Words.either(names) : hint));
         }
     }
 
-    private void block(String prefix, Map<?, ?> values, Setting block) {
+    private void block(String prefix, Map<?, ?> values, ConfigSchema block) {
         values.forEach((key, value) -> {
             if (findings.isFull()) {
                 return;
             }
-            Setting setting = block.keys().get(key.toString());
+            ConfigSchema setting = block.keys().get(key.toString());
             if (key.equals("dynamic")) {
                 findings.problem(
                         task,
@@ -92,22 +88,26 @@ final class DriverRules extends Rules {
                                         Words.didYouMean(
                                                 key.toString(), block.keys().keySet())));
             } else if (!suits(value, setting.form())) {
-                findings.problem(task, "Config", prefix + key, "must be " + setting.form().description);
-            } else if (setting.form() == Setting.Form.BLOCK) {
+                findings.problem(
+                        task,
+                        "Config",
+                        prefix + key,
+                        "must be " + setting.form().description());
+            } else if (setting.form() == ConfigSchema.Form.BLOCK) {
                 items(value).forEach(item -> block(prefix + key + ".", (Map<?, ?>) item, setting));
             }
         });
     }
 
     /** As in HCL, a string, a number and a boolean each stand in for the others where they can. */
-    private static boolean suits(@Nullable Object value, Setting.Form form) {
+    private static boolean suits(@Nullable Object value, ConfigSchema.Form form) {
         boolean deferred = value instanceof String text && text.contains("${");
         return switch (form) {
-            case STRING -> value instanceof String || value instanceof Number || value instanceof Boolean;
+            case STRING, IGNORED -> value instanceof String || value instanceof Number || value instanceof Boolean;
             case BOOL -> deferred || value instanceof Boolean || "true".equals(value) || "false".equals(value);
             case NUMBER ->
                 deferred || WHOLE_NUMBER.matcher(String.valueOf(value)).matches();
-            case STRINGS -> value instanceof List<?> items && allStrings(items);
+            case STRINGS, PORT_LABELS -> value instanceof List<?> items && allStrings(items);
             case MAP ->
                 items(value).stream().allMatch(item -> item instanceof Map<?, ?> map && allStrings(map.values()));
             case BLOCK -> items(value).stream().allMatch(item -> item instanceof Map);
@@ -116,7 +116,7 @@ final class DriverRules extends Rules {
 
     private static boolean allStrings(Collection<?> values) {
         for (Object value : values) {
-            if (!suits(value, Setting.Form.STRING)) {
+            if (!suits(value, ConfigSchema.Form.STRING)) {
                 return false;
             }
         }
@@ -127,7 +127,7 @@ final class DriverRules extends Rules {
         return value instanceof List<?> items ? items : Collections.singletonList(value);
     }
 
-    private void ports(List<?> labels) {
+    private void ports(String key, List<?> labels) {
         Set<String> declared = Stream.concat(group.networks().stream(), task.resources().networks().stream())
                 .flatMap(network -> network.ports().stream())
                 .map(Port::label)
@@ -138,7 +138,7 @@ final class DriverRules extends Rules {
                 findings.problem(
                         task,
                         "Config",
-                        "ports",
+                        key,
                         "the network has no port " + Words.quote(label) + Words.didYouMean(label, declared));
                 return;
             }

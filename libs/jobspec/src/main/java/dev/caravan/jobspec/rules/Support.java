@@ -4,6 +4,8 @@ import dev.caravan.jobspec.draft.Draft;
 import dev.caravan.jobspec.draft.Findings;
 import dev.caravan.jobspec.schema.Member;
 import dev.caravan.jobspec.schema.Shape;
+import dev.caravan.model.driver.ConfigSchema;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.Consul;
 import dev.caravan.model.job.Job;
@@ -72,8 +74,10 @@ public final class Support {
             new Gap("network.ip", Network.class, "IP", OBSOLETE),
             new Gap("check.advertise", Check.class, "Advertise", OBSOLETE));
 
-    /** By driver, the keys of {@code config} that the node agent does not act on. */
-    static final Map<String, List<String>> IGNORED_SETTINGS = Map.of("docker", List.of("isolation"));
+    /** Nomad's other drivers and its common plugins. A job may name them, but no node will have them. */
+    static final List<String> ABSENT_DRIVERS = List.of("""
+            qemu podman containerd-driver exec2 nomad-driver-virt virt lxc nspawn singularity pot jail-task-driver
+            firecracker-task-driver iis win_iis ecs rkt""".split("\\s+", -1));
 
     private static final Map<Class<?>, List<Gap>> BY_TYPE = GAPS.stream().collect(Collectors.groupingBy(Gap::type));
 
@@ -157,13 +161,16 @@ public final class Support {
     }
 
     private void driver(Task task) {
-        if (Drivers.ABSENT.contains(task.driver())) {
+        if (ABSENT_DRIVERS.contains(task.driver())) {
             findings.warning(
                     task,
                     "Driver",
                     "the " + task.driver() + " driver is not supported: no node has it, so the group is not placed");
         }
-        for (String key : IGNORED_SETTINGS.getOrDefault(task.driver(), List.of())) {
+        List<String> ignored = DriverType.named(task.driver())
+                .map(type -> type.schema().keysOf(ConfigSchema.Form.IGNORED))
+                .orElse(List.of());
+        for (String key : ignored) {
             if (task.config().containsKey(key)) {
                 findings.warning(task, "Config", key, key + " is not supported: the task runs without it");
             }

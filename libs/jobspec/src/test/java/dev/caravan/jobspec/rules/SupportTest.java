@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.jobspec.JobContext;
 import dev.caravan.jobspec.JobFiles;
 import dev.caravan.jobspec.JobSource;
+import dev.caravan.model.driver.ConfigSchema;
+import dev.caravan.model.driver.DriverType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -21,10 +22,13 @@ class SupportTest {
     @Test
     void theDocsListExactlyWhatIsWarnedAbout() throws IOException {
         var rows = new LinkedHashSet<String>();
-        rows.add(row("`driver`: " + names(Drivers.ABSENT), "no node has it, so the group is not placed"));
-        new TreeMap<>(Support.IGNORED_SETTINGS)
-                .forEach((driver, keys) ->
-                        rows.add(row("`config` of `" + driver + "`: " + names(keys), "the task runs without it")));
+        rows.add(row("`driver`: " + names(Support.ABSENT_DRIVERS), "no node has it, so the group is not placed"));
+        for (DriverType driver : DriverType.ALL) {
+            List<String> keys = driver.schema().keysOf(ConfigSchema.Form.IGNORED);
+            if (!keys.isEmpty()) {
+                rows.add(row("`config` of `" + driver + "`: " + names(keys), "the task runs without it"));
+            }
+        }
         rows.add(row("`volume` of type `csi`", "no node has it, so the group is not placed"));
         Support.GAPS.forEach(gap -> rows.add(row("`" + gap.name() + "`", gap.effect())));
 
@@ -82,9 +86,8 @@ class SupportTest {
     }
 
     @Test
-    void onlyKeysThatADriverHasAreListedAsIgnored() {
-        Support.IGNORED_SETTINGS.forEach((driver, keys) ->
-                assertThat(Drivers.PRESENT.get(driver).keys().keySet()).containsAll(keys));
+    void noDeclaredDriverIsListedAsAbsent() {
+        assertThat(DriverType.ALL).extracting(DriverType::name).doesNotContainAnyElementsOf(Support.ABSENT_DRIVERS);
     }
 
     private static List<String> warnings(String file) {

@@ -78,7 +78,7 @@ public record MeshNeeds(boolean stockProxy, boolean ownProxy, boolean edgeGatewa
                 && !attributes.getOrDefault(GRPC, "").matches("[1-9]\\d*")) {
             return Optional.of("Consul has gRPC off, and proxies are configured through it: set ports.grpc in Consul");
         }
-        if (stockProxy && !builtIn && !attributes.containsKey("driver.docker")) {
+        if (stockProxy && !builtIn && !attributes.containsKey("driver." + MeshTask.STOCK_DRIVER.name())) {
             return Optional.of(
                     "the node has no Docker to run Envoy in: start Docker, or set caravan.mesh.proxy=builtin");
         }

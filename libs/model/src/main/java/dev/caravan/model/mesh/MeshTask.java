@@ -1,5 +1,6 @@
 package dev.caravan.model.mesh;
 
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Connect;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
@@ -34,6 +35,9 @@ public record MeshTask(Role role, String service) {
             return this != SIDECAR && this != NATIVE;
         }
     }
+
+    /** The driver that a stock proxy is written for. A node with the built-in proxy puts another in its place. */
+    public static final DriverType STOCK_DRIVER = DriverType.DOCKER;
 
     public static final String SIDECAR_IMAGE = "${meta.connect.sidecar_image}";
     public static final String GATEWAY_IMAGE = "${meta.connect.gateway_image}";
@@ -75,7 +79,7 @@ public record MeshTask(Role role, String service) {
     public static boolean isStock(Task task) {
         Map<String, Object> config = task.config();
         return isProxy(task)
-                && task.driver().equals("docker")
+                && task.driver().equals(STOCK_DRIVER.name())
                 && Set.of("image", "args", "network_mode").containsAll(config.keySet())
                 && List.of(SIDECAR_IMAGE, GATEWAY_IMAGE).contains(String.valueOf(config.get("image")))
                 && ENVOY_ARGS.equals(config.get("args"));

@@ -1,14 +1,14 @@
 package dev.caravan.template.function;
 
+import dev.caravan.hcl.go.IpLiterals;
 import dev.caravan.template.value.GoValue;
 import dev.caravan.template.value.GoValueException;
-import java.math.BigInteger;
-import java.net.InetAddress;
+import inet.ipaddr.IPAddress;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** One address of one of the node's interfaces, as {@link Sockaddr} sees it. */
+/** An interface address is one address of one of the node's interfaces, as {@link Sockaddr} sees it. */
 record Address(String name, String address, int bits, String flags, boolean isDefault) {
     private static final List<String> RFC_1918 = List.of("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16");
     private static final List<String> PRIVATE = Stream.concat(
@@ -35,7 +35,7 @@ record Address(String name, String address, int bits, String flags, boolean isDe
     }
 
     boolean isV4() {
-        return !address.contains(":");
+        return parse(address).isIPv4();
     }
 
     boolean isUsable() {
@@ -43,14 +43,9 @@ record Address(String name, String address, int bits, String flags, boolean isDe
     }
 
     boolean isIn(List<String> networks) {
-        return networks.stream().anyMatch(network -> {
-            String[] parts = network.split("/", 2);
-            int size = isV4() ? 32 : 128;
-            int free =
-                    parts.length < 2 ? 0 : size - Math.clamp(TemplateNumberFunctions.parseInteger(parts[1]), 0, size);
-            return network.contains(":") != isV4()
-                    && number(parts[0]).shiftRight(free).equals(number(address).shiftRight(free));
-        });
+        IPAddress own = parse(address);
+        return networks.stream()
+                .anyMatch(network -> parse(network).toPrefixBlock().contains(own));
     }
 
     String attribute(String attribute) {
@@ -88,12 +83,8 @@ record Address(String name, String address, int bits, String flags, boolean isDe
         };
     }
 
-    static BigInteger number(String address) {
-        try {
-            return new BigInteger(1, InetAddress.ofLiteral(address).getAddress());
-        } catch (IllegalArgumentException _) {
-            throw new GoValueException("this is not an IP address or network");
-        }
+    static IPAddress parse(String text) {
+        return IpLiterals.parse(text).orElseThrow(() -> new GoValueException("this is not an IP address or network"));
     }
 
     static GoValueException unsupported(String what, String supported) {

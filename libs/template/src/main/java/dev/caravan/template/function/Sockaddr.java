@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** {@code sockaddr}, whose argument is a pipeline in a small language of its own that picks among the node's addresses. */
+/** The function {@code sockaddr} picks among the node's addresses, by a pipeline in a small language of its own. */
 final class Sockaddr {
     private static final String TYPE = "sockaddr.IfAddr";
     private static final TemplateFunctionTable FUNCTIONS = functions();
@@ -113,7 +113,8 @@ final class Sockaddr {
         Comparator<Address> order = (_, _) -> 0;
         for (String key : TemplateStringFunctions.split(call, keys, ",", 8)) {
             Comparator<Address> next = switch (key.strip().replaceFirst("^[-+]", "")) {
-                case "address" -> Comparator.comparing(it -> Address.number(it.address()));
+                case "address" ->
+                    Comparator.comparing(it -> Address.parse(it.address()).getValue());
                 case "default" -> Comparator.comparing(it -> !it.isDefault());
                 case "name" -> Comparator.comparing(Address::name);
                 case "private" -> Comparator.comparing(it -> !it.isPrivate());

@@ -33,8 +33,6 @@ final class UpstreamVariables {
         int port = upstream.localBindPort();
         variables.put("NOMAD_UPSTREAM_IP_" + name, host);
         variables.put("NOMAD_UPSTREAM_PORT_" + name, String.valueOf(port));
-        variables.put(
-                "NOMAD_UPSTREAM_ADDR_" + name,
-                IpAddress.tryParse(host).map(it -> it.withPort(port)).orElse(host + ":" + port));
+        variables.put("NOMAD_UPSTREAM_ADDR_" + name, IpAddress.bracketed(host) + ":" + port);
     }
 }

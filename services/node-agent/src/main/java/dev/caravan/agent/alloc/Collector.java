@@ -28,7 +28,11 @@ record Collector(Surroundings surroundings, Map<AllocId, AllocRunner> runners) {
                 }
                 driver.tidy();
             } catch (IOException e) {
-                LOG.log(Level.DEBUG, "The {0} driver cannot collect now: {1}", driver.name(), e);
+                LOG.log(
+                        Level.DEBUG,
+                        "The {0} driver cannot collect now: {1}",
+                        driver.type().name(),
+                        e);
             }
         }
         for (AllocId stray : strays(surroundings.networks().owners())) {

@@ -94,7 +94,7 @@ final class Launches {
 
     TaskEnvironment environment() {
         TaskFolder folder = folder();
-        TaskFolders folders = driver.hasOwnRoot()
+        TaskFolders folders = driver.type().hasOwnRoot()
                 ? TaskFolders.ISOLATED
                 : new TaskFolders(
                         folder.allocation().shared().toString(),

@@ -7,6 +7,7 @@ import dev.caravan.agent.files.Owner;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.DispatchPayload;
@@ -76,7 +77,7 @@ record Setup(
         List<Task> tasks = state.group().tasks();
         boolean passable = false;
         for (Task task : tasks) {
-            passable |= !driverOf(task).hasOwnRoot() && !task.user().isEmpty();
+            passable |= !driverOf(task).type().hasOwnRoot() && !task.user().isEmpty();
         }
         state.tell(Words.event("Task Setup", "Building Task Directory"));
         surroundings
@@ -189,6 +190,8 @@ record Setup(
                 environment.interpolate(network.hostname()),
                 arguments,
                 allocation.allocatedResources().shared().ports(),
-                state.group().tasks().stream().anyMatch(task -> task.driver().equals("docker")));
+                state.group().tasks().stream()
+                        .flatMap(task -> DriverType.named(task.driver()).stream())
+                        .anyMatch(type -> type.networkNamespace() == DriverType.NetworkNamespace.HELD_BY_A_CONTAINER));
     }
 }

@@ -84,7 +84,7 @@ final class TaskScope extends Scope implements TaskContext {
 
     @Override
     public boolean hasOwnRoot() {
-        return launches.driver().hasOwnRoot();
+        return launches.driver().type().hasOwnRoot();
     }
 
     @Override

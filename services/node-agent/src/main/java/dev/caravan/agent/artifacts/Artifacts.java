@@ -8,6 +8,7 @@ import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Owner;
 import dev.caravan.agent.files.TaskFiles;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Artifact;
 import dev.caravan.workload.env.TaskEnvironment;
 import java.io.IOException;
@@ -101,8 +102,10 @@ public final class Artifacts implements Feature {
 
         private Owner owner() throws IOException, InterruptedException {
             if (task.task().user().isEmpty()) {
-                boolean isolated = task.hasOwnRoot() && !task.task().driver().equals("docker");
-                return isolated ? Owner.named("nobody").orElse(Owner.AGENT) : Owner.AGENT;
+                boolean asNobody = DriverType.named(task.task().driver())
+                        .filter(type -> type.defaultUser() == DriverType.DefaultUser.NOBODY)
+                        .isPresent();
+                return asNobody ? Owner.named("nobody").orElse(Owner.AGENT) : Owner.AGENT;
             }
             return task.owner()
                     .orElseThrow(() -> Unfit.job(

@@ -10,6 +10,7 @@ import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.network.NamespaceHolders;
 import dev.caravan.model.alloc.DriverNetwork;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
@@ -29,7 +30,6 @@ import java.util.stream.Collectors;
 
 /** Runs tasks as containers, and holds the networks of the groups that have one. */
 public final class DockerDriver implements Driver, NamespaceHolders {
-    public static final String NAME = "docker";
 
     private final Engine engine;
     private final Containers containers;
@@ -51,13 +51,8 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     }
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
-    public boolean hasOwnRoot() {
-        return true;
+    public DriverType type() {
+        return DriverType.DOCKER;
     }
 
     @Override
@@ -102,7 +97,7 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     @Override
     public CompletableFuture<?> prepare(Launch launch) {
         return inBackground(() -> {
-            ImageWish wish = ImageWish.of(new Config(launch.config()), settings);
+            ImageWish wish = ImageWish.of(new Config(type(), launch.config()), settings);
             if (wish.archive().isEmpty()) {
                 images.pull(wish, launch.progress());
             } else {
@@ -116,7 +111,7 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     public Run start(Launch launch) throws StartFailure, InterruptedException {
         String name = Containers.nameOf(launch.id());
         try {
-            var config = new Config(launch.config());
+            var config = new Config(type(), launch.config());
             ObjectNode request = ContainerRequest.of(launch, config, settings, coreMhz);
             long tries = Containers.tries(config);
             config.reportUnread(launch);
@@ -196,14 +191,15 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     }
 
     private Run run(Launch launch, JsonNode container) {
-        DriverNetwork network = new ContainerNetwork(launch, new Config(launch.config())).found(container);
+        var config = new Config(type(), launch.config());
+        DriverNetwork network = new ContainerNetwork(launch, config).found(container);
         return new ContainerRun(
                 engine,
                 containers,
                 new ContainerLogs(engine, launch, container, cursors),
                 container,
                 network,
-                launch.config().containsKey("cpuset_cpus"));
+                config.has("cpuset_cpus"));
     }
 
     private static String holderName(AllocId allocation) {

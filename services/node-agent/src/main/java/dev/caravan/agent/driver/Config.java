@@ -1,5 +1,8 @@
 package dev.caravan.agent.driver;
 
+import dev.caravan.model.driver.ConfigSchema;
+import dev.caravan.model.driver.ConfigSchema.Form;
+import dev.caravan.model.driver.DriverType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -10,26 +13,30 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A task's {@code config}, or a block in it, read by type. It remembers what was read, so the rest can be named. */
+/**
+ * A driver config reads a task's {@code config}, or a block in it, and remembers which keys were read. Asking for a key
+ * that the driver's schema lacks, or in another form than it declares, is a bug and throws.
+ */
 public final class Config {
     private final String place;
+    private final ConfigSchema schema;
     private final Map<?, ?> values;
     private final Set<String> read = new HashSet<>();
     private final List<Config> inner = new ArrayList<>();
 
-    public Config(Map<String, Object> values) {
-        this("", values);
+    public Config(DriverType driver, Map<String, Object> values) {
+        this("", driver.schema(), values);
     }
 
-    private Config(String place, Map<?, ?> values) {
+    private Config(String place, ConfigSchema schema, Map<?, ?> values) {
         this.place = place;
+        this.schema = schema;
         this.values = values;
     }
 
     /** Empty if the key is absent. */
     public String text(String key) throws StartFailure {
-        Object value = take(key);
-        return value == null ? "" : scalar(key, value);
+        return textOf(key, Form.STRING);
     }
 
     public String required(String key) throws StartFailure {
@@ -41,7 +48,7 @@ public final class Config {
     }
 
     public boolean flag(String key) throws StartFailure {
-        return switch (text(key)) {
+        return switch (textOf(key, Form.BOOL)) {
             case "true" -> true;
             case "false", "" -> false;
             default -> throw wrong(key, "must be true or false");
@@ -50,7 +57,7 @@ public final class Config {
 
     /** 0 if the key is absent. */
     public long number(String key) throws StartFailure {
-        String text = text(key);
+        String text = textOf(key, Form.NUMBER);
         try {
             return text.isEmpty() ? 0 : new BigDecimal(text).longValueExact();
         } catch (NumberFormatException | ArithmeticException e) {
@@ -60,7 +67,7 @@ public final class Config {
 
     public List<String> texts(String key) throws StartFailure {
         var texts = new ArrayList<String>();
-        for (Object each : items(key)) {
+        for (Object each : items(key, Form.STRINGS, Form.PORT_LABELS)) {
             texts.add(scalar(key, each));
         }
         return texts;
@@ -69,7 +76,7 @@ public final class Config {
     /** A map, which a job may also write as one or more blocks. */
     public Map<String, String> map(String key) throws StartFailure {
         var merged = new LinkedHashMap<String, String>();
-        for (Map<?, ?> block : maps(key)) {
+        for (Map<?, ?> block : maps(key, Form.MAP)) {
             for (var entry : block.entrySet()) {
                 merged.put(String.valueOf(entry.getKey()), scalar(key, entry.getValue()));
             }
@@ -78,11 +85,15 @@ public final class Config {
     }
 
     public List<Config> blocks(String key) throws StartFailure {
-        List<Config> blocks = maps(key).stream()
-                .map(each -> new Config(place + key + ".", each))
+        List<Config> blocks = maps(key, Form.BLOCK).stream()
+                .map(each -> new Config(place + key + ".", declared(key, Form.BLOCK), each))
                 .toList();
         inner.addAll(blocks);
         return blocks;
+    }
+
+    public boolean has(String key) {
+        return take(key, Form.values()) != null;
     }
 
     /** The keys that nothing has asked for. */
@@ -108,9 +119,9 @@ public final class Config {
         return StartFailure.lasting("config " + place + key + " " + problem);
     }
 
-    private List<Map<?, ?>> maps(String key) throws StartFailure {
+    private List<Map<?, ?>> maps(String key, Form form) throws StartFailure {
         var maps = new ArrayList<Map<?, ?>>();
-        for (Object each : items(key)) {
+        for (Object each : items(key, form)) {
             if (!(each instanceof Map<?, ?> map)) {
                 throw wrong(key, "must be a block");
             }
@@ -119,14 +130,28 @@ public final class Config {
         return maps;
     }
 
-    private List<?> items(String key) {
-        Object value = take(key);
+    private String textOf(String key, Form form) throws StartFailure {
+        Object value = take(key, form);
+        return value == null ? "" : scalar(key, value);
+    }
+
+    private List<?> items(String key, Form... forms) {
+        Object value = take(key, forms);
         return value instanceof List<?> list ? list : value == null ? List.of() : List.of(value);
     }
 
-    private @Nullable Object take(String key) {
+    private @Nullable Object take(String key, Form... forms) {
+        declared(key, forms);
         read.add(key);
         return values.get(key);
+    }
+
+    private ConfigSchema declared(String key, Form... forms) {
+        ConfigSchema declared = schema.keys().get(key);
+        if (declared == null || !List.of(forms).contains(declared.form())) {
+            throw new IllegalStateException("DriverType does not declare config " + place + key + " as " + forms[0]);
+        }
+        return declared;
     }
 
     private String scalar(String key, @Nullable Object value) throws StartFailure {

@@ -1,5 +1,6 @@
 package dev.caravan.agent.driver;
 
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.node.DriverInfo;
 import java.io.IOException;
@@ -10,13 +11,10 @@ import java.util.concurrent.CompletableFuture;
 
 /** One way to run tasks. Its runs outlive the agent, and are found again by their {@link RunId} alone. */
 public interface Driver {
-    String name();
+    DriverType type();
 
     /** Whether tasks can run now, and if not, why. Asked again every few seconds. */
     DriverInfo probe();
-
-    /** Whether a task has a root of its own, and so sees its folders at /alloc, /local and /secrets. */
-    boolean hasOwnRoot();
 
     /** The variables of the host that tasks get, and that their jobs can refer to. */
     default Map<String, String> inheritedVariables() {

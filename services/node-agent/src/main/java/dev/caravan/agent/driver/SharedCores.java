@@ -1,5 +1,6 @@
 package dev.caravan.agent.driver;
 
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.node.DriverInfo;
 import java.io.IOException;
@@ -32,7 +33,8 @@ public final class SharedCores {
     /** The same drivers by name, each of which now tells of its runs. */
     public static Map<String, Driver> among(Collection<? extends Driver> drivers, int cores) {
         var keeper = new SharedCores(cores);
-        return drivers.stream().collect(Collectors.toUnmodifiableMap(Driver::name, it -> new Watched(it, keeper)));
+        return drivers.stream()
+                .collect(Collectors.toUnmodifiableMap(it -> it.type().name(), it -> new Watched(it, keeper)));
     }
 
     private synchronized Run track(Launch launch, Run run) {
@@ -90,18 +92,13 @@ public final class SharedCores {
         }
 
         @Override
-        public String name() {
-            return driver.name();
+        public DriverType type() {
+            return driver.type();
         }
 
         @Override
         public DriverInfo probe() {
             return driver.probe();
-        }
-
-        @Override
-        public boolean hasOwnRoot() {
-            return driver.hasOwnRoot();
         }
 
         @Override

@@ -3,18 +3,14 @@ package dev.caravan.agent.linux;
 import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.node.DriverInfo;
 import java.util.List;
 import java.util.Optional;
 
 /** A process with namespaces and a root of its own, limits, and no privileges. */
-record ExecFlavor(String name, ProcessSettings.Isolated settings, Cgroups cgroups) implements Flavor {
+record ExecFlavor(DriverType type, ProcessSettings.Isolated settings, Cgroups cgroups) implements Flavor {
     private static final boolean MAY_ADMINISTER = Proc.mayAdminister();
-
-    @Override
-    public boolean hasOwnRoot() {
-        return true;
-    }
 
     @Override
     public DriverInfo probe() {
@@ -32,10 +28,10 @@ record ExecFlavor(String name, ProcessSettings.Isolated settings, Cgroups cgroup
     /** @param moreFolders of the host, which the program needs beside the system's */
     ProcessPlan plan(Launch launch, Config config, Program program, List<String> moreFolders)
             throws StartFailure, InterruptedException {
-        String prefix = "caravan.node." + name;
+        String prefix = "caravan.node." + type.name();
         Account account = Account.named(launch.user().isEmpty() ? "nobody" : launch.user());
         if (account.uid() == 0) {
-            throw StartFailure.lasting("the " + name + " driver does not run tasks as root: set another user");
+            throw StartFailure.lasting("the " + type + " driver does not run tasks as root: set another user");
         }
         account.requireAllowed(settings.denied(), prefix);
         return ProcessPlanBuilder.builder()

@@ -3,6 +3,7 @@ package dev.caravan.agent.linux;
 import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.node.DriverInfo;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,18 +22,13 @@ final class JavaFlavor implements Flavor {
     private @Nullable Jvm known;
 
     JavaFlavor(ProcessSettings settings, Cgroups cgroups) {
-        exec = new ExecFlavor("java", settings.java(), cgroups);
+        exec = new ExecFlavor(DriverType.JAVA, settings.java(), cgroups);
         chosenHome = settings.javaHome();
     }
 
     @Override
-    public String name() {
-        return exec.name();
-    }
-
-    @Override
-    public boolean hasOwnRoot() {
-        return true;
+    public DriverType type() {
+        return exec.type();
     }
 
     @Override

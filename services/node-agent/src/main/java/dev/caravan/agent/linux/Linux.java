@@ -4,6 +4,7 @@ import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.platform.Load;
 import dev.caravan.agent.platform.Machine;
 import dev.caravan.agent.platform.Platform;
+import dev.caravan.model.driver.DriverType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -27,7 +28,7 @@ public final class Linux implements Platform {
         launcher = new Launcher(folder, cgroups.refuge());
         drivers = Stream.of(
                         new RawExecFlavor(settings.rawExec(), cgroups),
-                        new ExecFlavor("exec", settings.exec(), cgroups),
+                        new ExecFlavor(DriverType.EXEC, settings.exec(), cgroups),
                         new JavaFlavor(settings, cgroups))
                 .<Driver>map(flavor -> new ProcessDriver(flavor, launcher, cgroups))
                 .toList();

@@ -7,6 +7,7 @@ import dev.caravan.agent.driver.Run;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.node.DriverInfo;
 import java.io.IOException;
@@ -20,18 +21,13 @@ import java.util.stream.Collectors;
 /** Runs tasks as processes, each under a supervisor. */
 record ProcessDriver(Flavor flavor, Launcher launcher, Cgroups cgroups) implements Driver {
     @Override
-    public String name() {
-        return flavor.name();
-    }
-
-    @Override
-    public boolean hasOwnRoot() {
-        return flavor.hasOwnRoot();
+    public DriverType type() {
+        return flavor.type();
     }
 
     @Override
     public Map<String, String> inheritedVariables() {
-        return hasOwnRoot() ? Map.of() : Inherited.VARIABLES;
+        return type().hasOwnRoot() ? Map.of() : Inherited.VARIABLES;
     }
 
     @Override
@@ -54,9 +50,9 @@ record ProcessDriver(Flavor flavor, Launcher launcher, Cgroups cgroups) implemen
     public Run start(Launch launch) throws StartFailure, InterruptedException {
         DriverInfo info = flavor.probe();
         if (!info.healthy()) {
-            throw StartFailure.lasting("the " + name() + " driver cannot run here: " + info.healthDescription());
+            throw StartFailure.lasting("the " + type() + " driver cannot run here: " + info.healthDescription());
         }
-        var config = new Config(launch.config());
+        var config = new Config(type(), launch.config());
         ProcessPlan plan = flavor.plan(launch, config);
         config.reportUnread(launch);
         String run = ProcessPlan.nameOf(launch.id());

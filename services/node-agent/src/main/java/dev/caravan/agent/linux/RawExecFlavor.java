@@ -3,6 +3,7 @@ package dev.caravan.agent.linux;
 import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.node.DriverInfo;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,13 +18,8 @@ record RawExecFlavor(ProcessSettings.RawExec settings, Cgroups cgroups) implemen
     private static final int HIGHEST_OOM_SCORE = 1000;
 
     @Override
-    public String name() {
-        return "raw_exec";
-    }
-
-    @Override
-    public boolean hasOwnRoot() {
-        return false;
+    public DriverType type() {
+        return DriverType.RAW_EXEC;
     }
 
     @Override

@@ -2,9 +2,11 @@ package dev.caravan.agent.mesh;
 
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.feature.TaskContext;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.connect.Upstream;
 import dev.caravan.model.mesh.MeshNeeds;
+import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.node.Node;
 import dev.caravan.workload.MeshRole;
 import dev.caravan.workload.Registration;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code consul connect proxy}, which carries TCP and gets its certificate and its peers from Consul's HTTP API.
+ * The built-in proxy is {@code consul connect proxy}, which carries TCP and gets its certificate and its peers from Consul's HTTP API.
  *
  * @param name Consul's program, as a path or a name on {@code PATH}
  */
@@ -83,15 +86,17 @@ record BuiltInProxy(String name) implements ProxyProgram {
     }
 
     private static String address(@Nullable Object host, @Nullable Object port) {
-        String text = String.valueOf(host);
-        return (text.contains(":") ? "[" + text + "]" : text) + ":" + port;
+        return IpAddress.bracketed(String.valueOf(host)) + ":" + port;
     }
 
-    /** Isolated if it can be: an exec task sees only the system's folders. */
+    /** Isolated drivers come first. Their tasks see only the system's folders of the host. */
     private static List<String> drivers(Path program) {
-        return program.startsWith("/usr") || program.startsWith("/bin")
-                ? List.of("exec", "raw_exec")
-                : List.of("raw_exec");
+        boolean inSystemFolder = program.startsWith("/usr") || program.startsWith("/bin");
+        return DriverType.ALL.stream()
+                .filter(type -> type.hostProgram() && (inSystemFolder || !type.hasOwnRoot()))
+                .sorted(Comparator.comparing(type -> !type.hasOwnRoot()))
+                .map(DriverType::name)
+                .toList();
     }
 
     private Optional<Path> program() {

@@ -131,7 +131,7 @@ public final class MeshFeature implements Feature {
                 .flatMap(written -> written.task(task.task().name()))
                 .filter(MeshTask::isStock)
                 .isPresent();
-        return stock && !task.task().driver().equals("docker") ? builtIn : envoy;
+        return stock && !task.task().driver().equals(MeshTask.STOCK_DRIVER.name()) ? builtIn : envoy;
     }
 
     private void sweep() {

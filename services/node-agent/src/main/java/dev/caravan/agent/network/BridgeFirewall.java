@@ -5,6 +5,7 @@ import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.NetworkStatus;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.net.IpAddress;
+import dev.caravan.model.net.IpRange;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
@@ -30,8 +31,8 @@ final class BridgeFirewall {
     /** The group must not be admitted already. A port is mapped only to an address of its own family. */
     void admit(AllocId allocation, List<AllocatedPort> ports, NetworkStatus group)
             throws IOException, InterruptedException {
-        for (String subnet : settings.bridgeSubnets()) {
-            Iptables iptables = Iptables.ofSubnet(subnet);
+        for (IpRange subnet : settings.bridgeSubnets()) {
+            Iptables iptables = Iptables.of(subnet);
             IpAddress address = iptables == Iptables.V6 ? group.addressIpv6() : group.address();
             List<AllocatedPort> own = portsOf(iptables, ports);
             apply(

@@ -4,6 +4,7 @@ import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.json.Digest;
 import dev.caravan.model.net.IpAddress;
+import dev.caravan.model.net.IpRange;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,7 +29,7 @@ final class BridgeRules {
 
     private BridgeRules() {}
 
-    static List<Shared> shared(String bridge, String subnet) {
+    static List<Shared> shared(String bridge, IpRange subnet) {
         var rules = new ArrayList<>(List.of(
                 // Docker sets FORWARD to drop.
                 new Shared("filter", "FORWARD -o %s -d %s -j ACCEPT".formatted(bridge, subnet)),
@@ -42,7 +43,7 @@ final class BridgeRules {
                         "nat",
                         "POSTROUTING -s %s -o %s -m conntrack --ctstate DNAT -j MASQUERADE"
                                 .formatted(subnet, bridge))));
-        if (Iptables.ofSubnet(subnet) == Iptables.V4) {
+        if (!subnet.isIpv6()) {
             rules.add(new Shared("nat", "POSTROUTING -s 127.0.0.0/8 -o %s -j MASQUERADE".formatted(bridge)));
             // A port on loopback needs route_localnet, which by itself would open the node's loopback to the groups.
             rules.add(new Shared(

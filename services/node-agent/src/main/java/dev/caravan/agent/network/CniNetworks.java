@@ -75,8 +75,8 @@ record CniNetworks(NetworkSettings settings) {
                 .put("type", "host-local")
                 .put("dataDir", settings.leases().toString());
         settings.bridgeSubnets().forEach(subnet -> {
-            ipam.withArrayProperty("ranges").addArray().addObject().put("subnet", subnet);
-            ipam.withArrayProperty("routes").addObject().put("dst", subnet.contains(":") ? "::/0" : "0.0.0.0/0");
+            ipam.withArrayProperty("ranges").addArray().addObject().put("subnet", subnet.toString());
+            ipam.withArrayProperty("routes").addObject().put("dst", subnet.isIpv6() ? "::/0" : "0.0.0.0/0");
         });
         return list;
     }

@@ -1,6 +1,7 @@
 package dev.caravan.agent.network;
 
 import dev.caravan.model.net.IpAddress;
+import dev.caravan.model.net.IpRange;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,8 +35,8 @@ enum Iptables {
         return address.isIpv6() ? V6 : V4;
     }
 
-    static Iptables ofSubnet(String subnet) {
-        return subnet.contains(":") ? V6 : V4;
+    static Iptables of(IpRange subnet) {
+        return subnet.isIpv6() ? V6 : V4;
     }
 
     void apply(Batch... batches) throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package dev.caravan.agent.network;
 
+import dev.caravan.model.net.IpRange;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -14,7 +15,7 @@ public record NetworkSettings(
         List<Path> pluginFolders,
         Path configFolder,
         String bridgeName,
-        List<String> bridgeSubnets,
+        List<IpRange> bridgeSubnets,
         boolean hairpin,
         Path namespaces,
         Path leases) {}

@@ -96,7 +96,7 @@ final class Fingerprint {
                 settings.minDynamicPort(),
                 settings.maxDynamicPort());
         var probed = new TreeMap<String, DriverInfo>();
-        drivers.forEach(driver -> probed.put(driver.name(), driver.probe()));
+        drivers.forEach(driver -> probed.put(driver.type().name(), driver.probe()));
         askConsul();
         Map<String, String> attributes = attributes(address, resources);
         probed.values().forEach(driver -> attributes.putAll(driver.attributes()));

@@ -1,5 +1,6 @@
 package dev.caravan.agent.node;
 
+import dev.caravan.model.net.IpRange;
 import dev.caravan.model.net.PortRanges;
 import dev.caravan.model.node.HostVolume;
 import dev.caravan.model.node.ReservedResources;
@@ -29,7 +30,7 @@ public record NodeSettings(
         boolean consulRequired) {
 
     /** The addresses on an interface, or in a range, or both. */
-    public record HostNetwork(Optional<String> device, Optional<Cidr> cidr, PortRanges reservedPorts) {}
+    public record HostNetwork(Optional<String> device, Optional<IpRange> cidr, PortRanges reservedPorts) {}
 
     public NodeSettings {
         if (minDynamicPort < 1 || minDynamicPort > maxDynamicPort || maxDynamicPort > 65_535) {

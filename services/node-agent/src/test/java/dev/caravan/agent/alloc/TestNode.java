@@ -37,6 +37,7 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.net.IpAddress;
+import dev.caravan.model.net.IpRange;
 import dev.caravan.model.node.ConsulAgent;
 import dev.caravan.model.node.HostVolume;
 import dev.caravan.model.node.Node;
@@ -108,12 +109,12 @@ public final class TestNode implements AutoCloseable {
                 data.resolve("docker"),
                 1000);
         Stream.concat(platform.drivers().stream(), Stream.of(docker))
-                .forEach(driver -> drivers.put(driver.name(), driver));
+                .forEach(driver -> drivers.put(driver.type().name(), driver));
         var network = new NetworkSettings(
                 List.of(Path.of("/opt/cni/bin"), Path.of("/usr/lib/cni")),
                 data.resolve("cni"),
                 "caravan-test",
-                List.of("172.26.96.0/24"),
+                List.of(IpRange.parse("172.26.96.0/24")),
                 false,
                 Path.of("/run/netns"),
                 data.resolve("leases"));

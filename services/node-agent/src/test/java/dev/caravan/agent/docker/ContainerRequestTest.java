@@ -16,6 +16,7 @@ import dev.caravan.agent.files.AllocFolder;
 import dev.caravan.agent.files.TaskFolder;
 import dev.caravan.jobspec.ReadJob;
 import dev.caravan.model.alloc.AllocatedPort;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
@@ -131,7 +132,9 @@ class ContainerRequestTest {
     }
 
     private static Config config(ReadJob job) {
-        return new Config(job.job().taskGroups().getFirst().tasks().getFirst().config());
+        return new Config(
+                DriverType.DOCKER,
+                job.job().taskGroups().getFirst().tasks().getFirst().config());
     }
 
     private JsonNode request(Config config, DockerSettings settings) throws StartFailure, IOException {

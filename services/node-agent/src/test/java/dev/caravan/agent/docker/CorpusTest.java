@@ -19,6 +19,7 @@ import dev.caravan.jobspec.JobFiles;
 import dev.caravan.jobspec.JobSource;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
@@ -121,7 +122,7 @@ class CorpusTest {
 
     private void convert(String place, Launch launch) throws IOException {
         tasks++;
-        var config = new Config(launch.config());
+        var config = new Config(DriverType.DOCKER, launch.config());
         try {
             assertThat(ContainerRequest.of(launch, config, CONSENTING, 2000)
                             .path("Image")

@@ -104,7 +104,8 @@ public abstract class DriverContract {
     void aReservedCoreIsItsTasksAloneUntilThatEnds() throws Exception {
         needsLimits();
         assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "needs two cores");
-        Driver driver = SharedCores.among(List.of(driver()), 2).get(driver().name());
+        Driver driver =
+                SharedCores.among(List.of(driver()), 2).get(driver().type().name());
         String config = baseConfig() + TestTask.shell(IDLE);
 
         Run sharing = new TestTask(driver, data, config).ready();

@@ -35,8 +35,8 @@ public final class TestTask {
     /** @param config the inside of the {@code config} block */
     public TestTask(Driver driver, Path data, String config) throws IOException {
         this.driver = driver;
-        Task task = Jobs.batch(
-                        "task \"main\" {\n driver = \"%s\"\n config {\n%s\n}\n}".formatted(driver.name(), config))
+        Task task = Jobs.batch("task \"main\" {\n driver = \"%s\"\n config {\n%s\n}\n}"
+                        .formatted(driver.type().name(), config))
                 .taskGroups()
                 .getFirst()
                 .tasks()

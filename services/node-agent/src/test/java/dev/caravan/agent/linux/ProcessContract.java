@@ -42,7 +42,7 @@ abstract class ProcessContract extends DriverContract {
 
     Driver driver(String wanted) {
         return linux.drivers().stream()
-                .filter(it -> it.name().equals(wanted))
+                .filter(it -> it.type().name().equals(wanted))
                 .findFirst()
                 .orElseThrow();
     }

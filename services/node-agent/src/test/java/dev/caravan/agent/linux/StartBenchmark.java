@@ -27,7 +27,7 @@ class StartBenchmark {
     void measure(@TempDir Path data) throws Exception {
         try (var linux = new Linux(data.resolve("run"), ProcessSettings.usual(true))) {
             for (Driver driver : linux.drivers()) {
-                if (!driver.name().equals("java")) {
+                if (!driver.type().name().equals("java")) {
                     Needs.driver(driver);
                     measure(linux, driver, data);
                 }
@@ -70,6 +70,6 @@ class StartBenchmark {
         List<Double> sorted = millis.stream().sorted().toList();
         System.out.printf(
                 "%-8s %d tasks: start p50 %.1f ms, p99 %.1f ms; helpers %d kB (PSS) a task%n",
-                driver.name(), TASKS, sorted.get(TASKS / 2), sorted.get(TASKS * 99 / 100), helpersKb / TASKS);
+                driver.type().name(), TASKS, sorted.get(TASKS / 2), sorted.get(TASKS * 99 / 100), helpersKb / TASKS);
     }
 }

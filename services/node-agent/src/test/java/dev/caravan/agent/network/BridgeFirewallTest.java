@@ -12,6 +12,7 @@ import dev.caravan.agent.network.GroupNetworks.Joined;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.net.IpAddress;
+import dev.caravan.model.net.IpRange;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -189,7 +190,7 @@ class BridgeFirewallTest {
                 List.of(Path.of("/opt/cni/bin"), Path.of("/usr/lib/cni")),
                 data.resolve("cni"),
                 "caravan-rules",
-                List.of("172.26.98.0/24", "fd00:ca:98::/64"),
+                List.of(IpRange.parse("172.26.98.0/24"), IpRange.parse("fd00:ca:98::/64")),
                 true,
                 Path.of("/run/netns"),
                 data.resolve("leases"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.net.IpAddress;
+import dev.caravan.model.net.IpRange;
 import dev.caravan.model.net.PortRanges;
 import dev.caravan.model.node.ReservedResources;
 import java.io.IOException;
@@ -74,10 +75,10 @@ class NodeTest {
         var named = Map.of(
                 "private",
                         new NodeSettings.HostNetwork(
-                                Optional.empty(), Optional.of(Cidr.parse("10.0.0.0/8")), PortRanges.NONE),
+                                Optional.empty(), Optional.of(IpRange.parse("10.0.0.0/8")), PortRanges.NONE),
                 "six",
                         new NodeSettings.HostNetwork(
-                                Optional.of("eth0"), Optional.of(Cidr.parse("2001:db8::/32")), PortRanges.NONE),
+                                Optional.of("eth0"), Optional.of(IpRange.parse("2001:db8::/32")), PortRanges.NONE),
                 "absent", new NodeSettings.HostNetwork(Optional.of("wg0"), Optional.empty(), PortRanges.NONE));
 
         assertThat(offered(DEVICES, "lo", null, named))

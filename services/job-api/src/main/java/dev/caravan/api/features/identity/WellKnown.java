@@ -8,9 +8,6 @@ import dev.caravan.api.features.keys.SigningKeys;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.keys.SigningKey;
 import dev.caravan.model.kind.Kind;
-import java.math.BigInteger;
-import java.security.interfaces.RSAPublicKey;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 

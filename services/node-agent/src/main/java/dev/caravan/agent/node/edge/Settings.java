@@ -4,10 +4,10 @@ import dev.caravan.agent.alloc.Patience;
 import dev.caravan.agent.feature.ConsulTls;
 import dev.caravan.agent.network.NetworkSettings;
 import dev.caravan.agent.node.AgentSettings;
-import dev.caravan.agent.node.Cidr;
 import dev.caravan.agent.node.NodeSettings;
 import dev.caravan.agent.platform.edge.DriverSettings;
 import dev.caravan.agent.platform.edge.DriversConfig;
+import dev.caravan.model.net.IpRange;
 import dev.caravan.model.net.PortRanges;
 import dev.caravan.model.node.HostVolume;
 import dev.caravan.model.node.ReservedResources;
@@ -55,7 +55,8 @@ final class Settings {
                         name,
                         new NodeSettings.HostNetwork(
                                 each.device(),
-                                each.cidr().map(text -> parsed("host-networks." + name + ".cidr", text, Cidr::parse)),
+                                each.cidr()
+                                        .map(text -> parsed("host-networks." + name + ".cidr", text, IpRange::parse)),
                                 parsed(
                                         "host-networks." + name + ".reserved-ports",
                                         each.reservedPorts().orElse(""),
@@ -96,13 +97,16 @@ final class Settings {
 
     private static NetworkSettings network(NodeConfig config) {
         NodeConfig.Bridge bridge = config.bridge();
-        parsed("bridge.subnet", bridge.subnet(), Cidr::parse);
-        bridge.subnetIpv6().ifPresent(text -> parsed("bridge.subnet-ipv6", text, Cidr::parse));
         return new NetworkSettings(
                 Arrays.stream(config.cni().path().split(":", -1)).map(Path::of).toList(),
                 config.cni().configDir(),
                 bridge.name(),
-                Stream.concat(Stream.of(bridge.subnet()), bridge.subnetIpv6().stream())
+                Stream.concat(
+                                Stream.of(parsed("bridge.subnet", bridge.subnet(), IpRange::parse)),
+                                bridge
+                                        .subnetIpv6()
+                                        .map(text -> parsed("bridge.subnet-ipv6", text, IpRange::parse))
+                                        .stream())
                         .toList(),
                 bridge.hairpin(),
                 Path.of("/run/netns"),

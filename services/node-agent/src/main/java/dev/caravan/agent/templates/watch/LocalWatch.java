@@ -68,11 +68,7 @@ final class LocalWatch {
             for (InterfaceAddress address : each.getInterfaceAddresses()) {
                 found.add(Map.of(
                         "Name", each.getName(),
-                        "Address",
-                                IpAddress.of(address.getAddress()
-                                                .getHostAddress()
-                                                .replaceFirst("%.*", ""))
-                                        .toString(),
+                        "Address", new IpAddress(address.getAddress()).toString(),
                         "Bits", address.getNetworkPrefixLength(),
                         "Flags", flags.replaceFirst("\\|$", ""),
                         "Default",

@@ -10,6 +10,7 @@ import dev.caravan.api.plumbing.acl.PolicyReader;
 import dev.caravan.api.plumbing.acl.VariableCapability;
 import dev.caravan.api.plumbing.acl.routes.Rule.Subject;
 import dev.caravan.api.plumbing.acl.routes.Rule.Trait;
+import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.GroupOutline;
@@ -118,7 +119,7 @@ final class Needs {
         return any(Capability.ALLOC_EXEC)
                 .about(allocation)
                 .and(
-                        "and alloc-node-exec for a raw_exec task",
+                        "and alloc-node-exec for a task without isolation",
                         ask -> ask.access().may(ask.namespace(), Capability.ALLOC_NODE_EXEC)
                                 || isIsolated(ask, new AllocId(allocation.id().apply(ask))))
                 .with(Trait.ACTS)
@@ -142,8 +143,7 @@ final class Needs {
                 .filter(it -> it.name().equals(ask.parameter().apply("task")))
                 .toList();
         return !tasks.isEmpty()
-                && (named.isEmpty() ? tasks : named)
-                        .stream().noneMatch(it -> it.driver().equals("raw_exec"));
+                && (named.isEmpty() ? tasks : named).stream().allMatch(it -> DriverType.isIsolated(it.driver()));
     }
 
     private static boolean somewhere(Ask ask, Capability[] enough) {

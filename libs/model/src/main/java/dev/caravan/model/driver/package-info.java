@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.driver;
+
+import org.jspecify.annotations.NullMarked;

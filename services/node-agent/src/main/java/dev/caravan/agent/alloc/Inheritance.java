@@ -8,6 +8,7 @@ import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.KeptData;
 import dev.caravan.events.internal.DiskTransfer;
 import dev.caravan.events.internal.JobApiClient;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.EphemeralDisk;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.function.Function;
  */
 record Inheritance(AllocScope scope, Function<AllocId, Optional<AllocState>> local) implements Hook {
     /** What has been received whole, so that a new agent does not fetch it over what it has moved already. */
+    @Format("disk-received")
     record Received() {}
 
     private static final String EVENT = "Task Setup";
@@ -108,9 +110,11 @@ record Inheritance(AllocScope scope, Function<AllocId, Optional<AllocState>> loc
     private void fetch(AllocId holder) throws IOException, InterruptedException {
         var incoming = new AllocFolder(scope.surroundings.store().scratch(scope.state.id(), ""));
         try {
-            if (scope.recall(Received.class).isEmpty()) {
+            // The note says nothing but that it was written, so a damaged one is as good as a whole one.
+            if (scope.recall(Received.class).isAbsent()) {
                 scope.tell(EVENT, "Waiting for the data of allocation " + holder + ", on another node");
                 receive(holder, incoming);
+                Disk.syncTree(incoming.root());
                 scope.remember(new Received());
             }
             KeptData.move(incoming, scope.folder());

@@ -4,6 +4,7 @@ import dev.caravan.agent.alloc.store.Notes;
 import dev.caravan.agent.driver.GroupNetwork;
 import dev.caravan.agent.feature.Context;
 import dev.caravan.agent.feature.Host;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.CheckResult;
@@ -89,8 +90,13 @@ abstract sealed class Scope implements Context permits AllocScope, TaskScope {
     }
 
     @Override
-    public <T extends Record> Optional<T> recall(Class<T> type) {
-        return notes.load(type);
+    public <T extends Record> Stored<T> recall(Class<T> type) {
+        return notes.load(
+                type,
+                name -> tell(
+                        NOTE_DAMAGED,
+                        "The agent's note \"" + name
+                                + "\" was damaged and has been set aside. The agent rebuilds what it held"));
     }
 
     abstract Optional<GroupNetworks.Joined> joined();

@@ -7,8 +7,11 @@ import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Owner;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.model.driver.DriverType;
+import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Artifact;
 import dev.caravan.workload.env.TaskEnvironment;
 import java.io.IOException;
@@ -20,6 +23,7 @@ import java.util.Optional;
 /** Fetches a task's artifacts in their order, before its first start. A restart fetches only those that failed. */
 public final class Artifacts implements Feature {
     /** How many of a task's artifacts are in place. They cannot change within an allocation. */
+    @Format("artifacts-fetched")
     record Fetched(int count) {}
 
     private static final String FAILED = "Failed Artifact Download";
@@ -44,11 +48,23 @@ public final class Artifacts implements Feature {
         @Override
         public void prepare() throws HookFailure, IOException, InterruptedException {
             List<Artifact> all = task.task().artifacts();
-            for (int next = task.recall(Fetched.class).map(Fetched::count).orElse(0); next < all.size(); next++) {
+            Stored<Fetched> note = task.recall(Fetched.class);
+            if (note.damaged() && hasStarted()) {
+                // A start proves that all were in place, and to fetch them again would undo the task's changes to them.
+                task.remember(new Fetched(all.size()));
+                return;
+            }
+            for (int next = note.value().map(Fetched::count).orElse(0); next < all.size(); next++) {
                 task.tell("Downloading Artifacts", "Client is downloading artifacts");
                 fetchOrFail(all.get(next));
                 task.remember(new Fetched(next + 1));
             }
+        }
+
+        private boolean hasStarted() {
+            TaskState state =
+                    task.workload().allocation().taskStates().get(task.task().name());
+            return state != null && state.startedAt() != null;
         }
 
         private void fetchOrFail(Artifact artifact) throws HookFailure, IOException, InterruptedException {
@@ -93,6 +109,7 @@ public final class Artifacts implements Feature {
                             artifact.getterInsecure(),
                             limits)
                     .into(work);
+            Disk.syncTree(tree);
             if (asFile) {
                 installation.asFile(tree);
             } else {

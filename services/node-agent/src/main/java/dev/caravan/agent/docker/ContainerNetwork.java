@@ -10,6 +10,7 @@ import dev.caravan.agent.driver.NameFiles;
 import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.DriverNetwork;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Dns;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 /** A container's network: what is asked of Docker, and what is found once it runs. */
 record ContainerNetwork(Launch launch, Config config) {
     /** Goes with the container as a label, since an agent that adopts it may no longer be able to work it out. */
+    @Format("docker-network-label")
     record Notes(boolean advertiseIpv6, Map<String, Integer> portMap) {
         static final Notes NONE = new Notes(false, Map.of());
     }

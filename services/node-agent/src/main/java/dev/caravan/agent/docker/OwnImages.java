@@ -2,6 +2,7 @@ package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.json.Digest;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
@@ -25,6 +26,7 @@ final class OwnImages {
         void run() throws IOException;
     }
 
+    @Format("docker-pulled-image")
     record Image(String reference, String id) {}
 
     private final Engine engine;

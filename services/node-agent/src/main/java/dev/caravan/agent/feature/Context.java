@@ -1,6 +1,7 @@
 package dev.caravan.agent.feature;
 
 import dev.caravan.agent.driver.GroupNetwork;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.CheckResult;
 import dev.caravan.model.id.CheckKey;
@@ -15,6 +16,9 @@ import java.util.Optional;
 
 /** What a hook can know and do, of an allocation or of a task. Any thread may call it, and answers are of the moment. */
 public interface Context {
+    /** The type of the event that tells of a damaged note. */
+    String NOTE_DAMAGED = "Note Damaged";
+
     Host host();
 
     Node node();
@@ -50,9 +54,12 @@ public interface Context {
     /** A task also finds what was provided for its allocation. */
     <T> Optional<T> find(Class<T> type);
 
-    /** Saves a small note, one of each type, in a file that only the agent reads. It lasts until the allocation ends. */
+    /**
+     * Saves a small note, one of each type, in a file that only the agent reads. It lasts until the allocation ends,
+     * through a power cut too, so sync the files that it vouches for first. Its type needs a {@code @Format} name.
+     */
     void remember(Record note) throws IOException;
 
-    /** Nothing if there is no such note, or it is damaged. */
-    <T extends Record> Optional<T> recall(Class<T> type);
+    /** A damaged note is set aside and told as an event. The caller must then do what is safe whatever it held. */
+    <T extends Record> Stored<T> recall(Class<T> type);
 }

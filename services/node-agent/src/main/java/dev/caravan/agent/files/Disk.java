@@ -14,11 +14,17 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes that a kill cannot leave half done, and other chores in the agent's own folders. */
 public final class Disk {
     private static final String DRAFT = ".new";
+    private static final int SYNCS_AT_ONCE = 16;
 
     private Disk() {}
 
@@ -30,8 +36,31 @@ public final class Disk {
     /** Replaces a file whole, and returns once that would survive a power cut. */
     public static void replaceDurably(Path file, byte[] content) throws IOException {
         replace(file, content, true);
-        try (var folder = FileChannel.open(file.resolveSibling("."))) {
-            folder.force(true);
+        sync(file.resolveSibling("."));
+    }
+
+    /** Returns once a file's content, or the names in a folder, would survive a power cut. */
+    public static void sync(Path path) throws IOException {
+        try (var channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+
+    /** Syncs every file of a folder that no task can reach. Syncs that run together share a commit of the journal. */
+    public static void syncTree(Path root) throws IOException, InterruptedException {
+        try (Stream<Path> tree = Files.walk(root);
+                var threads = Executors.newFixedThreadPool(SYNCS_AT_ONCE)) {
+            List<Callable<Path>> syncs = tree.filter(path -> Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS))
+                    .<Callable<Path>>map(file -> () -> {
+                        sync(file);
+                        return file;
+                    })
+                    .toList();
+            for (Future<Path> done : threads.invokeAll(syncs)) {
+                done.get();
+            }
+        } catch (ExecutionException e) {
+            throw new IOException("a file cannot be written to disk: " + e.getCause(), e);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.caravan.agent.files;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -82,13 +83,14 @@ public final class OpenFolder implements AutoCloseable {
         return stream.newByteChannel(name, Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
     }
 
-    /** Makes a file that only the agent can read so far. */
+    /** Makes a file that only the agent can read so far. It is synced, since a note may come to vouch for it. */
     void create(Path name, InputStream content) throws IOException {
-        try (var out = Channels.newOutputStream(stream.newByteChannel(
+        try (var file = (FileChannel) stream.newByteChannel(
                 name,
                 Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS),
-                PosixFilePermissions.asFileAttribute(permissions(0600))))) {
-            content.transferTo(out);
+                PosixFilePermissions.asFileAttribute(permissions(0600)))) {
+            content.transferTo(Channels.newOutputStream(file));
+            file.force(false);
         }
     }
 

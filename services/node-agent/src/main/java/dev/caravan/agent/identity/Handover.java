@@ -3,11 +3,14 @@ package dev.caravan.agent.identity;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.files.Owner;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.routine.Backoff;
+import dev.caravan.model.format.Format;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -17,12 +20,17 @@ import java.util.Set;
  */
 public final class Handover {
     /** A block's {@code change_mode} and {@code change_signal}. */
-    public record Reaction(String mode, String signal, String reason) {}
+    public record Reaction(String mode, String signal, String reason) {
+        boolean tellsTask() {
+            return mode.matches("restart|signal");
+        }
+    }
 
     public interface Change {
         void make() throws IOException, InterruptedException;
     }
 
+    @Format("token-changes-owed")
     record Owed(Set<Reaction> reactions) {}
 
     private static final int OWNER_ONLY = 0600;
@@ -32,9 +40,14 @@ public final class Handover {
     private final Set<Reaction> owed = new HashSet<>();
     private final Object paying = new Object();
 
-    Handover(TaskContext task) {
+    /** @param possible all that the task's tokens can ask for, which count as owed if the note is damaged */
+    Handover(TaskContext task, List<Reaction> possible) {
         this.task = task;
-        task.recall(Owed.class).ifPresent(note -> owed.addAll(note.reactions()));
+        Stored<Owed> note = task.recall(Owed.class);
+        note.value().ifPresent(saved -> owed.addAll(saved.reactions()));
+        if (note.damaged()) {
+            possible.stream().filter(Reaction::tellsTask).forEach(owed::add);
+        }
     }
 
     /** Under a root of its own a task's user need not be the host's, and the allocation's folder is the guard. */
@@ -49,7 +62,7 @@ public final class Handover {
 
     public void replace(Reaction reaction, Change change) throws IOException, InterruptedException {
         synchronized (this) {
-            if (reaction.mode().matches("restart|signal") && owed.add(reaction)) {
+            if (reaction.tellsTask() && owed.add(reaction)) {
                 save();
             }
             change.make();

@@ -8,6 +8,7 @@ import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.routine.Backoff;
 import dev.caravan.agent.routine.Routine;
 import dev.caravan.events.internal.IdentityRequest;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Identity;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 
 /** Gives a task the identities that it asks for in its environment or as files, and renews those that expire. */
 final class IdentityHook implements TaskHook {
+    @Format("workload-identities")
     record Held(Map<String, Token> tokens) {}
 
     /** An {@code identity} block that shows its token to the task. */
@@ -52,13 +54,15 @@ final class IdentityHook implements TaskHook {
     IdentityHook(TaskContext task, Signer signer) {
         this.task = task;
         this.signer = signer;
-        handover = new Handover(task);
+
         shown = Stream.concat(Stream.ofNullable(task.task().identity()), task.task().identities().stream())
                 .filter(block -> block.env() || block.file())
                 .map(block -> new Shown(
                         block.name().isEmpty() ? IdentityRequest.DEFAULT : block.name(), block, new Routine()))
                 .toList();
-        task.recall(Held.class).ifPresent(held -> tokens.putAll(held.tokens()));
+        handover = new Handover(task, possibleReactions());
+        // If the note is damaged, each token is fetched anew and handed over as at a renewal.
+        task.recall(Held.class).value().ifPresent(held -> tokens.putAll(held.tokens()));
         task.provide(Signer.class, signer);
         task.provide(Handover.class, handover);
         task.provide(TaskIdentity.class, new KeptIdentity(signer, IdentityRequest.DEFAULT));
@@ -117,6 +121,17 @@ final class IdentityHook implements TaskHook {
     @Override
     public void close(Closing why) {
         shown.forEach(identity -> identity.renewal().stop());
+    }
+
+    private List<Handover.Reaction> possibleReactions() {
+        String reason = "A token may have been replaced";
+        return Stream.concat(
+                        shown.stream()
+                                .map(Shown::block)
+                                .map(it -> new Handover.Reaction(it.changeMode(), it.changeSignal(), reason)),
+                        Stream.ofNullable(task.task().vault())
+                                .map(it -> new Handover.Reaction(it.changeMode(), it.changeSignal(), reason)))
+                .toList();
     }
 
     private void startRenewing(Shown identity) {

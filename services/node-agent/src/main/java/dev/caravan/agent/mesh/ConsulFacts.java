@@ -1,6 +1,7 @@
 package dev.caravan.agent.mesh;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.caravan.model.format.Format;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -13,6 +14,7 @@ import java.util.regex.Pattern;
  * @param connectionLimit how many HTTP connections it takes from one address; 0 for any number
  * @param envoyVersions those that it says it supports
  */
+@Format("mesh-consul-facts")
 record ConsulFacts(
         String version,
         boolean connect,

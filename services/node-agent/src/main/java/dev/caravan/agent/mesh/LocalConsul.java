@@ -3,13 +3,12 @@ package dev.caravan.agent.mesh;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.checks.ConsulAgentClient;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.mesh.relay.Target;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +29,7 @@ final class LocalConsul {
         this.client = client;
         this.settings = settings;
         this.file = file;
-        try {
-            facts = Json.read(Files.readAllBytes(file), ConsulFacts.class);
-        } catch (IOException | UncheckedIOException neverSeen) {
-            facts = null;
-        }
+        facts = Stored.read(file, ConsulFacts.class).value().orElse(null);
         aim();
     }
 

@@ -1,6 +1,7 @@
 package dev.caravan.agent.mesh;
 
 import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.feature.Context;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.Host;
 import dev.caravan.agent.feature.TaskContext;
@@ -57,7 +58,11 @@ final class Mesh implements AutoCloseable {
         String secret = null;
         while (secret == null) {
             try {
-                secret = tokens.obtain(task.allocation().id(), task.folder(), services);
+                secret = tokens.obtain(
+                        task.allocation().id(),
+                        task.folder(),
+                        services,
+                        damage -> task.tell(Context.NOTE_DAMAGED, damage));
             } catch (IOException e) {
                 String what = "Consul gave no token for " + String.join(", ", services) + ": " + e.getMessage();
                 if (e instanceof ConsulAgentClient.Refused refused && refused.status() == 403) {

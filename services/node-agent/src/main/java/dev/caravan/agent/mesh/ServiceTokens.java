@@ -2,21 +2,22 @@ package dev.caravan.agent.mesh;
 
 import dev.caravan.agent.checks.ConsulAgentClient;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.files.TaskFolder;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.json.Digest;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /**
  * Consul tokens that each let one task act as one service. A token's ids are chosen and saved here before Consul hears
@@ -24,6 +25,7 @@ import java.util.UUID;
  */
 final class ServiceTokens {
     /** @param owner the allocation's folder: once that has gone, so has any use for the token */
+    @Format("mesh-service-token")
     private record Token(String accessor, String secret, String owner) {}
 
     private static final System.Logger LOG = System.getLogger(ServiceTokens.class.getName());
@@ -38,10 +40,22 @@ final class ServiceTokens {
         this.folder = folder;
     }
 
-    /** The token's secret. Each start of a task gets the same one, unless someone has deleted it. */
-    String obtain(AllocId allocation, TaskFolder task, List<String> services) throws IOException, InterruptedException {
+    /**
+     * Returns the token's secret. Each start of a task gets the same one, unless someone has deleted it.
+     *
+     * @param onDamage gets the text of an event if the saved token is lost, and so replaced
+     */
+    String obtain(AllocId allocation, TaskFolder task, List<String> services, Consumer<String> onDamage)
+            throws IOException, InterruptedException {
         Path file = fileOf(allocation, task);
-        Optional<Token> saved = load(file);
+        String description = "Caravan: task " + task.task() + " of allocation " + allocation;
+        Stored<Token> stored = Stored.read(file, Token.class);
+        if (stored.damaged()) {
+            onDamage.accept(
+                    "The agent's note of the task's Consul token was damaged, so the task gets a new token. Delete the older one, which Consul describes as \""
+                            + description + "\"");
+        }
+        Optional<Token> saved = stored.value();
         Token token = saved.orElseGet(() -> new Token(
                 UUID.randomUUID().toString(),
                 UUID.randomUUID().toString(),
@@ -54,7 +68,7 @@ final class ServiceTokens {
         var request = Map.of(
                 "AccessorID", token.accessor(),
                 "SecretID", token.secret(),
-                "Description", "Caravan: task " + task.task() + " of allocation " + allocation,
+                "Description", description,
                 "ServiceIdentities",
                         services.stream()
                                 .map(name -> Map.of("ServiceName", name))
@@ -88,7 +102,7 @@ final class ServiceTokens {
     void sweep() throws InterruptedException {
         try {
             for (Path file : Disk.list(folder, "*.{token,ended}")) {
-                Token token = load(file).orElse(null);
+                Token token = Stored.read(file, Token.class).value().orElse(null);
                 if (token != null && (file.toString().endsWith(ENDED) || Files.notExists(Path.of(token.owner())))) {
                     if (exists(token)) {
                         consul.delete("/v1/acl/token/" + token.accessor());
@@ -97,7 +111,7 @@ final class ServiceTokens {
                 }
             }
         } catch (IOException e) {
-            LOG.log(Level.DEBUG, "Cannot delete a Consul token yet: {0}", e);
+            LOG.log(Level.DEBUG, "Cannot delete a Consul token yet: {0}", e.toString());
         }
     }
 
@@ -116,13 +130,5 @@ final class ServiceTokens {
 
     private Path fileOf(AllocId allocation, TaskFolder task) {
         return folder.resolve(allocation + "." + Digest.ofValue(task.task()).substring(0, 8) + ".token");
-    }
-
-    private static Optional<Token> load(Path file) throws IOException {
-        try {
-            return Optional.of(Json.read(Files.readAllBytes(file), Token.class));
-        } catch (NoSuchFileException | UncheckedIOException absentOrDamaged) {
-            return Optional.empty();
-        }
     }
 }

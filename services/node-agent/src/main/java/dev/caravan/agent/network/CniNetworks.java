@@ -32,7 +32,7 @@ record CniNetworks(NetworkSettings settings) {
                 }
             }
         } catch (IOException e) {
-            LOG.log(Level.DEBUG, "Cannot list the CNI configurations: {0}", e);
+            LOG.log(Level.DEBUG, "Cannot list the CNI configurations: {0}", e.toString());
         }
         return networks;
     }

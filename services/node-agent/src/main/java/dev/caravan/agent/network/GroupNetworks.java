@@ -6,6 +6,7 @@ import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.platform.Platform;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.NetworkStatus;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.Dns;
 import dev.caravan.model.json.Json;
@@ -56,6 +57,7 @@ public final class GroupNetworks {
             CompletableFuture<?> loss) {}
 
     /** @param result a JSON null until the network is whole */
+    @Format("group-network")
     private record Saved(
             CniPlugins.Attachment attachment, boolean onBridge, String hostname, boolean inContainer, JsonNode result) {
         Saved with(JsonNode answer) {

@@ -5,6 +5,7 @@ import dev.caravan.agent.alloc.Surroundings;
 import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.Specs;
 import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerDriver;
 import dev.caravan.agent.docker.Engine;
 import dev.caravan.agent.driver.Driver;
@@ -95,7 +96,10 @@ public final class Agent implements AutoCloseable {
         this.settings = settings;
         this.edge = edge;
         Path data = Files.createDirectories(settings.dataFolder()).toRealPath();
+        // Taking the lock writes to the folder, so the format is checked first.
+        DataFormat.requireKnown(data);
         identity = Identity.open(data);
+        DataFormat.upgrade(data);
         platform = platform(data.resolve("run"), settings.processes());
         api = new JobApiClient(settings.apiUrl(), settings.clusterToken(), settings.tls());
         consul = new ConsulAgentClient(

@@ -1,6 +1,7 @@
 package dev.caravan.agent.node;
 
 import dev.caravan.agent.files.Disk;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.Objects;
 
 /** Who this node is, kept in its data folder. While it is open, no other agent can use that folder. */
 public final class Identity implements AutoCloseable {
+    @Format("node-identity")
     private record Saved(NodeId id, String secret) {}
 
     private static final SecureRandom RANDOM = new SecureRandom();

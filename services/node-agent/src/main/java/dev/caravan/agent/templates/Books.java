@@ -1,7 +1,9 @@
 package dev.caravan.agent.templates;
 
+import dev.caravan.model.format.Format;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -11,6 +13,7 @@ import java.util.Map;
  * @param seed feeds the random functions, and salts the digests
  * @param pages by the template's destination
  */
+@Format("rendered-files")
 record Books(String seed, Map<String, Page> pages) {
     /**
      * @param written the digest of the file; empty while it is being replaced, since a new agent cannot know how far that got
@@ -20,9 +23,22 @@ record Books(String seed, Map<String, Page> pages) {
     record Page(String written, String given, long renderedAtMillis) {}
 
     private static final Page BLANK = new Page("", "", 0);
+    private static final Page UNKNOWN = new Page("unknown", "unknown", 0);
 
     static Books opened(String seed) {
         return new Books(seed, Map.of());
+    }
+
+    /**
+     * After the note was damaged, the files are there but no rendering matches them. So each is written again once its
+     * data has come, and that change is owed. The file of a template with {@code once} stays as it is.
+     */
+    Books withUnknown(List<String> destinations) {
+        Books all = this;
+        for (String destination : destinations) {
+            all = all.with(destination, UNKNOWN);
+        }
+        return all;
     }
 
     Page page(String destination) {

@@ -2,6 +2,7 @@ package dev.caravan.agent.templates;
 
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.templates.Rendition.Changed;
 import dev.caravan.agent.templates.Rendition.Outcome;
@@ -35,13 +36,15 @@ final class Renderer {
     private Books books;
     private Books saved;
 
-    Renderer(TaskContext task, TaskData data, Notices notices, List<Rendition> renditions) {
+    Renderer(TaskContext task, TaskData data, Notices notices, List<Rendition> renditions, Stored<Books> note) {
         this.task = task;
         this.data = data;
         this.notices = notices;
         this.renditions = renditions;
-        books = task.recall(Books.class).orElseGet(() -> Books.opened(UUID.randomUUID() + "" + UUID.randomUUID()));
-        saved = books;
+        saved = note.value().orElseGet(() -> Books.opened(UUID.randomUUID() + "" + UUID.randomUUID()));
+        books = note.damaged()
+                ? saved.withUnknown(renditions.stream().map(Rendition::name).toList())
+                : saved;
         renditions.forEach(it -> variables.put(it, books.hasFile(it.name()) ? it.variablesOnDisk() : Map.of()));
     }
 

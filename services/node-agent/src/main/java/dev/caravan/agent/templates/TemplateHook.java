@@ -3,6 +3,7 @@ package dev.caravan.agent.templates;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.templates.watch.TaskData;
 import dev.caravan.agent.templates.watch.Watches;
 import dev.caravan.model.job.Template;
@@ -106,13 +107,13 @@ final class TemplateHook implements TaskHook {
         // A template that saw its own variables could change with every rendering.
         task.setVariables(Map.of());
         List<Template> blocks = task.task().templates();
-        boolean rendered = task.recall(Books.class).isPresent();
+        Stored<Books> note = task.recall(Books.class);
         var renditions = new ArrayList<Rendition>();
         for (int i = 0; i < blocks.size(); i++) {
             Path copy = task.scratch().resolve("template-" + i);
-            renditions.add(new Rendition(blocks.get(i), task, disabled, copy, anew || !rendered));
+            renditions.add(new Rendition(blocks.get(i), task, disabled, copy, anew || note.isAbsent()));
         }
-        var next = new Renderer(task, data, notices, renditions);
+        var next = new Renderer(task, data, notices, renditions, note);
         Renderer earlier = renderer;
         if (earlier != null) {
             next.succeed(earlier);

@@ -10,6 +10,7 @@ import dev.caravan.agent.routine.Backoff;
 import dev.caravan.agent.routine.Routine;
 import dev.caravan.agent.vault.VaultClient.Caller;
 import dev.caravan.events.internal.IdentityRequest;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Vault;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * only once there is a new one, so an outage by itself restarts nothing.
  */
 final class Session {
+    @Format("vault-token")
     record Login(String token, Lease lease) {
         @Override
         public String toString() {
@@ -63,7 +65,9 @@ final class Session {
         identity = new KeptIdentity(task.find(Signer.class).orElseThrow(), IdentityRequest.VAULT);
         handover = task.find(Handover.class).orElseThrow();
         namespace = block.namespace().isEmpty() ? settings.namespace() : block.namespace();
-        login = task.recall(Login.class).orElse(null);
+        // If the note is damaged, the token is replaced like one that Vault has revoked. The task's own copy is not
+        // trusted.
+        login = task.recall(Login.class).value().orElse(null);
     }
 
     void whenReplaced(Runnable listener) {
@@ -117,7 +121,7 @@ final class Session {
             try {
                 client.put(caller(), "auth/token/revoke-self", Map.of());
             } catch (IOException | InterruptedException e) {
-                LOG.log(System.Logger.Level.DEBUG, "A task's Vault token is left to expire: {0}", e.getMessage());
+                LOG.log(System.Logger.Level.DEBUG, "The Vault token of a task is left to expire: {0}", e.getMessage());
             }
         });
         try {

@@ -1,6 +1,7 @@
 package dev.caravan.agent.vault;
 
 import dev.caravan.agent.feature.TaskContext;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.json.Digest;
 import java.io.IOException;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import java.util.function.Consumer;
  * neither a restart of the task nor one of the agent costs a new certificate or password.
  */
 final class SharedReads implements TaskSecrets, Reading.Shelf {
+    @Format("vault-secrets")
     record Issued(Map<String, Secret> byQuery) {}
 
     private final TaskContext task;
@@ -29,7 +31,8 @@ final class SharedReads implements TaskSecrets, Reading.Shelf {
         this.task = task;
         this.session = session;
         this.fetcher = fetcher;
-        task.recall(Issued.class).ifPresent(note -> issued.putAll(note.byQuery()));
+        // If the note is damaged, its leases cannot be renewed, so each secret is issued anew.
+        task.recall(Issued.class).value().ifPresent(note -> issued.putAll(note.byQuery()));
     }
 
     @Override
@@ -77,7 +80,13 @@ final class SharedReads implements TaskSecrets, Reading.Shelf {
         }
     }
 
-    private static String key(VaultQuery query) {
-        return Digest.ofValue(List.of(query.getClass().getSimpleName(), query));
+    /** The key is stored in the note, so neither these words nor the queries' members may change. */
+    static String key(VaultQuery query) {
+        String kind = switch (query) {
+            case VaultQuery.Read _ -> "Read";
+            case VaultQuery.Write _ -> "Write";
+            case VaultQuery.Keys _ -> "Keys";
+        };
+        return Digest.ofValue(List.of(kind, query));
     }
 }

@@ -8,12 +8,12 @@ import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.routine.Routine;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Vault;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -22,6 +22,7 @@ import java.util.Optional;
 /** The {@code vault} block, on a node that has a Vault. Later stages find the task's {@link TaskSecrets}. */
 public final class VaultFeature implements Feature {
     /** What Vault last said of itself. An outage or a restart of the agent must not change what the node offers. */
+    @Format("vault-fingerprint")
     record Seen(String version, String clusterId, String clusterName) {}
 
     /** On a node that has none. The scheduler sends no such task, but one may be here from before the setting went. */
@@ -69,7 +70,7 @@ public final class VaultFeature implements Feature {
     @Override
     public void open(Host host) {
         Path file = host.dataFolder().resolve("vault.json");
-        seen = recall(file).orElse(seen);
+        seen = Stored.read(file, Seen.class).value().orElse(seen);
         fingerprint.start("vault-fingerprint", () -> {
             for (String complaint = ""; ; Thread.sleep(LOOK_AGAIN)) {
                 try {
@@ -117,15 +118,6 @@ public final class VaultFeature implements Feature {
         if (!now.equals(seen)) {
             seen = now;
             Disk.replace(file, Json.bytes(now));
-        }
-    }
-
-    private static Optional<Seen> recall(Path file) {
-        try {
-            return Optional.of(Json.read(Files.readAllBytes(file), Seen.class))
-                    .filter(it -> it.version() != null && it.clusterId() != null && it.clusterName() != null);
-        } catch (IOException | UncheckedIOException neverSeen) {
-            return Optional.empty();
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.id.AllocId;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class FeatureStoriesTest extends Story {
+    @Format("test-preparations")
     record Note(int preparations) {}
 
     private interface Preparing {
@@ -95,8 +97,8 @@ class FeatureStoriesTest extends Story {
     void aNewAgentResumesBesideTheTaskWithTheNotesOfTheOld() throws Exception {
         node.features = () -> List.of(feature(
                 Stage.TEMPLATES,
-                task -> task.remember(
-                        new Note(task.recall(Note.class).map(Note::preparations).orElse(0) + 1))));
+                task -> task.remember(new Note(
+                        task.recall(Note.class).value().map(Note::preparations).orElse(0) + 1))));
         AllocId id = ready(service(shell("main", "trap 'echo told' HUP; " + LOOP)));
 
         node.killAgent();
@@ -108,7 +110,7 @@ class FeatureStoriesTest extends Story {
         node.awaitLog(id, "main", "told");
         assertThat(context.restart("a file changed")).isTrue();
         node.awaitLog(id, "main", "told\nready");
-        assertThat(context.recall(Note.class)).contains(new Note(2));
+        assertThat(context.recall(Note.class).value()).contains(new Note(2));
         context.fail("Template", "it broke");
         node.await(id, ClientStatus.FAILED);
     }

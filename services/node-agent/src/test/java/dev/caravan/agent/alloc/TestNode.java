@@ -7,6 +7,7 @@ import dev.caravan.agent.Needs;
 import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.Specs;
 import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerDriver;
 import dev.caravan.agent.docker.DockerSettings;
 import dev.caravan.agent.docker.Engine;
@@ -100,6 +101,7 @@ public final class TestNode implements AutoCloseable {
     }
 
     public synchronized TestNode startAgent() throws IOException {
+        DataFormat.upgrade(data);
         platform = new Linux(data.resolve("run"), ProcessSettings.usual(true));
         var settings = DockerSettings.strict(Needs.INFRA_IMAGE);
         var docker = new DockerDriver(
@@ -150,6 +152,16 @@ public final class TestNode implements AutoCloseable {
         outbox.close();
         consul.close();
         platform.close();
+    }
+
+    /** Replaces the agent by one that finds this note of the task "main" cut short. */
+    public void restartWithDamagedNote(AllocId id, String name) throws IOException {
+        killAgent();
+        Files.writeString(data.resolve("notes/" + id + "/main/" + name + ".json"), "{\"cut");
+        startAgent();
+        await(
+                id,
+                _ -> events(id, "main").stream().anyMatch(it -> it.startsWith("Note Damaged: ") && it.contains(name)));
     }
 
     public Allocations agent() {

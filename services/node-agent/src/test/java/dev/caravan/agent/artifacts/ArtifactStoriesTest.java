@@ -117,6 +117,22 @@ class ArtifactStoriesTest extends Story {
     }
 
     @Test
+    void aDamagedNoteDoesNotUndoWhatATaskDidToItsArtifact() throws Exception {
+        AllocId id = node.run(Jobs.service(shell(
+                "main",
+                "cat local/a; echo changed > local/a; " + Jobs.LOOP,
+                artifact(serve("a", "fetched\n".getBytes(UTF_8))))));
+        node.await(id, ClientStatus.RUNNING);
+        node.awaitLog(id, "main", "fetched\nready");
+        Files.writeString(node.data.resolve("notes/" + id + "/main/artifacts-fetched.json"), "");
+
+        node.handle(id).restart("main");
+
+        node.awaitLog(id, "main", "fetched\nready\nchanged\nready");
+        node.await(id, _ -> node.events(id, "main").stream().anyMatch(it -> it.startsWith("Note Damaged")));
+    }
+
+    @Test
     void credentialsGoToTheSourceAloneAndIntoNoEvent() throws IOException {
         var other = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         HttpHandler handler = exchange -> {

@@ -87,6 +87,26 @@ class IdentityStoriesTest extends Story {
         node.awaitLog(id, "main", "aws." + (before + 1) + "\nready");
     }
 
+    @Test
+    void aDamagedNoteOfTokensOrOfOwedChangesHasTheTaskTold() throws Exception {
+        AllocId id = ready(Jobs.service(
+                Jobs.shell("main", "trap 'echo hup $(cat secrets/nomad_aws.jwt)' HUP; " + Jobs.LOOP, """
+                identity {
+                  name = "aws"
+                  file = true
+                  ttl = "1h"
+                  change_mode = "signal"
+                  change_signal = "SIGHUP"
+                }
+                """)));
+        node.restartWithDamagedNote(id, "token-changes-owed");
+        node.awaitLog(id, "main", "hup aws.1");
+
+        node.restartWithDamagedNote(id, "workload-identities");
+        node.awaitLog(id, "main", "hup aws.2");
+        assertThat(node.task(id, "main").restarts()).isZero();
+    }
+
     private String tokenOfACommand(AllocId id) throws IOException, InterruptedException {
         try {
             return node.exec(id, "main", "echo $NOMAD_TOKEN");

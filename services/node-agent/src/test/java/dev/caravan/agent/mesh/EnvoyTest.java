@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -146,10 +147,11 @@ class EnvoyTest {
         var tokens = new ServiceTokens(consul.client, folder);
         var allocation = new AllocId("one");
         TaskFolder task = new AllocFolder(folder).task("proxy");
-        String token = tokens.obtain(allocation, task, List.of("orders"));
+        String token = tokens.obtain(allocation, task, List.of("orders"), Assertions::fail);
         tokens.sweep();
 
-        assertThat(tokens.obtain(allocation, task, List.of("orders"))).isEqualTo(token);
+        assertThat(tokens.obtain(allocation, task, List.of("orders"), Assertions::fail))
+                .isEqualTo(token);
         try (var relay = new TestRelay(folder, consul.grpc, Integer.MAX_VALUE);
                 var own = new XdsStream(relay.open().address(), "orders-proxy", token);
                 var other = new XdsStream(relay.open().address(), "payroll-proxy", token)) {

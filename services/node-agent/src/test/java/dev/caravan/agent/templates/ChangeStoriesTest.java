@@ -99,6 +99,21 @@ class ChangeStoriesTest extends TemplateStory {
     }
 
     @Test
+    void aDamagedNoteGivesOneSignalAndLeavesAFileThatIsRenderedOnce() throws Exception {
+        consul.put(Map.of("damaged/a", "a0", "damaged/b", "b0"));
+        AllocId id = ready(reloading(
+                template("local/a", "{{ key `damaged/a` }}", SIGNAL),
+                template("local/b", "{{ key `damaged/b` }}", "once = true")));
+        consul.put("damaged/b", "b1");
+
+        node.restartWithDamagedNote(id, "rendered-files");
+
+        assertThat(history(id, 2)).containsExactly("start a0b0", "hup a0b0");
+        consul.put("damaged/a", "a1");
+        assertThat(history(id, 3)).containsExactly("start a0b0", "hup a0b0", "hup a1b0");
+    }
+
+    @Test
     void anOutageLeavesTheFileIsToldOnceAndEnds() throws Exception {
         consul.put("menu/title", "soup");
         consul.register("backend", 81);

@@ -7,7 +7,9 @@ import dev.caravan.agent.Jobs;
 import dev.caravan.agent.alloc.TestNode;
 import dev.caravan.agent.vault.TaskSecrets.Answer;
 import dev.caravan.model.id.AllocId;
+import dev.caravan.model.json.Digest;
 import dev.caravan.model.json.Json;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,5 +62,18 @@ class LeaseStoriesTest extends VaultStory {
         Lease capped = lease.renewed(70, true, NOW);
         assertThat(capped.renewable()).isFalse();
         assertThat(capped.dueAt()).isBetween(NOW.plusSeconds(56), NOW.plusSeconds(63));
+    }
+
+    @Test
+    void theKeysOfSavedSecretsNeverChange() {
+        Map.of(
+                        new VaultQuery.Read("p"),
+                        "[\"Read\",{\"Path\":\"p\"}]",
+                        new VaultQuery.Keys("p"),
+                        "[\"Keys\",{\"Path\":\"p\"}]",
+                        new VaultQuery.Write("p", Map.of("a", "b")),
+                        "[\"Write\",{\"Path\":\"p\",\"Arguments\":{\"a\":\"b\"}}]")
+                .forEach((query, json) ->
+                        assertThat(SharedReads.key(query)).isEqualTo(Digest.of(json.getBytes(StandardCharsets.UTF_8))));
     }
 }

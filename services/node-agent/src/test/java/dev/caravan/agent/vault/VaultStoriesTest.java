@@ -140,6 +140,39 @@ class VaultStoriesTest extends VaultStory {
     }
 
     @Test
+    void aDamagedNoteOfATokenCostsOnlyThatTaskANewOne() throws Exception {
+        AllocId id = ready(Jobs.service(VAULT, Jobs.shell("main", SCRIPT), Jobs.shell("other", SCRIPT)));
+        node.awaitLog(id, "other", "ready");
+        String first = token(id);
+
+        node.restartWithDamagedNote(id, "vault-token");
+
+        TestNode.eventually(
+                () -> starts(id).size() == 2, () -> node.events(id, "main").toString());
+        assertThat(starts(id))
+                .containsExactly("start " + first, "start " + token(id))
+                .doesNotHaveDuplicates();
+        assertThat(vault.lookUp(token(id)).isObject()).isTrue();
+        assertThat(node.task(id, "other").restarts()).isZero();
+        assertThat(node.events(id, "other")).noneMatch(it -> it.startsWith("Note Damaged"));
+    }
+
+    @Test
+    void aDamagedNoteOfSecretsHasThemIssuedAnew() throws Exception {
+        AllocId id = ready(Jobs.service(Jobs.shell("main", SCRIPT, VAULT)));
+        var issue = new VaultQuery.Write("pki/issue/web", Map.of("common_name", "web", "ttl", "1h"));
+        String key = at(first(issue), "/data/private_key");
+        secretsOf.clear();
+
+        node.restartWithDamagedNote(id, "vault-secrets");
+
+        assertThat(at(first(issue), "/data/private_key"))
+                .contains("PRIVATE KEY")
+                .isNotEqualTo(key);
+        assertThat(starts(id)).hasSize(1);
+    }
+
+    @Test
     void aCertificateIsReissued() throws Exception {
         ready(Jobs.service(Jobs.shell("main", SCRIPT, VAULT)));
         List<Answer> answers =

@@ -4,6 +4,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.NetworkStatus;
 import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.format.Format;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param cutOff whether it stops because the node lost contact with the cluster
  * @param ended when it had been cleaned up after, which is final
  */
+@Format("agent-allocation")
 @RecordBuilder
 public record AllocRecord(
         String timeline,

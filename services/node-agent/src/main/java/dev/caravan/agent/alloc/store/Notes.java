@@ -1,14 +1,15 @@
 package dev.caravan.agent.alloc.store;
 
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.files.Stored;
+import dev.caravan.model.format.Format;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.function.Consumer;
 
-/** What features remember of one allocation or one task: a file for each type of note. */
+/** The notes of one allocation or one task are a folder with a file for each {@link Format} name. */
 public final class Notes {
     private final Path folder;
 
@@ -16,20 +17,28 @@ public final class Notes {
         this.folder = folder;
     }
 
+    /** Returns once the note would survive a power cut. */
     public synchronized void save(Record note) throws IOException {
+        Path file = file(nameOf(note.getClass()));
         Files.createDirectories(folder);
-        Disk.replace(file(note.getClass()), Json.bytes(note));
+        Disk.replaceDurably(file, Json.bytes(note));
     }
 
-    public synchronized <T extends Record> Optional<T> load(Class<T> type) {
-        try {
-            return Optional.of(Json.read(Files.readAllBytes(file(type)), type));
-        } catch (IOException | UncheckedIOException | IllegalArgumentException absentOrDamaged) {
-            return Optional.empty();
+    /** @param onDamage gets the note's name when its damage is first found */
+    public synchronized <T extends Record> Stored<T> load(Class<T> type, Consumer<String> onDamage) {
+        String name = nameOf(type);
+        return Stored.read(file(name), type, () -> onDamage.accept(name));
+    }
+
+    private Path file(String name) {
+        return folder.resolve(name + ".json");
+    }
+
+    private static String nameOf(Class<?> type) {
+        Format format = type.getAnnotation(Format.class);
+        if (format == null) {
+            throw new IllegalArgumentException(type.getName() + " cannot be a note, since it has no @Format name");
         }
-    }
-
-    private Path file(Class<?> type) {
-        return folder.resolve(type.getName() + ".json");
+        return format.value();
     }
 }

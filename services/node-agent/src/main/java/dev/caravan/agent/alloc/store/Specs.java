@@ -82,7 +82,7 @@ public final class Specs {
                     throw e;
                 }
                 if (first) {
-                    LOG.log(Level.WARNING, "Cannot fetch a job from job-api, and will keep trying: {0}", e);
+                    LOG.log(Level.WARNING, "Cannot fetch a job from job-api, and will keep trying: {0}", e.toString());
                 }
                 Thread.sleep(RETRY);
             }

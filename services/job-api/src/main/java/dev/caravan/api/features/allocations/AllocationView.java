@@ -3,6 +3,7 @@ package dev.caravan.api.features.allocations;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.jobs.Outlines;
+import dev.caravan.api.plumbing.operations.NamedSchema;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.AllocatedNetwork;
 import dev.caravan.model.alloc.AllocatedResources;
@@ -17,6 +18,20 @@ import java.util.stream.Stream;
 
 /** A whole allocation, with the job and the older forms of its resources that Nomad's CLI reads. */
 public final class AllocationView {
+    @NamedSchema(
+            value = {
+                Allocation.class,
+                JobViews.JobState.class,
+                TotalResources.class,
+                TotalResources.class,
+                TotalResources.class
+            },
+            shape = "$ + {Job: $, Resources: $, SharedResources: $, TaskResources: <$>}")
+    public interface AllocationWithJob {}
+
+    @NamedSchema(OldResources.class)
+    interface TotalResources {}
+
     record OldResources(
             long cpu, int cores, long memoryMb, long memoryMaxMb, long diskMb, List<AllocatedNetwork> networks) {
         OldResources plus(OldResources other) {

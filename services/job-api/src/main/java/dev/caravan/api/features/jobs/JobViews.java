@@ -1,6 +1,7 @@
 package dev.caravan.api.features.jobs;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.caravan.api.plumbing.operations.NamedSchema;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.JobKey;
@@ -13,6 +14,13 @@ import java.util.List;
 
 /** Jobs as Nomad's API shows them. */
 public final class JobViews {
+    @NamedSchema(
+            value = Job.class,
+            shape = "$ + {Version: integer, Stop: boolean, Stable: boolean, Dispatched: boolean, "
+                    + "DispatchIdempotencyToken: string, Status: string, StatusDescription: string, "
+                    + "SubmitTime: integer, CreateIndex: integer, ModifyIndex: integer, JobModifyIndex: integer}")
+    public interface JobState {}
+
     /** A row of {@code /v1/jobs}. */
     public record Stub(
             String id,

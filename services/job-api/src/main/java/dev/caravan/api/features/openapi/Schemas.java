@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.caravan.api.plumbing.operations.NamedSchema;
 import dev.caravan.model.json.Json;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -31,16 +32,17 @@ final class Schemas {
         return named;
     }
 
-    void define(String name, ObjectNode schema) {
+    private void define(String name, ObjectNode schema) {
         if (named.putIfAbsent(name, schema) != null) {
             throw new IllegalArgumentException("there are two schemas named " + name);
         }
     }
 
-    ObjectNode reference(String name) {
-        if (!named.containsKey(name)) {
-            throw new IllegalArgumentException("there is no schema named " + name);
-        }
+    ObjectNode ofShape(String shape, Class<?>... classes) {
+        return TypeReader.read(shape, List.of(classes), this);
+    }
+
+    private static ObjectNode reference(String name) {
         return Json.MAPPER.createObjectNode().put("$ref", HOME + name);
     }
 
@@ -51,7 +53,13 @@ final class Schemas {
     }
 
     ObjectNode of(Class<?> type) {
-        if (type.isEnum()) {
+        NamedSchema declared = type.getAnnotation(NamedSchema.class);
+        if (declared != null) {
+            if (names.putIfAbsent(type, type.getSimpleName()) == null) {
+                define(type.getSimpleName(), ofShape(declared.shape(), declared.value()));
+            }
+            return reference(type.getSimpleName());
+        } else if (type.isEnum()) {
             // Not a closed set: a later release may add to it.
             return typed("string").set("examples", Json.MAPPER.<JsonNode>valueToTree(type.getEnumConstants()));
         } else if (type == boolean.class || type == Boolean.class) {

@@ -3,26 +3,33 @@ package dev.caravan.api.features.openapi;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Reads a type of {@code operations.txt}, whose head gives the notation, into a JSON Schema. */
+/** This reader turns a shape, in the notation of {@code Returns.shape}, into a JSON Schema. */
 final class TypeReader {
-    private static final Pattern WORD = Pattern.compile("[\\w.$]+|\\S");
+    private static final Pattern WORD = Pattern.compile("\\w+|\\S");
 
     private final Deque<String> words = new ArrayDeque<>();
+    private final Deque<Class<?>> classes;
     private final Schemas schemas;
 
-    private TypeReader(String text, Schemas schemas) {
+    private TypeReader(String text, List<Class<?>> classes, Schemas schemas) {
         WORD.matcher(text).results().map(MatchResult::group).forEach(words::add);
+        this.classes = new ArrayDeque<>(classes);
         this.schemas = schemas;
     }
 
-    static ObjectNode read(String text, Schemas schemas) {
-        var reader = new TypeReader(text, schemas);
+    static ObjectNode read(String text, List<Class<?>> classes, Schemas schemas) {
+        var reader = new TypeReader(text, classes, schemas);
         ObjectNode schema = reader.type();
         if (!reader.words.isEmpty()) {
             throw new IllegalArgumentException("unexpected " + reader.words.peek());
+        }
+        if (!reader.classes.isEmpty()) {
+            throw new IllegalArgumentException("the shape has no $ for " + reader.classes.peek());
         }
         return schema;
     }
@@ -45,7 +52,8 @@ final class TypeReader {
             case "[" -> Schemas.typed("array").set("items", closedBy("]"));
             case "<" -> Schemas.typed("object").set("additionalProperties", closedBy(">"));
             case "{" -> members();
-            default -> word.contains(".") ? schemas.of(record(word)) : schemas.reference(word);
+            case "$" -> schemas.of(Objects.requireNonNull(classes.poll(), "the shape has more $ than classes"));
+            default -> throw new IllegalArgumentException("unexpected " + word);
         };
     }
 
@@ -73,14 +81,6 @@ final class TypeReader {
     private void expect(String word) {
         if (!skip(word)) {
             throw new IllegalArgumentException("expected " + word);
-        }
-    }
-
-    private static Class<?> record(String name) {
-        try {
-            return Class.forName("dev.caravan." + name, false, TypeReader.class.getClassLoader());
-        } catch (ClassNotFoundException e) {
-            throw new IllegalArgumentException("there is no record " + name, e);
         }
     }
 }

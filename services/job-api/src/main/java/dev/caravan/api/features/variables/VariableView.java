@@ -1,6 +1,10 @@
 package dev.caravan.api.features.variables;
 
+import dev.caravan.model.kind.Readers;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.caravan.api.plumbing.acl.Access;
+import dev.caravan.api.plumbing.acl.VariableCapability;
+import dev.caravan.api.plumbing.acl.routes.Visibility;
 import dev.caravan.jobspec.schema.Durations;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableKey;
@@ -19,7 +23,8 @@ public record VariableView(
         long createTime,
         long modifyTime,
         Map<String, String> items,
-        @Nullable Lock lock) {
+        @Nullable Lock lock)
+        implements Visibility.WithReaders {
 
     /** @param id empty but for those who may act as the holder */
     public record Lock(String id, String ttl, String lockDelay) {}
@@ -50,6 +55,11 @@ public record VariableView(
 
     public VariableView withItems(Map<String, String> opened) {
         return new VariableView(namespace, path, createIndex, modifyIndex, createTime, modifyTime, opened, lock);
+    }
+
+    @Override
+    public Readers readers() {
+ return new Readers.OfVariable(new VariableKey(namespace, path));
     }
 
     @Override

@@ -5,21 +5,21 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 /** How secrets are kept. Each is a random UUID, which cannot be guessed, so a fast hash is enough. */
-final class Secrets {
+public final class Secrets {
     private static final HexFormat HEX = HexFormat.of();
 
     private Secrets() {}
 
-    static String hash(String secret) {
+    public static String hash(String secret) {
         return Digest.of(secret.getBytes(StandardCharsets.UTF_8));
     }
 
     /** @param key a secret that locks nothing else, so that it can serve as a one-time pad */
-    static String lock(String secret, String key) {
+    public static String lock(String secret, String key) {
         return HEX.formatHex(padded(secret.getBytes(StandardCharsets.UTF_8), key));
     }
 
-    static String unlock(String locked, String key) {
+    public static String unlock(String locked, String key) {
         return new String(padded(HEX.parseHex(locked), key), StandardCharsets.UTF_8);
     }
 

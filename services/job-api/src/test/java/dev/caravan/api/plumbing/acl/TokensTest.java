@@ -3,7 +3,10 @@ package dev.caravan.api.plumbing.acl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.api.plumbing.acl.TokenRules.Issued;
+import dev.caravan.api.features.acl.PolicyRules;
+import dev.caravan.api.features.acl.TokenRequest;
+import dev.caravan.api.features.acl.TokenRules;
+import dev.caravan.api.features.acl.TokenRules.Issued;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.events.trust.NodeToken;
 import dev.caravan.ledger.publish.PublicEvents;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.caravan.api.features.views.Strict;
 import dev.caravan.events.internal.LeaseRequest;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -45,12 +46,19 @@ class RequestsTest {
     }
 
     @Test
-    void aJobsIdMayHoldSlashes() {
-        assertThat(JobPaths.escaped("/v1/job/mail/dispatch-1-ab/allocations"))
-                .contains("/v1/job/mail%2Fdispatch-1-ab/allocations");
-        assertThat(JobPaths.escaped("/v1/job/mail/dispatch-1-ab")).contains("/v1/job/mail%2Fdispatch-1-ab");
-        assertThat(JobPaths.escaped("/v1/job/mail/periodic/force")).isEmpty();
-        assertThat(JobPaths.escaped("/v1/job/mail/dispatch")).isEmpty();
+    void parametersAreReadAsNomadReadsThem() {
+        assertThat(Parameters.flag("all", "")).isTrue();
+        assertThat(Parameters.flag("all", "F")).isFalse();
+        assertThatThrownBy(() -> Parameters.flag("all", "yes")).hasMessage("all: must be true or false");
+        assertThat(Parameters.number("index", "")).isEmpty();
+        assertThatThrownBy(() -> Parameters.number("index", "-1")).hasMessageStartingWith("index:");
+        assertThatThrownBy(() -> Parameters.number("index", "9".repeat(19))).hasMessageStartingWith("index:");
+        assertThat(Parameters.waitTime("0s")).hasMinutes(5);
+        assertThat(Parameters.waitTime("30s")).hasSeconds(30);
+        assertThat(Parameters.waitTime("1h")).hasMinutes(10);
+        assertThat(Parameters.since("1h", Instant.ofEpochSecond(3601))).isEqualTo(Instant.ofEpochSecond(1));
+        assertThat(Parameters.wrongRegion("global", "west")).isEmpty();
+        assertThat(Parameters.wrongRegion("east", "west")).isPresent();
     }
 
     @Test

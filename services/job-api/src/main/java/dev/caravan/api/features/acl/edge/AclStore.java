@@ -1,7 +1,7 @@
 package dev.caravan.api.features.acl.edge;
 
 import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.plumbing.acl.TokenRules;
+import dev.caravan.api.features.acl.TokenRules;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;

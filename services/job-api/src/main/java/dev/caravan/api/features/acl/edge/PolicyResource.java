@@ -1,13 +1,19 @@
 package dev.caravan.api.features.acl.edge;
 
+import dev.caravan.api.features.acl.AclViews;
+import dev.caravan.api.features.acl.PolicyRules;
 import dev.caravan.api.plumbing.acl.Access;
-import dev.caravan.api.plumbing.acl.AclViews;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.acl.PolicyRules;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.NamedSchema;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
@@ -29,6 +35,9 @@ import java.util.function.Function;
 /** Policies and roles. A client token sees those that it holds. */
 @Path("/v1")
 public class PolicyResource {
+    @NamedSchema(value = AclViews.PolicyLink.class, shape = "{Name: string, Description: string, Policies: [$]}")
+    interface RoleRequest {}
+
     private static final Watch POLICIES = Watch.all(Kind.ACL_POLICY);
     private static final Watch ROLES = Watch.all(Kind.ACL_ROLE);
 
@@ -42,6 +51,9 @@ public class PolicyResource {
 
     @GET
     @Path("acl/policies")
+    @Requires(Permission.ANY_CALLER)
+    @Described(tag = "Access control", summary = "List policies", query = "@list")
+    @Returns(value = AclViews.PolicyView.class, shape = "[$]")
     public Uni<Response> policies(@BeanParam Query query) {
         acls.requireEnabled();
         Page.Request page = query.page();
@@ -58,6 +70,9 @@ public class PolicyResource {
 
     @GET
     @Path("acl/policy/self")
+    @Requires(Permission.ANY_CALLER)
+    @Described(tag = "Access control", summary = "List the caller's policies", query = "@wait")
+    @Returns(value = AclViews.PolicyView.class, shape = "[$]")
     public Uni<Response> own(@BeanParam Query query) {
         acls.requireEnabled();
         return reads.one(
@@ -70,6 +85,9 @@ public class PolicyResource {
 
     @GET
     @Path("acl/policy/{name}")
+    @Requires(Permission.OWN_POLICY)
+    @Described(tag = "Access control", summary = "Read a policy", query = "@wait")
+    @Returns(AclViews.PolicyView.class)
     public Uni<Response> policy(String name, @BeanParam Query query) {
         acls.requireEnabled();
         return reads.one(
@@ -83,6 +101,12 @@ public class PolicyResource {
     /** Off the event loop, since it evaluates HCL. */
     @PUT
     @Path("acl/policy/{name}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Make or replace a policy")
+    @Takes(
+            shape = "{Name: string, Description: string, Rules: string, JobACL: {Namespace: string, "
+                    + "JobID: string, Group: string, Task: string}}")
+    @Returns(AclViews.PolicyView.class)
     @Blocking
     public Uni<Response> putPolicy(String name, byte[] body) {
         acls.requireEnabled();
@@ -91,12 +115,17 @@ public class PolicyResource {
 
     @DELETE
     @Path("acl/policy/{name}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Delete a policy")
     public Uni<Response> deletePolicy(String name) {
         return acls.commit(draft -> PolicyRules.deletePolicy(draft, name));
     }
 
     @GET
     @Path("acl/roles")
+    @Requires(Permission.ANY_CALLER)
+    @Described(tag = "Access control", summary = "List roles", query = "@list")
+    @Returns(value = AclViews.RoleView.class, shape = "[$]")
     public Uni<Response> roles(@BeanParam Query query) {
         acls.requireEnabled();
         Page.Request page = query.page();
@@ -109,18 +138,28 @@ public class PolicyResource {
 
     @GET
     @Path("acl/role/{id}")
+    @Requires(Permission.ANY_TOKEN)
+    @Described(tag = "Access control", summary = "Read a role", query = "@wait")
+    @Returns(AclViews.RoleView.class)
     public Uni<Response> role(String id, @BeanParam Query query) {
         return role(query, state -> state.table(Kind.ACL_ROLE).get(id));
     }
 
     @GET
     @Path("acl/role/name/{name}")
+    @Requires(Permission.ANY_TOKEN)
+    @Described(tag = "Access control", summary = "Read a role by its name", query = "@wait")
+    @Returns(AclViews.RoleView.class)
     public Uni<Response> roleNamed(String name, @BeanParam Query query) {
         return role(query, state -> PolicyRules.roleNamed(state, name));
     }
 
     @PUT
     @Path("acl/role")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Make a role")
+    @Takes(RoleRequest.class)
+    @Returns(AclViews.RoleView.class)
     public Uni<Response> createRole(@BeanParam Query query, byte[] bytes) {
         Body body = Body.parse(bytes);
         query.concerns("", body.text("Name"));
@@ -129,12 +168,19 @@ public class PolicyResource {
 
     @PUT
     @Path("acl/role/{id}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Change a role")
+    @Takes(RoleRequest.class)
+    @Returns(AclViews.RoleView.class)
     public Uni<Response> updateRole(String id, byte[] body) {
         return acls.commit(PolicyRules.putRole(id, Body.parse(body)).andThen(AclViews::of));
     }
 
     @DELETE
     @Path("acl/role/{id}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Delete a role")
+    @Returns(AclViews.RoleView.class)
     public Uni<Response> deleteRole(String id) {
         return acls.commit(draft -> AclViews.of(PolicyRules.deleteRole(draft, id)));
     }

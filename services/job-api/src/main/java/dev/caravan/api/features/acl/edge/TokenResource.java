@@ -1,17 +1,23 @@
 package dev.caravan.api.features.acl.edge;
 
 import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.features.acl.AclViews;
+import dev.caravan.api.features.acl.TokenRequest;
+import dev.caravan.api.features.acl.TokenRules;
+import dev.caravan.api.features.acl.TokenRules.Issued;
 import dev.caravan.api.plumbing.acl.Access;
-import dev.caravan.api.plumbing.acl.AclViews;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.acl.TokenRequest;
-import dev.caravan.api.plumbing.acl.TokenRules;
-import dev.caravan.api.plumbing.acl.TokenRules.Issued;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.NamedSchema;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.events.trust.NodeToken;
 import dev.caravan.ledger.state.Draft;
@@ -33,6 +39,9 @@ import java.util.Map;
 /** Tokens. */
 @Path("/v1")
 public class TokenResource {
+    @NamedSchema(AclViews.TokenView.class)
+    interface Token {}
+
     record OneTime(String accessorId, String oneTimeSecretId, Instant expiresAt) {}
 
     private static final Watch WATCH = Watch.all(Kind.ACL_TOKEN);
@@ -49,6 +58,10 @@ public class TokenResource {
 
     @PUT
     @Path("acl/bootstrap")
+    @Requires(Permission.PUBLIC)
+    @Described(tag = "Access control", summary = "Make the first management token")
+    @Takes(shape = "{BootstrapSecret: string}")
+    @Returns(Token.class)
     public Uni<Response> bootstrap(@BeanParam Query query, byte[] body) {
         String chosen = Body.parse(body).text("BootstrapSecret");
         long reset = settings.acl().bootstrapResetIndex();
@@ -57,6 +70,9 @@ public class TokenResource {
 
     @GET
     @Path("acl/tokens")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "List tokens", query = "@list global:boolean")
+    @Returns(value = Token.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         acls.requireEnabled();
         Page.Request page = query.page();
@@ -73,12 +89,15 @@ public class TokenResource {
 
     @GET
     @Path("acl/token/self")
+    @Requires(Permission.ANY_CALLER)
+    @Described(tag = "Access control", summary = "Read the caller's token", query = "@wait")
+    @Returns(Token.class)
     public Uni<Response> self(@BeanParam Query query) {
         return reads.one(query, WATCH, state -> {
             Caller caller = query.caller();
             AclToken token = caller.token();
             if (token != null) {
-                return AclViews.of(state, token, query.pass().secret());
+                return AclViews.of(state, token, query.permit().secret());
             }
             return switch (caller.type()) {
                 case UNCHECKED -> AclViews.DISABLED;
@@ -90,14 +109,21 @@ public class TokenResource {
 
     @GET
     @Path("acl/token/{accessor}")
+    @Requires(Permission.OWN_TOKEN)
+    @Described(tag = "Access control", summary = "Read a token", query = "@wait")
+    @Returns(Token.class)
     public Uni<Response> token(String accessor, @BeanParam Query query) {
         acls.requireEnabled();
-        String secret = query.caller().id().equals(accessor) ? query.pass().secret() : "";
+        String secret = query.caller().id().equals(accessor) ? query.permit().secret() : "";
         return reads.one(query, WATCH, state -> AclViews.of(state, TokenRules.existing(state, accessor), secret));
     }
 
     @PUT
     @Path("acl/token")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Make a token")
+    @Takes(TokenRequest.class)
+    @Returns(Token.class)
     public Uni<Response> create(@BeanParam Query query, byte[] bytes) {
         Body body = Body.parse(bytes);
         if (!body.text("AccessorID").isEmpty() || !body.text("SecretID").isEmpty()) {
@@ -112,6 +138,10 @@ public class TokenResource {
 
     @PUT
     @Path("acl/token/{accessor}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Change a token")
+    @Takes(TokenRequest.class)
+    @Returns(Token.class)
     public Uni<Response> update(String accessor, byte[] bytes) {
         Body body = Body.parse(bytes);
         body.requireAgrees("AccessorID", accessor);
@@ -121,15 +151,21 @@ public class TokenResource {
 
     @DELETE
     @Path("acl/token/{accessor}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Delete a token")
+    @Returns(Token.class)
     public Uni<Response> delete(String accessor) {
         return acls.commit(draft -> AclViews.of(draft.state(), TokenRules.delete(draft, accessor), ""));
     }
 
     @PUT
     @Path("acl/token/onetime")
+    @Requires(Permission.ANY_TOKEN)
+    @Described(tag = "Access control", summary = "Make a secret that can be exchanged once for the caller's token")
+    @Returns(value = OneTime.class, shape = "{Index: integer, OneTimeToken: $}")
     public Uni<Response> oneTime(@BeanParam Query query) {
         String accessor = query.caller().id();
-        String secret = query.pass().secret();
+        String secret = query.permit().secret();
         return acls.commit(draft -> {
             Issued<OneTimeToken> issued = TokenRules.oneTime(draft, accessor, secret);
             var view = new OneTime(accessor, issued.secret(), issued.token().expiresAt());
@@ -139,6 +175,10 @@ public class TokenResource {
 
     @PUT
     @Path("acl/token/onetime/exchange")
+    @Requires(Permission.PUBLIC)
+    @Described(tag = "Access control", summary = "Exchange such a secret")
+    @Takes(shape = "{OneTimeSecretID: string}")
+    @Returns(value = Token.class, shape = "{Index: integer, Token: $}")
     public Uni<Response> exchange(@BeanParam Query query, byte[] body) {
         String key = Body.parse(body).text("OneTimeSecretID");
         return acls.commit(
@@ -148,6 +188,9 @@ public class TokenResource {
     /** For a consul-sync that runs on the node. */
     @PUT
     @Path("acl/node-token/{id}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Access control", summary = "Get a node's token, for a consul-sync on it")
+    @Returns(shape = "{Token: string}")
     public Uni<Response> ofNode(String id) {
         acls.requireEnabled();
         return reads.latest().map(state -> {

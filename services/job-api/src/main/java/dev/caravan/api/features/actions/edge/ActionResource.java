@@ -2,8 +2,13 @@ package dev.caravan.api.features.actions.edge;
 
 import dev.caravan.api.features.actions.JobAction;
 import dev.caravan.api.features.jobs.JobViews;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.model.id.JobKey;
@@ -27,6 +32,9 @@ public class ActionResource {
 
     @GET
     @Path("job/{id}/actions")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Jobs", summary = "List a job's actions", query = "@read")
+    @Returns(value = JobAction.class, shape = "[$]")
     public Uni<Response> list(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         return reads.fetch(

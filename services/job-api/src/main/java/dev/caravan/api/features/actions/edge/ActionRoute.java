@@ -1,9 +1,14 @@
 package dev.caravan.api.features.actions.edge;
 
 import dev.caravan.api.features.actions.JobAction;
-import dev.caravan.api.plumbing.http.edge.Gate;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.edge.VertxRoute;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
@@ -12,9 +17,7 @@ import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.json.Json;
 import io.smallrye.mutiny.Uni;
-import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +25,7 @@ import java.util.Objects;
 
 /** Runs an action, as an exec session whose command comes from the version of the job that the allocation runs. */
 @Singleton
-class ActionRoute {
+class ActionRoute implements VertxRoute.Handlers {
     private final Reads reads;
     private final Blobs blobs;
 
@@ -31,17 +34,19 @@ class ActionRoute {
         this.blobs = blobs;
     }
 
-    void install(@Observes Router router) {
-        router.get("/v1/job/:id/action").handler(routing -> {
-            routing.request().pause();
-            var context = routing.vertx().getOrCreateContext();
-            reads.latest()
-                    .chain(state -> execPath(state, routing))
-                    .subscribe()
-                    .with(
-                            path -> context.runOnContext(_ -> routing.reroute(path)),
-                            failure -> context.runOnContext(_ -> refuse(routing, failure)));
-        });
+    @VertxRoute("GET /v1/job/{id}/action")
+    @Requires(Permission.RUN_ACTION)
+    @Described(tag = "Jobs", summary = "Run an action in a task", query = "namespace action allocID task tty:boolean")
+    @Returns(as = Returns.As.WEBSOCKET)
+    void run(RoutingContext routing) {
+        routing.request().pause();
+        var context = routing.vertx().getOrCreateContext();
+        reads.latest()
+                .chain(state -> execPath(state, routing))
+                .subscribe()
+                .with(
+                        path -> context.runOnContext(_ -> routing.reroute(path)),
+                        failure -> context.runOnContext(_ -> refuse(routing, failure)));
     }
 
     private Uni<String> execPath(State state, RoutingContext routing) {
@@ -63,9 +68,10 @@ class ActionRoute {
 
     private static void refuse(RoutingContext routing, Throwable failure) {
         if (failure instanceof Refusal refusal) {
-            Gate.refuse(routing, refusal.reason() == Refusal.Reason.NOT_FOUND ? 404 : 400, refusal.getMessage());
+            VertxReplies.refuse(
+                    routing, refusal.reason() == Refusal.Reason.NOT_FOUND ? 404 : 400, refusal.getMessage());
         } else {
-            Gate.refuse(routing, 503, "the job cannot be read now");
+            VertxReplies.refuse(routing, 503, "the job cannot be read now");
         }
     }
 

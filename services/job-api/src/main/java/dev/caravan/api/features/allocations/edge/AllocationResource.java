@@ -3,10 +3,15 @@ package dev.caravan.api.features.allocations.edge;
 import dev.caravan.api.features.allocations.AllocationList;
 import dev.caravan.api.features.allocations.AllocationStub;
 import dev.caravan.api.features.allocations.AllocationView;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
@@ -61,6 +66,12 @@ public class AllocationResource {
 
     @GET
     @Path("allocations")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(
+            tag = "Allocations",
+            summary = "List allocations",
+            query = "namespace @list resources:boolean task_states:boolean")
+    @Returns(value = AllocationStub.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         Predicate<String> namespaces = query.namespaces();
@@ -96,6 +107,9 @@ public class AllocationResource {
 
     @GET
     @Path("allocation/{id}")
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB)
+    @Described(tag = "Allocations", summary = "Read an allocation", query = "@wait")
+    @Returns(AllocationView.AllocationWithJob.class)
     public Uni<Response> allocation(String id, @BeanParam Query query) {
         return reads.fetch(
                 query,
@@ -107,6 +121,12 @@ public class AllocationResource {
 
     @PUT
     @Path("allocation/{id}/stop")
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.ALLOC_LIFECYCLE)
+    @Described(
+            tag = "Allocations",
+            summary = "Stop an allocation, so that it is replaced",
+            query = "no_shutdown_delay:boolean")
+    @Returns(Stopped.class)
     public Uni<Response> stop(String id, @BeanParam Query query) {
         boolean noDelay = query.flag("no_shutdown_delay", false);
         return store.commit(Write.of(draft -> AllocationRules.stopByHand(draft, new AllocId(id), noDelay)))
@@ -116,6 +136,9 @@ public class AllocationResource {
 
     @GET
     @Path("job/{id}/allocations")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Allocations", summary = "List a job's allocations", query = "@read all:boolean")
+    @Returns(value = AllocationStub.class, shape = "[$]")
     public Uni<Response> ofJob(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         boolean all = query.flag("all", false);
@@ -127,6 +150,9 @@ public class AllocationResource {
 
     @GET
     @Path("evaluation/{id}/allocations")
+    @Requires(value = Permission.ON_EVALUATION, anyOf = Capability.READ_JOB)
+    @Described(tag = "Allocations", summary = "List what an evaluation placed", query = "@wait")
+    @Returns(value = AllocationStub.class, shape = "[$]")
     public Uni<Response> ofEvaluation(String id, @BeanParam Query query) {
         var evaluation = new EvalId(id);
         return ofPartOfJob(
@@ -137,6 +163,9 @@ public class AllocationResource {
 
     @GET
     @Path("deployment/allocations/{id}")
+    @Requires(value = Permission.ON_DEPLOYMENT, anyOf = Capability.READ_JOB)
+    @Described(tag = "Allocations", summary = "List a deployment's allocations", query = "@wait")
+    @Returns(value = AllocationStub.class, shape = "[$]")
     public Uni<Response> ofDeployment(String id, @BeanParam Query query) {
         var deployment = new DeploymentId(id);
         return ofPartOfJob(
@@ -147,6 +176,9 @@ public class AllocationResource {
 
     @GET
     @Path("node/{id}/allocations")
+    @Requires(Permission.READ_NODES)
+    @Described(tag = "Allocations", summary = "List a node's allocations", query = "@wait")
+    @Returns(value = AllocationView.AllocationWithJob.class, shape = "[$]")
     public Uni<Response> ofNode(String id, @BeanParam Query query) {
         var scope = new Scope.OfNode(new NodeId(id));
         return reads.fetch(query, Watch.in(scope, Kind.ALLOCATION), state -> {

@@ -5,10 +5,16 @@ import dev.caravan.api.features.children.Dispatch;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.jobs.JobWritten;
 import dev.caravan.api.features.jobs.Submission;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
@@ -49,6 +55,13 @@ public class ChildResource {
 
     @PUT
     @Path("job/{id}/dispatch")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.DISPATCH_JOB)
+    @Described(
+            tag = "Jobs",
+            summary = "Run a parameterized job, with a payload in base64",
+            query = "namespace idempotency_token")
+    @Takes(shape = "{Payload: string, Meta: <string>, IdPrefixTemplate: string, Priority: integer}")
+    @Returns(Dispatched.class)
     public Uni<Response> dispatch(String id, @BeanParam Query query, byte[] body) {
         Dispatch request = Dispatch.read(Body.parse(body), query.text("idempotency_token"));
         return commitChild(query.job(id), (parent, spec) -> request.of(parent, spec, Instant.now(), random));
@@ -56,6 +69,11 @@ public class ChildResource {
 
     @PUT
     @Path("job/{id}/periodic/force")
+    @Requires(
+            value = Permission.IN_NAMESPACE,
+            anyOf = {Capability.SUBMIT_JOB, Capability.DISPATCH_JOB, Capability.FORCE_PERIODIC_JOB})
+    @Described(tag = "Jobs", summary = "Launch a periodic job now", query = "namespace")
+    @Returns(Dispatched.class)
     public Uni<Response> force(String id, @BeanParam Query query) {
         return commitChild(query.job(id), (parent, spec) -> {
             if (spec.periodic() == null || spec.parameterizedJob() != null) {

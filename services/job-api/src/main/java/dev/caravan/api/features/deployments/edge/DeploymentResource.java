@@ -1,10 +1,17 @@
 package dev.caravan.api.features.deployments.edge;
 
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.NamedSchema;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.History;
@@ -38,6 +45,9 @@ import org.jspecify.annotations.Nullable;
 /** Reading and steering deployments. */
 @Path("/v1")
 public class DeploymentResource {
+    @NamedSchema(Steered.class)
+    interface DeploymentWritten {}
+
     record Steered(
             @Nullable EvalId evalId,
             long evalCreateIndex,
@@ -57,6 +67,9 @@ public class DeploymentResource {
 
     @GET
     @Path("deployments")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(tag = "Deployments", summary = "List deployments", query = "namespace @list")
+    @Returns(value = Deployment.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         Predicate<String> namespaces = query.namespaces();
@@ -70,6 +83,9 @@ public class DeploymentResource {
 
     @GET
     @Path("deployment/{id}")
+    @Requires(value = Permission.ON_DEPLOYMENT, anyOf = Capability.READ_JOB)
+    @Described(tag = "Deployments", summary = "Read a deployment", query = "@wait")
+    @Returns(Deployment.class)
     public Uni<Response> deployment(String id, @BeanParam Query query) {
         return reads.fetch(
                 query,
@@ -79,6 +95,9 @@ public class DeploymentResource {
 
     @GET
     @Path("job/{id}/deployments")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Deployments", summary = "List a job's deployments", query = "@read all:boolean")
+    @Returns(value = Deployment.class, shape = "[$]")
     public Uni<Response> ofJob(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         boolean all = query.flag("all", false);
@@ -90,6 +109,9 @@ public class DeploymentResource {
 
     @GET
     @Path("job/{id}/deployment")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Deployments", summary = "Read a job's latest deployment", query = "@read")
+    @Returns(value = Deployment.class, shape = "$?")
     public Uni<Response> latest(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         return reads.maybe(
@@ -100,6 +122,12 @@ public class DeploymentResource {
 
     @PUT
     @Path("deployment/promote/{id}")
+    @Requires(
+            value = Permission.ON_DEPLOYMENT,
+            anyOf = {Capability.SUBMIT_JOB, Capability.PROMOTE_DEPLOYMENT})
+    @Described(tag = "Deployments", summary = "Promote canaries")
+    @Takes(shape = "{All: boolean, Groups: [string]}")
+    @Returns(DeploymentWritten.class)
     public Uni<Response> promote(String id, byte[] body) {
         Body request = Body.parse(body);
         Set<String> groups = request.flag("All") ? Set.of() : Set.copyOf(request.texts("Groups"));
@@ -111,12 +139,23 @@ public class DeploymentResource {
 
     @PUT
     @Path("deployment/fail/{id}")
+    @Requires(
+            value = Permission.ON_DEPLOYMENT,
+            anyOf = {Capability.SUBMIT_JOB, Capability.FAIL_DEPLOYMENT})
+    @Described(tag = "Deployments", summary = "Fail a deployment")
+    @Returns(DeploymentWritten.class)
     public Uni<Response> fail(String id) {
         return steer(draft -> DeploymentRules.failByHand(draft, new DeploymentId(id)));
     }
 
     @PUT
     @Path("deployment/pause/{id}")
+    @Requires(
+            value = Permission.ON_DEPLOYMENT,
+            anyOf = {Capability.SUBMIT_JOB, Capability.PAUSE_DEPLOYMENT})
+    @Described(tag = "Deployments", summary = "Pause or resume a deployment")
+    @Takes(shape = "{Pause: boolean}")
+    @Returns(DeploymentWritten.class)
     public Uni<Response> pause(String id, byte[] body) {
         boolean pause = Body.parse(body).flag("Pause");
         return steer(draft -> DeploymentRules.pause(draft, new DeploymentId(id), pause));
@@ -124,6 +163,12 @@ public class DeploymentResource {
 
     @PUT
     @Path("deployment/allocation-health/{id}")
+    @Requires(
+            value = Permission.ON_DEPLOYMENT,
+            anyOf = {Capability.SUBMIT_JOB, Capability.SET_ALLOC_HEALTH_DEPLOYMENT})
+    @Described(tag = "Deployments", summary = "Say which allocations are healthy")
+    @Takes(shape = "{HealthyAllocationIDs: [string], UnhealthyAllocationIDs: [string]}")
+    @Returns(DeploymentWritten.class)
     public Uni<Response> judge(String id, byte[] body) {
         Body request = Body.parse(body);
         var verdicts = new HashMap<AllocId, Boolean>();

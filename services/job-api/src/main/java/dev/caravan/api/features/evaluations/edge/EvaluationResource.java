@@ -1,9 +1,14 @@
 package dev.caravan.api.features.evaluations.edge;
 
 import dev.caravan.api.features.evaluations.RelatedEvaluations;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.History;
 import dev.caravan.api.store.edge.Store;
@@ -40,6 +45,9 @@ public class EvaluationResource {
 
     @GET
     @Path("evaluations")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(tag = "Evaluations", summary = "List evaluations", query = "namespace @list job status")
+    @Returns(value = Evaluation.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         Predicate<String> namespaces = query.namespaces();
@@ -59,6 +67,9 @@ public class EvaluationResource {
 
     @GET
     @Path("job/{id}/evaluations")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Evaluations", summary = "List a job's evaluations", query = "@read")
+    @Returns(value = Evaluation.class, shape = "[$]")
     public Uni<Response> ofJob(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         return reads.one(
@@ -73,6 +84,11 @@ public class EvaluationResource {
 
     @GET
     @Path("evaluation/{id}")
+    @Requires(value = Permission.ON_EVALUATION, anyOf = Capability.READ_JOB)
+    @Described(tag = "Evaluations", summary = "Read an evaluation", query = "@wait related:boolean")
+    @Returns(
+            value = {Evaluation.class, Evaluation.class},
+            shape = "$ + {RelatedEvals: [$]}")
     public Uni<Response> evaluation(String id, @BeanParam Query query) {
         var key = new EvalId(id);
         boolean related = query.flag("related", false);

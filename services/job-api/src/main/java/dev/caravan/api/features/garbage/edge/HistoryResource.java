@@ -1,8 +1,13 @@
 package dev.caravan.api.features.garbage.edge;
 
 import dev.caravan.api.features.allocations.AllocationStub;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.edge.History;
 import dev.caravan.ledger.garbage.Garbage;
 import dev.caravan.model.deployment.Deployment;
@@ -43,6 +48,8 @@ public class HistoryResource {
     /** Takes all that is finished, however recently. */
     @PUT
     @Path("system/gc")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Operations", summary = "Move all that is finished to history")
     public Response collect() {
         Instant now = Instant.now();
         collector.collect(new Garbage(now, now, now));
@@ -51,6 +58,9 @@ public class HistoryResource {
 
     @GET
     @Path("job/{id}/history")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Jobs", summary = "Read what was collected of a job", query = "namespace")
+    @Returns(OfJob.class)
     public Uni<Response> ofJob(String id, @BeanParam Query query) {
         JobKey job = query.job(id);
         return Uni.combine()

@@ -1,6 +1,10 @@
 package dev.caravan.api.features.garbage.edge;
 
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.garbage.Garbage;
@@ -31,6 +35,9 @@ public class UpkeepResource {
     /** Unlike Nomad, only a node that is down: the tasks of one that is up would run on with no record. */
     @PUT
     @Path("node/{id}/purge")
+    @Requires(Permission.WRITE_NODES)
+    @Described(tag = "Nodes", summary = "Forget a node that is down")
+    @Returns(Purged.class)
     public Uni<Response> purge(String id) {
         return store.commit(Write.of(draft -> purge(draft, new NodeId(id))))
                 .map(done -> Replies.written(done.index(), new Purged(done.index(), done.index())));
@@ -39,6 +46,8 @@ public class UpkeepResource {
     /** A summary is counted from the allocations at each read, so it is never out of step. */
     @PUT
     @Path("system/reconcile/summaries")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Operations", summary = "Changes nothing, since summaries are counted at each read")
     public Response reconcile() {
         return Response.ok().build();
     }

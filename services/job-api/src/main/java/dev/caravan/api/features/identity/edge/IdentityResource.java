@@ -4,8 +4,10 @@ import dev.caravan.api.config.edge.Settings;
 import dev.caravan.api.features.identity.Issuer;
 import dev.caravan.api.features.keys.edge.Keys;
 import dev.caravan.api.features.views.Strict;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.IdentityRequest;
@@ -36,6 +38,7 @@ public class IdentityResource {
 
     @PUT
     @Path(IdentityRequest.PATH)
+    @Requires(Permission.SERVICE_OR_NODE)
     public Uni<Response> sign(byte[] body) {
         IdentityRequest request = Strict.read(body, IdentityRequest.class);
         return reads.latest()

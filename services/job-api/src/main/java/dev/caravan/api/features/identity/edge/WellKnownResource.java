@@ -2,9 +2,11 @@ package dev.caravan.api.features.identity.edge;
 
 import dev.caravan.api.features.identity.WellKnown;
 import dev.caravan.api.features.keys.edge.Keys;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.keys.SigningKeyRules;
@@ -34,6 +36,7 @@ public class WellKnownResource {
     /** Vault refuses to be set up with an empty set, so the first key is made now if there is none. */
     @GET
     @Path("jwks.json")
+    @Requires(Permission.PUBLIC_PAGE)
     public Uni<Response> keySet(@BeanParam Query query) {
         Uni<Boolean> ready = SigningKeyRules.active(store.state()).isPresent()
                 ? Uni.createFrom().item(true)
@@ -43,6 +46,7 @@ public class WellKnownResource {
 
     @GET
     @Path("openid-configuration")
+    @Requires(Permission.PUBLIC_PAGE)
     public Response discovery() {
         String issuer = settings.issuer()
                 .orElseThrow(() -> new Refusal(

@@ -4,9 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.api.features.jobs.JobSummary;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.jobs.Source;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.jobspec.diff.JobDiff;
@@ -47,6 +52,9 @@ public class JobReadResource {
 
     @GET
     @Path("jobs")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.LIST_JOBS)
+    @Described(tag = "Jobs", summary = "List jobs", query = "namespace @list")
+    @Returns(value = JobViews.Stub.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         String prefix = query.prefix();
@@ -61,6 +69,9 @@ public class JobReadResource {
 
     @GET
     @Path("job/{id}")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Jobs", summary = "Read a job", query = "@read")
+    @Returns(JobViews.JobState.class)
     public Uni<Response> job(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         return reads.fetch(query, Watch.ofJob(key, Kind.JOB), state -> {
@@ -71,6 +82,9 @@ public class JobReadResource {
 
     @GET
     @Path("job/{id}/summary")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Jobs", summary = "Count a job's allocations by status", query = "@read")
+    @Returns(JobSummary.class)
     public Uni<Response> summary(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         return reads.one(query, JobSummary.watch(key), state -> JobSummary.of(state, JobViews.existing(state, key)));
@@ -78,6 +92,11 @@ public class JobReadResource {
 
     @GET
     @Path("job/{id}/versions")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Jobs", summary = "List a job's versions", query = "@read diffs:boolean diff_version:integer")
+    @Returns(
+            value = {Versions.class, JobViews.JobState.class},
+            shape = "$ + {Versions: [$]}")
     public Uni<Response> versions(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         boolean diffs = query.flag("diffs", false);
@@ -103,6 +122,11 @@ public class JobReadResource {
 
     @GET
     @Path("job/{id}/submission")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Jobs", summary = "Read the file that a version came from", query = "@read version:integer")
+    @Returns(
+            value = Source.class,
+            shape = "$ + {JobID: string, Namespace: string, Version: integer, JobModifyIndex: integer}")
     public Uni<Response> submission(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         OptionalLong wanted = query.number("version");

@@ -3,17 +3,27 @@ package dev.caravan.api.features.jobs.edge;
 import dev.caravan.api.features.jobs.JobFile;
 import dev.caravan.api.features.jobs.JobWritten;
 import dev.caravan.api.features.jobs.Preserved;
+import dev.caravan.api.features.jobs.Source;
 import dev.caravan.api.features.jobs.Submission;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.routes.Rule;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.NamedSchema;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.jobspec.InvalidJob;
 import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.model.id.JobKey;
+import dev.caravan.model.job.Job;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
@@ -28,6 +38,12 @@ import org.jspecify.annotations.Nullable;
 /** Parsing, registering, validating, stopping and reverting jobs. */
 @Path("/v1")
 public class JobWriteResource {
+    @NamedSchema(
+            value = {Job.class, Source.class},
+            shape = "{Job: $, Submission: $, EnforceIndex: boolean, JobModifyIndex: integer, "
+                    + "PreserveCounts: boolean, PreserveResources: boolean}")
+    interface JobRequest {}
+
     record Validation(
             boolean driverConfigValidated, @Nullable List<String> validationErrors, String error, String warnings) {}
 
@@ -45,18 +61,37 @@ public class JobWriteResource {
 
     @PUT
     @Path("jobs")
+    @Requires(
+            value = Permission.IN_NAMESPACE_OF_BODY,
+            anyOf = {Capability.SUBMIT_JOB, Capability.REGISTER_JOB})
+    @Described(tag = "Jobs", summary = "Register a job", query = "namespace")
+    @Takes(JobRequest.class)
+    @Returns(JobWritten.class)
     public Uni<Response> register(@BeanParam Query query, byte[] body) {
         return register(query, body, UnaryOperator.identity());
     }
 
     @PUT
     @Path("job/{id}")
+    @Requires(
+            value = Permission.IN_NAMESPACE_OF_BODY,
+            anyOf = {Capability.SUBMIT_JOB, Capability.REGISTER_JOB})
+    @Described(tag = "Jobs", summary = "Register a job under this id", query = "namespace")
+    @Takes(JobRequest.class)
+    @Returns(JobWritten.class)
     public Uni<Response> update(String id, @BeanParam Query query, byte[] body) {
         return register(query, body, submission -> submission.named(id));
     }
 
     @PUT
     @Path("jobs/parse")
+    @Requires(
+            value = Permission.IN_NAMESPACE_OF_BODY,
+            anyOf = {Capability.PARSE_JOB, Capability.SUBMIT_JOB},
+            traits = Rule.Trait.ONLY_ASKS)
+    @Described(tag = "Jobs", summary = "Turn a job file into JSON", query = "namespace")
+    @Takes(shape = "{JobHCL: string, Variables: string, Canonicalize: boolean}")
+    @Returns(shape = "object")
     public Uni<Response> parse(byte[] body) {
         return submissions
                 .evaluating(() -> JobFile.parse(Body.parse(body)))
@@ -65,6 +100,13 @@ public class JobWriteResource {
 
     @PUT
     @Path("validate/job")
+    @Requires(
+            value = Permission.IN_NAMESPACE_OF_BODY,
+            anyOf = {Capability.READ_JOB, Capability.SUBMIT_JOB},
+            traits = Rule.Trait.ONLY_ASKS)
+    @Described(tag = "Jobs", summary = "Check a job", query = "namespace")
+    @Takes(value = Job.class, shape = "{Job: $}")
+    @Returns(Validation.class)
     public Uni<Response> validate(@BeanParam Query query, byte[] body) {
         return submissions
                 .read(query, body)
@@ -76,6 +118,9 @@ public class JobWriteResource {
 
     @DELETE
     @Path("job/{id}")
+    @Requires(Permission.STOP_JOB)
+    @Described(tag = "Jobs", summary = "Stop a job", query = "namespace purge:boolean no_shutdown_delay:boolean")
+    @Returns(JobWritten.class)
     public Uni<Response> stop(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         boolean purge = query.flag("purge", false);
@@ -85,6 +130,12 @@ public class JobWriteResource {
 
     @PUT
     @Path("job/{id}/revert")
+    @Requires(
+            value = Permission.IN_NAMESPACE,
+            anyOf = {Capability.SUBMIT_JOB, Capability.REVERT_JOB})
+    @Described(tag = "Jobs", summary = "Go back to an earlier version", query = "namespace")
+    @Takes(shape = "{JobVersion: integer, EnforcePriorVersion: integer}")
+    @Returns(JobWritten.class)
     public Uni<Response> revert(String id, @BeanParam Query query, byte[] body) {
         JobKey key = query.job(id);
         Body request = Body.parse(body);
@@ -101,6 +152,12 @@ public class JobWriteResource {
 
     @PUT
     @Path("job/{id}/stable")
+    @Requires(
+            value = Permission.IN_NAMESPACE,
+            anyOf = {Capability.SUBMIT_JOB, Capability.STABLE_JOB})
+    @Described(tag = "Jobs", summary = "Mark a version as stable, or not", query = "namespace")
+    @Takes(shape = "{JobVersion: integer, Stable: boolean}")
+    @Returns(JobWritten.class)
     public Uni<Response> markStable(String id, @BeanParam Query query, byte[] body) {
         JobKey key = query.job(id);
         Body request = Body.parse(body);
@@ -112,6 +169,12 @@ public class JobWriteResource {
 
     @PUT
     @Path("job/{id}/evaluate")
+    @Requires(
+            value = Permission.IN_NAMESPACE,
+            anyOf = {Capability.SUBMIT_JOB, Capability.EVALUATE_JOB})
+    @Described(tag = "Jobs", summary = "Schedule a job again", query = "namespace")
+    @Takes(shape = "{EvalOptions: {ForceReschedule: boolean}}")
+    @Returns(JobWritten.class)
     public Uni<Response> evaluate(String id, @BeanParam Query query, byte[] body) {
         JobKey key = query.job(id);
         boolean force = Body.parse(body).object("EvalOptions").flag("ForceReschedule");

@@ -1,8 +1,12 @@
 package dev.caravan.api.features.keys.edge;
 
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
@@ -56,6 +60,9 @@ public class KeyringResource {
 
     @GET
     @Path("operator/keyring/keys")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Operations", summary = "List the keys that sign workload identities", query = "@wait")
+    @Returns(value = KeyView.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         return reads.one(query, Watch.all(Kind.SIGNING_KEY), state -> {
             Optional<SigningKey> active = SigningKeyRules.active(state);
@@ -68,6 +75,9 @@ public class KeyringResource {
 
     @PUT
     @Path("operator/keyring/rotate")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Operations", summary = "Sign with a new key")
+    @Returns(value = KeyView.class, shape = "{Key: $}")
     public Uni<Response> rotate(@BeanParam Query query) {
         if (!query.text("publish_time").matches("0?")) {
             throw Refusal.invalid("publish_time: not supported; a new key signs at once");
@@ -77,6 +87,8 @@ public class KeyringResource {
 
     @DELETE
     @Path("operator/keyring/key/{id}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Operations", summary = "Delete a key", query = "force:boolean")
     public Uni<Response> remove(String id, @BeanParam Query query) {
         boolean force = query.flag("force", false);
         return store.commit(Write.of(draft -> SigningKeyRules.remove(draft, id, force)))

@@ -1,8 +1,12 @@
 package dev.caravan.api.features.metrics.edge;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.kind.Kind;
@@ -46,6 +50,12 @@ public class MetricsResource {
     }
 
     @GET
+    @Requires(Permission.READ_AGENT)
+    @Described(
+            tag = "Operations",
+            summary = "Read this replica's meters; with format=prometheus, as text",
+            query = "format")
+    @Returns(Summary.class)
     public Response metrics(@BeanParam Query query) {
         return switch (query.text("format")) {
             case "prometheus" ->
@@ -59,6 +69,9 @@ public class MetricsResource {
     /** For {@code http_sd_configs}. An agent answers only job-api, so each target is this address with a node's id. */
     @GET
     @Path("targets")
+    @Requires(Permission.READ_AGENT)
+    @Described(tag = "Operations", summary = "List the nodes, for Prometheus's http_sd_configs")
+    @Returns(value = Target.class, shape = "[$]")
     public Response targets(@BeanParam Query query) {
         List<String> here = List.of(Objects.requireNonNullElse(
                 query.request().getHeader("Host"),

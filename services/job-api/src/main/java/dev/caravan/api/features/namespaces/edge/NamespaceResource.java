@@ -1,10 +1,17 @@
 package dev.caravan.api.features.namespaces.edge;
 
+import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.routes.Rule;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.NamedSchema;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
@@ -28,6 +35,9 @@ import java.util.stream.Stream;
 /** Namespaces. */
 @Path("/v1")
 public class NamespaceResource {
+    @NamedSchema(shape = "{Name: string, Description: string, Meta: <string>}")
+    public interface Named {}
+
     /** Each restricts what a namespace's jobs may do, so accepting one without enforcing it would mislead. */
     private static final List<String> UNSUPPORTED =
             List.of("Capabilities", "NodePoolConfiguration", "VaultConfiguration", "ConsulConfiguration");
@@ -42,6 +52,9 @@ public class NamespaceResource {
 
     @GET
     @Path("namespaces")
+    @Requires(Permission.KNOWN_NAMESPACES)
+    @Described(tag = "Namespaces", summary = "List namespaces", query = "@list")
+    @Returns(value = Namespace.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         String prefix = query.prefix();
@@ -53,6 +66,9 @@ public class NamespaceResource {
 
     @GET
     @Path("namespace/{name}")
+    @Requires(Permission.READ_NAMESPACE)
+    @Described(tag = "Namespaces", summary = "Read a namespace", query = "@wait")
+    @Returns(Namespace.class)
     public Uni<Response> namespace(String name, @BeanParam Query query) {
         return reads.one(
                 query,
@@ -62,6 +78,9 @@ public class NamespaceResource {
 
     @PUT
     @Path("namespace")
+    @Requires(value = Permission.MANAGEMENT, traits = Rule.Trait.NAMED_IN_BODY)
+    @Described(tag = "Namespaces", summary = "Make or change a namespace")
+    @Takes(Named.class)
     public Uni<Response> create(byte[] body) {
         Body request = Body.parse(body);
         return put(request.text("Name"), request);
@@ -69,12 +88,17 @@ public class NamespaceResource {
 
     @PUT
     @Path("namespace/{name}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Namespaces", summary = "Make or change the namespace of this name")
+    @Takes(Named.class)
     public Uni<Response> update(String name, byte[] body) {
         return put(name, Body.parse(body));
     }
 
     @DELETE
     @Path("namespace/{name}")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Namespaces", summary = "Delete a namespace")
     public Uni<Response> delete(String name) {
         return commit(draft -> NamespaceRules.delete(draft, name));
     }

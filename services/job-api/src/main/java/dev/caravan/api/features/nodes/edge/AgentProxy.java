@@ -1,11 +1,15 @@
 package dev.caravan.api.features.nodes.edge;
 
 import dev.caravan.api.features.disks.DiskClaim;
-import dev.caravan.api.plumbing.http.edge.Gate;
 import dev.caravan.api.plumbing.http.edge.Tls;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.DiskTransfer;
 import dev.caravan.events.internal.InternalPaths;
+import dev.caravan.events.internal.DiskTransfer;
+import dev.caravan.events.internal.InternalPaths;
+import dev.caravan.model.kind.Kind;
+import dev.caravan.model.node.NodeAccess;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.AllocId;
@@ -22,23 +26,17 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.SocketAddress;
-import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.httpproxy.HttpProxy;
-import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Passes requests for logs, files, statistics, exec and disks on to the agent concerned, WebSockets included. */
 @Singleton
 class AgentProxy {
-    private static final Pattern OF_ALLOCATION = Pattern.compile("/v1/client/(?:allocation|fs/\\w+)/([^/]+)(?:/.*)?");
-
     /** A followed log holds its connection for as long as someone watches. */
     private static final int CONNECTIONS_PER_AGENT = 1024;
 
@@ -59,16 +57,16 @@ class AgentProxy {
                 new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_AGENT));
     }
 
-    void install(@Observes Router router) {
-        router.route("/v1/client/*").handler(routing -> {
-            if (routing.normalizedPath().equals("/v1/" + NodeMetaResource.PATH)) {
-                routing.next();
-                return;
-            }
-            pass(routing, AgentProxy::nodeFor, NO_LIMIT);
-        });
-        router.get(InternalPaths.ROOT + DiskTransfer.PATH + ":id")
-                .handler(routing -> pass(routing, AgentProxy::diskHolder, DISK_STALL));
+    void toNamedNode(RoutingContext routing) {
+        pass(routing, AgentProxy::namedNode, NO_LIMIT);
+    }
+
+    void toNodeOfAllocation(RoutingContext routing) {
+        pass(routing, AgentProxy::nodeOfAllocation, NO_LIMIT);
+    }
+
+    void toDiskHolder(RoutingContext routing) {
+        pass(routing, AgentProxy::diskHolder, DISK_STALL);
     }
 
     private void pass(RoutingContext routing, BiFunction<State, RoutingContext, Node> target, Duration stall) {
@@ -97,20 +95,13 @@ class AgentProxy {
                             .setHost(agent.url().getHost())
                             .setPort(agent.url().getPort())
                             .setIdleTimeout(stall.toMillis()))
-                    .onFailure(e -> Gate.refuse(
+                    .onFailure(e -> VertxReplies.refuse(
                             routing, 502, "the agent of node %s does not answer at %s".formatted(node.name(), agent)))
                     .onSuccess(connected -> HttpProxy.reverseProxy(http)
                             .originRequestProvider((_, _) -> Future.succeededFuture(connected))
                             .handle(request));
         } catch (Refusal refusal) {
-            Gate.refuse(
-                    routing,
-                    switch (refusal.reason()) {
-                        case NOT_FOUND -> 404;
-                        case FORBIDDEN -> 403;
-                        default -> 400;
-                    },
-                    refusal.getMessage());
+            VertxReplies.refuse(routing, refusal);
         }
     }
 
@@ -123,14 +114,14 @@ class AgentProxy {
                 .holder(state);
     }
 
-    private static Node nodeFor(State state, RoutingContext routing) {
-        Matcher path = OF_ALLOCATION.matcher(routing.normalizedPath());
+    private static Node nodeOfAllocation(State state, RoutingContext routing) {
+        return state.allocation(new AllocId(Objects.requireNonNull(routing.pathParam("id"))))
+                .flatMap(allocation -> state.node(allocation.nodeId()))
+                .orElseThrow(() -> Refusal.notFound("alloc"));
+    }
+
+    private static Node namedNode(State state, RoutingContext routing) {
         String named = routing.request().getParam("node_id", "");
-        if (path.matches()) {
-            return state.allocation(new AllocId(path.group(1)))
-                    .flatMap(allocation -> state.node(allocation.nodeId()))
-                    .orElseThrow(() -> Refusal.notFound("alloc"));
-        }
         if (named.isEmpty()) {
             throw Refusal.invalid("node_id: name the node that this request is for");
         }

@@ -1,10 +1,15 @@
 package dev.caravan.api.features.nodes.edge;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
@@ -28,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code node meta read} and {@code apply}. Unlike the other client routes, these need no agent. */
 @Path("/v1")
 public class NodeMetaResource {
-    static final String PATH = "client/metadata";
+    private static final String PATH = "client/metadata";
 
     /** @param dynamic null stands for a key that is unset */
     record View(
@@ -52,6 +57,9 @@ public class NodeMetaResource {
 
     @GET
     @Path(PATH)
+    @Requires(Permission.READ_NODES)
+    @Described(tag = "Nodes", summary = "Read a node's metadata", query = "@wait node_id")
+    @Returns(View.class)
     public Uni<Response> read(@BeanParam Query query) {
         NodeId id = named(query.text("node_id"));
         return reads.one(
@@ -62,6 +70,10 @@ public class NodeMetaResource {
 
     @PUT
     @Path(PATH)
+    @Requires(Permission.WRITE_NODES)
+    @Described(tag = "Nodes", summary = "Set a node's metadata; null unsets a key", query = "node_id")
+    @Takes(shape = "{NodeID: string, Meta: <string?>}")
+    @Returns(View.class)
     public Uni<Response> apply(@BeanParam Query query, byte[] body) {
         Body request = Body.parse(body);
         NodeId id = named(request.text("NodeID").isEmpty() ? query.text("node_id") : request.text("NodeID"));

@@ -1,12 +1,18 @@
 package dev.caravan.api.features.nodes.edge;
 
 import dev.caravan.api.features.jobs.JobViews;
+import dev.caravan.api.features.namespaces.edge.NamespaceResource;
 import dev.caravan.api.features.nodes.NodeViews;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
@@ -41,6 +47,9 @@ public class NodePoolResource {
 
     @GET
     @Path("node/pools")
+    @Requires(Permission.ANY_CALLER)
+    @Described(tag = "Node pools", summary = "List node pools", query = "@list")
+    @Returns(value = NodePool.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         String prefix = query.prefix();
@@ -56,12 +65,18 @@ public class NodePoolResource {
 
     @GET
     @Path("node/pool/{name}")
+    @Requires(Permission.READ_POOL)
+    @Described(tag = "Node pools", summary = "Read a node pool", query = "@wait")
+    @Returns(NodePool.class)
     public Uni<Response> pool(String name, @BeanParam Query query) {
         return reads.one(query, Watch.one(Kind.NODE_POOL, name, NodePool::modifyIndex), state -> existing(state, name));
     }
 
     @GET
     @Path("node/pool/{name}/nodes")
+    @Requires(Permission.READ_POOL_NODES)
+    @Described(tag = "Node pools", summary = "List a pool's nodes", query = "@page @wait os:boolean resources:boolean")
+    @Returns(value = NodeViews.Stub.class, shape = "[$]")
     public Uni<Response> nodes(String name, @BeanParam Query query) {
         Page.Request page = query.page();
         boolean os = query.flag("os", false);
@@ -76,6 +91,9 @@ public class NodePoolResource {
     /** The jobs of {@code all} are those that ask for it by that name. */
     @GET
     @Path("node/pool/{name}/jobs")
+    @Requires(Permission.READ_POOL)
+    @Described(tag = "Node pools", summary = "List a pool's jobs", query = "@page @read")
+    @Returns(value = JobViews.Stub.class, shape = "[$]")
     public Uni<Response> jobs(String name, @BeanParam Query query) {
         Page.Request page = query.page();
         Predicate<String> namespaces = query.namespaces();
@@ -90,6 +108,9 @@ public class NodePoolResource {
 
     @PUT
     @Path("node/pools")
+    @Requires(Permission.WRITE_POOL_IN_BODY)
+    @Described(tag = "Node pools", summary = "Make or change a node pool")
+    @Takes(NamespaceResource.Named.class)
     public Uni<Response> create(byte[] body) {
         Body request = Body.parse(body);
         return put(request.text("Name"), request);
@@ -97,6 +118,9 @@ public class NodePoolResource {
 
     @PUT
     @Path("node/pool/{name}")
+    @Requires(Permission.WRITE_POOL)
+    @Described(tag = "Node pools", summary = "Make or change the node pool of this name")
+    @Takes(NamespaceResource.Named.class)
     public Uni<Response> update(String name, byte[] body) {
         Body request = Body.parse(body);
         if (!request.text("Name").isEmpty() && !request.text("Name").equals(name)) {
@@ -107,6 +131,8 @@ public class NodePoolResource {
 
     @DELETE
     @Path("node/pool/{name}")
+    @Requires(Permission.DELETE_POOL)
+    @Described(tag = "Node pools", summary = "Delete a node pool")
     public Uni<Response> delete(String name) {
         return commit(draft -> NodePoolRules.delete(draft, name));
     }

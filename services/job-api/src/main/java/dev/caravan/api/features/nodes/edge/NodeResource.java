@@ -2,11 +2,16 @@ package dev.caravan.api.features.nodes.edge;
 
 import dev.caravan.api.features.nodes.DrainRequest;
 import dev.caravan.api.features.nodes.NodeViews;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
@@ -38,6 +43,9 @@ public class NodeResource {
 
     @GET
     @Path("nodes")
+    @Requires(Permission.READ_NODES)
+    @Described(tag = "Nodes", summary = "List nodes", query = "@list os:boolean resources:boolean")
+    @Returns(value = NodeViews.Stub.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         String prefix = query.prefix();
@@ -55,6 +63,9 @@ public class NodeResource {
 
     @GET
     @Path("node/{id}")
+    @Requires(Permission.READ_NODES)
+    @Described(tag = "Nodes", summary = "Read a node", query = "@wait")
+    @Returns(value = Node.class, shape = "$ + {HTTPAddr: string, Drain: boolean}")
     public Uni<Response> node(String id, @BeanParam Query query) {
         return reads.one(
                 query,
@@ -64,6 +75,10 @@ public class NodeResource {
 
     @PUT
     @Path("node/{id}/eligibility")
+    @Requires(Permission.WRITE_NODES)
+    @Described(tag = "Nodes", summary = "Make a node eligible or ineligible")
+    @Takes(shape = "{Eligibility: string}")
+    @Returns(Updated.class)
     public Uni<Response> eligibility(String id, byte[] body) {
         Eligibility wanted = switch (Body.parse(body).text("Eligibility")) {
             case "eligible" -> Eligibility.ELIGIBLE;
@@ -77,6 +92,12 @@ public class NodeResource {
 
     @PUT
     @Path("node/{id}/drain")
+    @Requires(Permission.WRITE_NODES)
+    @Described(tag = "Nodes", summary = "Start a drain, or with no DrainSpec end one")
+    @Takes(
+            shape = "{DrainSpec: {Deadline: integer, IgnoreSystemJobs: boolean}?, MarkEligible: boolean, "
+                    + "Meta: <string>}")
+    @Returns(Updated.class)
     public Uni<Response> drain(String id, byte[] body) {
         return store.commit(Write.of(DrainRequest.read(new NodeId(id), Body.parse(body))))
                 .map(done ->

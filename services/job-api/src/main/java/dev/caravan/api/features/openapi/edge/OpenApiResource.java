@@ -1,7 +1,12 @@
 package dev.caravan.api.features.openapi.edge;
 
 import dev.caravan.api.features.openapi.OpenApi;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.OperationTable;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.model.json.Json;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -10,16 +15,19 @@ import jakarta.ws.rs.core.Response;
 /** Serves the OpenAPI document. */
 @Path("/v1")
 public class OpenApiResource {
-    /** A class of its own, so that the document is made when it is first asked for. */
-    private static final class Made {
-        static final byte[] JSON = Json.bytes(OpenApi.document());
+    private final byte[] json;
 
-        private Made() {}
+    /** Quarkus makes a resource when it is first asked for, so the document adds nothing to the start. */
+    OpenApiResource(OperationTable operations) {
+        json = Json.bytes(OpenApi.document(operations.all()));
     }
 
     @GET
     @Path("openapi.json")
+    @Requires(Permission.PUBLIC)
+    @Described(tag = "Cluster", summary = "Read this document")
+    @Returns(shape = "object")
     public Response document() {
-        return Replies.json(Made.JSON).build();
+        return Replies.json(json).build();
     }
 }

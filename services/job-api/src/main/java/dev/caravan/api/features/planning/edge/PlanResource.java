@@ -4,10 +4,17 @@ import dev.caravan.api.config.edge.Settings;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.features.jobs.edge.Submissions;
 import dev.caravan.api.features.planning.PlanReply;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.routes.Rule;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.http.edge.Tls;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Unavailable;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.events.plan.DryRun;
@@ -16,6 +23,7 @@ import dev.caravan.jobspec.diff.JobDiffs;
 import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.eval.Lease;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.outline.JobOutline;
 import io.smallrye.mutiny.Uni;
@@ -54,6 +62,13 @@ public class PlanResource {
 
     @PUT
     @Path("job/{id}/plan")
+    @Requires(
+            value = Permission.IN_NAMESPACE_OF_BODY,
+            anyOf = {Capability.SUBMIT_JOB, Capability.PLAN_JOB},
+            traits = Rule.Trait.ONLY_ASKS)
+    @Described(tag = "Jobs", summary = "Show what registering a job would change", query = "namespace")
+    @Takes(value = Job.class, shape = "{Job: $, Diff: boolean}")
+    @Returns(PlanReply.class)
     public Uni<Response> plan(String id, @BeanParam Query query, byte[] body) {
         return submissions
                 .read(query, body)

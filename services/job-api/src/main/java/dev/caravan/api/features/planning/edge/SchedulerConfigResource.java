@@ -1,10 +1,15 @@
 package dev.caravan.api.features.planning.edge;
 
 import dev.caravan.api.features.planning.ConfigRequest;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
@@ -38,6 +43,9 @@ public class SchedulerConfigResource {
 
     @GET
     @Path(PATH)
+    @Requires(Permission.READ_OPERATOR)
+    @Described(tag = "Operations", summary = "Read the scheduler's settings", query = "@wait")
+    @Returns(Shown.class)
     public Uni<Response> read(@BeanParam Query query) {
         return reads.one(
                 query,
@@ -48,6 +56,10 @@ public class SchedulerConfigResource {
 
     @PUT
     @Path(PATH)
+    @Requires(Permission.WRITE_OPERATOR)
+    @Described(tag = "Operations", summary = "Change the scheduler's settings", query = "cas:integer")
+    @Takes(SchedulerConfig.class)
+    @Returns(Written.class)
     public Uni<Response> write(@BeanParam Query query, byte[] body) {
         SchedulerConfig wanted = ConfigRequest.read(Body.parse(body));
         OptionalLong expected = query.number("cas");

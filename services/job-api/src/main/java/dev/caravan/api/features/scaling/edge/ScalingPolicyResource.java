@@ -1,9 +1,14 @@
 package dev.caravan.api.features.scaling.edge;
 
 import dev.caravan.api.features.scaling.ScalingPolicy;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.ledger.state.Refusal;
@@ -34,6 +39,11 @@ public class ScalingPolicyResource {
 
     @GET
     @Path("scaling/policies")
+    @Requires(
+            value = Permission.IN_LISTED_NAMESPACES,
+            anyOf = {Capability.READ_JOB, Capability.LIST_SCALING_POLICIES})
+    @Described(tag = "Scaling", summary = "List the groups' scaling blocks", query = "namespace @list job type")
+    @Returns(value = ScalingPolicy.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         String prefix = query.prefix();
         String type = query.text("type");
@@ -50,6 +60,11 @@ public class ScalingPolicyResource {
 
     @GET
     @Path("scaling/policy/{id}")
+    @Requires(
+            value = Permission.IN_LISTED_NAMESPACES,
+            anyOf = {Capability.READ_JOB, Capability.READ_SCALING_POLICY})
+    @Described(tag = "Scaling", summary = "Read a scaling block of a job in the namespace", query = "@read")
+    @Returns(ScalingPolicy.class)
     public Uni<Response> policy(String id, @BeanParam Query query) {
         return reads.fetch(
                 query,

@@ -1,9 +1,15 @@
 package dev.caravan.api.features.search.edge;
 
 import dev.caravan.api.features.search.PrefixSearch;
+import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.routes.Rule;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
@@ -23,6 +29,10 @@ public class SearchResource {
 
     @PUT
     @Path("search")
+    @Requires(value = Permission.KNOWN_NAMESPACES, traits = Rule.Trait.ONLY_ASKS)
+    @Described(tag = "Cluster", summary = "Find ids by their start", query = "namespace")
+    @Takes(shape = "{Prefix: string, Context: string}")
+    @Returns(PrefixSearch.class)
     public Uni<Response> search(@BeanParam Query query, byte[] body) {
         Body request = Body.parse(body);
         String context = request.has("Context") ? request.text("Context") : "all";

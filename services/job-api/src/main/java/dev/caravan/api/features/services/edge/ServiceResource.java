@@ -4,9 +4,14 @@ import dev.caravan.api.features.services.Catalog;
 import dev.caravan.api.features.services.Choice;
 import dev.caravan.api.features.services.Instance;
 import dev.caravan.api.features.services.ServiceNames;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.ledger.state.Refusal;
@@ -40,6 +45,12 @@ public class ServiceResource {
 
     @GET
     @Path("services")
+    @Requires(Permission.READ_SERVICES)
+    @Described(
+            tag = "Services",
+            summary = "List the services whose provider is nomad",
+            query = "namespace @list passing:boolean")
+    @Returns(value = ServiceNames.class, shape = "[$]")
     public Uni<Response> names(@BeanParam Query query) {
         Predicate<String> namespaces = query.namespaces();
         Page.Request page = query.page();
@@ -57,6 +68,9 @@ public class ServiceResource {
 
     @GET
     @Path("service/{name}")
+    @Requires(Permission.READ_SERVICES)
+    @Described(tag = "Services", summary = "List a service's instances", query = "@page @read choose passing:boolean")
+    @Returns(value = Instance.class, shape = "[$]")
     public Uni<Response> instances(String name, @BeanParam Query query) {
         Predicate<String> namespaces = query.namespaces();
         Optional<Choice> choice = Choice.parse(query.text("choose"));
@@ -69,6 +83,9 @@ public class ServiceResource {
 
     @GET
     @Path("job/{id}/services")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Services", summary = "List a job's instances", query = "@page @read passing:boolean")
+    @Returns(value = Instance.class, shape = "[$]")
     public Uni<Response> ofJob(String id, @BeanParam Query query) {
         String namespace = query.namespace();
         Page.Request page = query.page();
@@ -80,6 +97,9 @@ public class ServiceResource {
 
     @GET
     @Path("allocation/{id}/services")
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB)
+    @Described(tag = "Services", summary = "List an allocation's instances", query = "@page @wait passing:boolean")
+    @Returns(value = Instance.class, shape = "[$]")
     public Uni<Response> ofAllocation(String id, @BeanParam Query query) {
         Page.Request page = query.page();
         return read(query, all -> paged(all.filter(it -> it.allocId().value().equals(id)), page));
@@ -87,6 +107,10 @@ public class ServiceResource {
 
     @DELETE
     @Path("service/{name}/{id}")
+    @Requires(
+            value = Permission.IN_NAMESPACE,
+            anyOf = {Capability.SUBMIT_JOB, Capability.DELETE_SERVICE_REGISTRATION})
+    @Described(tag = "Services", summary = "Always refused: stop the allocation instead")
     public Uni<Response> delete() {
         throw Refusal.invalid(
                 "an instance is listed exactly while its allocation serves: stop the allocation to remove it");

@@ -1,8 +1,12 @@
 package dev.caravan.api.features.status.edge;
 
 import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import io.vertx.core.net.SocketAddress;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -26,6 +30,9 @@ public class MembersResource {
 
     @GET
     @Path("status/peers")
+    @Requires(Permission.PUBLIC)
+    @Described(tag = "Cluster", summary = "List this replica's address")
+    @Returns(shape = "[string]")
     public Response peers(@BeanParam Query query) {
         return Replies.json(List.of(query.request().localAddress().toString())).build();
     }
@@ -33,6 +40,9 @@ public class MembersResource {
     /** The CLI marks as leader the member whose address and {@code port} tag make up {@code status/leader}. */
     @GET
     @Path("agent/members")
+    @Requires(Permission.READ_NODES)
+    @Described(tag = "Cluster", summary = "List this replica as the one server")
+    @Returns(Members.class)
     public Response members(@BeanParam Query query) {
         SocketAddress here = query.request().localAddress();
         var tags = Map.of("role", "nomad", "region", region, "port", Integer.toString(here.port()));

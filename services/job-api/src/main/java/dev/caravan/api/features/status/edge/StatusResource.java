@@ -1,8 +1,12 @@
 package dev.caravan.api.features.status.edge;
 
 import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Unavailable;
 import dev.caravan.api.store.edge.Store;
 import io.smallrye.mutiny.Uni;
@@ -31,6 +35,9 @@ public class StatusResource {
 
     @GET
     @Path("agent/self")
+    @Requires(Permission.READ_AGENT)
+    @Described(tag = "Cluster", summary = "Describe this replica")
+    @Returns(shape = "{config: object, member: object, stats: object}")
     public Uni<Response> self() {
         var config = Map.of(
                 "Region", region,
@@ -46,6 +53,9 @@ public class StatusResource {
 
     @GET
     @Path("agent/health")
+    @Requires(Permission.HEALTH_PROBE)
+    @Described(tag = "Cluster", summary = "Say whether this replica can take writes")
+    @Returns(shape = "{server: {ok: boolean, message: string}}")
     public Uni<Response> health() {
         return whileWritable(Map.of("server", Map.of("ok", true, "message", "ok")));
     }
@@ -53,12 +63,18 @@ public class StatusResource {
     /** Every replica takes writes, so the leader is whichever was asked. */
     @GET
     @Path("status/leader")
+    @Requires(Permission.PUBLIC)
+    @Described(tag = "Cluster", summary = "Give this replica's address, while it can take writes")
+    @Returns(shape = "string")
     public Uni<Response> leader(@BeanParam Query query) {
         return whileWritable(query.request().localAddress().toString());
     }
 
     @GET
     @Path("regions")
+    @Requires(Permission.PUBLIC)
+    @Described(tag = "Cluster", summary = "List the one region")
+    @Returns(shape = "[string]")
     public Uni<Response> regions() {
         return Uni.createFrom().item(Replies.json(List.of(region)).build());
     }

@@ -3,9 +3,15 @@ package dev.caravan.api.features.stream.edge;
 import dev.caravan.api.config.edge.Settings;
 import dev.caravan.api.features.stream.Feed;
 import dev.caravan.api.features.stream.Subscription;
-import dev.caravan.api.plumbing.http.edge.Gate;
-import dev.caravan.api.plumbing.http.edge.Pass;
+import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.admission.Permit;
 import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.edge.VertxRoute;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
@@ -18,9 +24,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Iterator;
@@ -31,7 +35,7 @@ import java.util.Objects;
  * what it has, so a slow one costs no memory. One that stops taking is dropped, and so is one whose token has ended.
  */
 @Singleton
-class EventStream {
+class EventStream implements VertxRoute.Handlers {
     private static final Duration HEARTBEAT = Duration.ofSeconds(10);
     private static final int PIECE = 64 * 1024;
 
@@ -45,11 +49,18 @@ class EventStream {
         this.store = store;
     }
 
-    void install(@Observes Router router) {
-        router.get("/v1/event/stream").handler(this::open);
-    }
-
-    private void open(RoutingContext routing) {
+    @VertxRoute("GET /v1/event/stream")
+    @Requires(value = Permission.READ_EVENTS, traits = Rule.Trait.STREAMS)
+    @Described(
+            tag = "Cluster",
+            summary = "Follow or replay the events, whose payloads have JSON Schemas of their own",
+            query = "namespace index:integer topic:[string]")
+    @Returns(
+            shape = "{Index: integer, Events: [{Topic: string, Type: string, Key: string, Namespace: string, "
+                    + "FilterKeys: [string], Index: integer, Payload: object}], Missed: {From: integer, "
+                    + "To: integer}}",
+            as = Returns.As.JSON_STREAM)
+    void open(RoutingContext routing) {
         try {
             var query = new Query(routing.request());
             var subscription = Subscription.of(
@@ -61,9 +72,9 @@ class EventStream {
                     .setChunked(true)
                     .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
                     .putHeader("Cache-Control", "no-cache");
-            new Reader(feed, query.pass(), response, () -> Gate.cutOff(routing)).heartbeat();
+            new Reader(feed, query.permit(), response, () -> VertxReplies.cutOff(routing)).heartbeat();
         } catch (Refusal refusal) {
-            Gate.refuse(routing, 400, refusal.getMessage());
+            VertxReplies.refuse(routing, 400, refusal.getMessage());
         }
     }
 
@@ -72,15 +83,15 @@ class EventStream {
         private final Context context = Objects.requireNonNull(Vertx.currentContext());
         private final String timeline = store.state().timeline();
         private final Feed feed;
-        private final Pass pass;
+        private final Permit permit;
         private final HttpServerResponse response;
         private final Runnable drop;
 
         private long lastWritten;
 
-        Reader(Feed feed, Pass pass, HttpServerResponse response, Runnable drop) {
+        Reader(Feed feed, Permit permit, HttpServerResponse response, Runnable drop) {
             this.drop = drop;
-            this.pass = pass;
+            this.permit = permit;
             this.feed = feed;
             this.response = response;
         }
@@ -103,7 +114,7 @@ class EventStream {
                     .map(commits -> feed.take(commits, store.state()))
                     .compose(batch -> onLoop(blobs.specs(batch.specsNeeded())).map(batch::lines))
                     .map(lines -> {
-                        pass.renew(store.state());
+                        permit.renew(store.state());
                         send(lines.iterator());
                         return true;
                     })

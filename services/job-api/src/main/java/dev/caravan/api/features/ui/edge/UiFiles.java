@@ -1,19 +1,18 @@
 package dev.caravan.api.features.ui.edge;
 
 import dev.caravan.api.features.ui.Assets;
-import dev.caravan.api.plumbing.http.edge.Gate;
+import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.edge.VertxRoute;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.ext.web.Route;
-import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 
 /** Serves the UI. Every path below {@code /ui} but a file's gives the one page, which then reads its own address. */
 @Singleton
-class UiFiles {
+class UiFiles implements VertxRoute.Handlers {
     private static final String ASSETS = "/ui/assets/";
 
     /** With no trusted type allowed, the browser refuses every way of turning a string into markup or code. */
@@ -32,21 +31,18 @@ class UiFiles {
 
     private final Assets assets = new Assets();
 
-    void install(@Observes Router router) {
-        reading(router.route("/")).handler(UiFiles::redirect);
-        reading(router.route(ASSETS + "*")).handler(routing -> {
-            String path = routing.normalizedPath();
-            send(routing, path.substring(Math.min(path.length(), ASSETS.length())));
-        });
-        reading(router.route("/ui/*")).handler(routing -> send(routing, "index.html"));
-    }
-
-    private static Route reading(Route route) {
-        return route.method(HttpMethod.GET).method(HttpMethod.HEAD);
+    @VertxRoute({"GET /ui", "GET /ui/*"})
+    @Requires(Permission.PUBLIC_PAGE)
+    void serve(RoutingContext routing) {
+        String path = routing.normalizedPath();
+        boolean isAsset = (path + "/").startsWith(ASSETS);
+        send(routing, isAsset ? path.substring(Math.min(path.length(), ASSETS.length())) : "index.html");
     }
 
     /** The query may hold the one-time token of {@code nomad ui -authenticate}. */
-    private static void redirect(RoutingContext routing) {
+    @VertxRoute("GET /")
+    @Requires(Permission.PUBLIC_PAGE)
+    void redirect(RoutingContext routing) {
         String query = routing.request().query();
         routing.response()
                 .setStatusCode(307)
@@ -57,7 +53,8 @@ class UiFiles {
     private void send(RoutingContext routing, String name) {
         assets.find(name)
                 .ifPresentOrElse(
-                        asset -> send(routing, asset), () -> Gate.refuse(routing, 404, "the UI has no such file"));
+                        asset -> send(routing, asset),
+                        () -> VertxReplies.refuse(routing, 404, "the UI has no such file"));
     }
 
     private static void send(RoutingContext routing, Assets.Asset asset) {

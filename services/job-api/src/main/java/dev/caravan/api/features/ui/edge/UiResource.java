@@ -9,12 +9,21 @@ import dev.caravan.api.features.ui.NodeRow;
 import dev.caravan.api.features.ui.Records;
 import dev.caravan.api.features.ui.Selection;
 import dev.caravan.api.features.ui.ServiceBoard;
+import dev.caravan.api.features.ui.ServiceInstance;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.NamedSchema;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.deployment.Deployment;
+import dev.caravan.model.eval.Evaluation;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.BeanParam;
@@ -28,7 +37,12 @@ import java.util.function.Function;
 /** The UI's own reads. They change with it, and are no part of Nomad's API. */
 @Path("/v1/ui")
 public class UiResource {
+    @NamedSchema(shape = "{Total: integer, Page: integer, PageSize: integer, Counts: <integer>}")
+    interface Rows {}
+
     private static final int PAGE_SIZE = 50;
+    private static final String ROWS =
+            "@read job node deployment allocation search status page:integer per_page:integer";
 
     record Changed(long index) {}
 
@@ -46,12 +60,20 @@ public class UiResource {
     /** Tells a page when to read again. The event stream would send it every allocation of a burst. */
     @GET
     @Path("changes")
+    @Requires(Permission.ANY_CALLER)
+    @Described(tag = "Web UI", summary = "Wait for any commit", query = "@wait")
+    @Returns(Changed.class)
     public Uni<Response> changes(@BeanParam Query query) {
         return reads.one(query, Watch.ANY_COMMIT, state -> new Changed(state.index()));
     }
 
     @GET
     @Path("jobs")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(tag = "Web UI", summary = "Read a page of jobs", query = ROWS + " parent")
+    @Returns(
+            value = {Rows.class, JobRow.class},
+            shape = "$ + {Rows: [$]}")
     public Uni<Response> jobs(@BeanParam Query query) {
         String parent = query.text("parent");
         return list(
@@ -60,30 +82,55 @@ public class UiResource {
 
     @GET
     @Path("allocations")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(tag = "Web UI", summary = "Read a page of allocations", query = ROWS)
+    @Returns(
+            value = {Rows.class, AllocationRow.class},
+            shape = "$ + {Rows: [$]}")
     public Uni<Response> allocations(@BeanParam Query query) {
         return list(query, AllocationRow::list);
     }
 
     @GET
     @Path("deployments")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(tag = "Web UI", summary = "Read a page of deployments", query = ROWS)
+    @Returns(
+            value = {Rows.class, Deployment.class},
+            shape = "$ + {Rows: [$]}")
     public Uni<Response> deployments(@BeanParam Query query) {
         return list(query, Records::deployments);
     }
 
     @GET
     @Path("evaluations")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(tag = "Web UI", summary = "Read a page of evaluations", query = ROWS)
+    @Returns(
+            value = {Rows.class, Evaluation.class},
+            shape = "$ + {Rows: [$]}")
     public Uni<Response> evaluations(@BeanParam Query query) {
         return list(query, Records::evaluations);
     }
 
     @GET
     @Path("nodes")
+    @Requires(Permission.READ_NODES)
+    @Described(tag = "Web UI", summary = "Read the map and a page of nodes", query = ROWS)
+    @Returns(
+            value = {NodeRow.Overview.class, Rows.class, NodeRow.class},
+            shape = "$ + {Nodes: $ + {Rows: [$]}}")
     public Uni<Response> nodes(@BeanParam Query query) {
         return list(query, NodeRow::overview);
     }
 
     @GET
     @Path("services")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(tag = "Web UI", summary = "Read a page of services", query = ROWS)
+    @Returns(
+            value = {Rows.class, ServiceBoard.Service.class},
+            shape = "$ + {Rows: [$]}")
     public Uni<Response> services(@BeanParam Query query) {
         Listing.Request request = request(query);
         return board(query, board -> board.services(request));
@@ -91,6 +138,14 @@ public class UiResource {
 
     @GET
     @Path("instances")
+    @Requires(value = Permission.IN_LISTED_NAMESPACES, anyOf = Capability.READ_JOB)
+    @Described(
+            tag = "Web UI",
+            summary = "Read a page of instances, beside what Consul holds",
+            query = ROWS + " service")
+    @Returns(
+            value = {Rows.class, ServiceInstance.class},
+            shape = "$ + {Rows: [$]}")
     public Uni<Response> instances(@BeanParam Query query) {
         Listing.Request request = request(query);
         String service = query.text("service");
@@ -100,6 +155,12 @@ public class UiResource {
     /** The latest commits below {@code before}, and above {@code after}. */
     @GET
     @Path("events")
+    @Requires(Permission.READ_EVENTS)
+    @Described(
+            tag = "Web UI",
+            summary = "Read a page of past events",
+            query = "@read topic:[string] search before:integer after:integer")
+    @Returns(EventPage.class)
     public Uni<Response> events(@BeanParam Query query) {
         var subscription = Subscription.of(
                 query.request().params().getAll("topic"),

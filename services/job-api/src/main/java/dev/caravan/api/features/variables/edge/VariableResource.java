@@ -6,10 +6,15 @@ import dev.caravan.api.features.variables.VariableInput;
 import dev.caravan.api.features.variables.VariableView;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.VariableCapability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
+import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
@@ -73,6 +78,9 @@ public class VariableResource {
 
     @GET
     @Path("vars")
+    @Requires(Permission.KNOWN_NAMESPACES)
+    @Described(tag = "Variables", summary = "List variables, without their items", query = "namespace @list")
+    @Returns(value = VariableView.class, shape = "[$]")
     public Uni<Response> list(@BeanParam Query query) {
         Page.Request page = query.page();
         Predicate<String> namespaces = query.namespaces();
@@ -90,6 +98,9 @@ public class VariableResource {
 
     @GET
     @Path("var/{path: .+}")
+    @Requires(Permission.READ_VARIABLE)
+    @Described(tag = "Variables", summary = "Read a variable", query = "@read")
+    @Returns(VariableView.class)
     public Uni<Response> read(String path, @BeanParam Query query) {
         var key = new VariableKey(query.namespace(), path);
         VariableReplies replies = admit(query, key, VariableCapability.READ);
@@ -108,6 +119,13 @@ public class VariableResource {
 
     @PUT
     @Path("var/{path: .+}")
+    @Requires(Permission.WRITE_VARIABLE)
+    @Described(
+            tag = "Variables",
+            summary = "Write a variable, or acquire, renew or release its lock",
+            query = "namespace cas:integer lock-acquire:boolean lock-renew:boolean lock-release:boolean")
+    @Takes(value = VariableView.Lock.class, shape = "{Namespace: string, Items: <string>, Lock: $}")
+    @Returns(VariableView.class)
     public Uni<Response> write(String path, @BeanParam Query query, byte[] bytes) {
         Body body = Body.parse(bytes);
         // Nomad's clients put the namespace in either place, and the body's is the one that it takes.
@@ -135,6 +153,8 @@ public class VariableResource {
 
     @DELETE
     @Path("var/{path: .+}")
+    @Requires(Permission.DESTROY_VARIABLE)
+    @Described(tag = "Variables", summary = "Delete a variable", query = "namespace cas:integer")
     public Uni<Response> delete(String path, @BeanParam Query query) {
         var key = new VariableKey(query.namespace(), path);
         VariableReplies replies = admit(query, key, VariableCapability.DESTROY);

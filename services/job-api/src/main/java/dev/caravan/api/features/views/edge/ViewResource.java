@@ -5,8 +5,10 @@ import dev.caravan.api.features.views.NodeChecks;
 import dev.caravan.api.features.views.Strict;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
+import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.store.Unavailable;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
@@ -52,6 +54,7 @@ public class ViewResource {
 
     @GET
     @Path(InternalPaths.CLUSTER)
+    @Requires(Permission.SERVICE)
     public Response cluster(@BeanParam Query query) {
         requireService(query);
         return Replies.streamed(SchedulerView.of(latest().await().indefinitely()));
@@ -59,6 +62,7 @@ public class ViewResource {
 
     @GET
     @Path(InternalPaths.ASSIGNMENTS)
+    @Requires(Permission.SERVICE_OR_NODE)
     public Response assignments(@BeanParam Query query) {
         Set<NodeId> nodes = askedNodes(query);
         return Replies.streamed(Assignments.snapshot(latest().await().indefinitely(), nodes));
@@ -66,6 +70,7 @@ public class ViewResource {
 
     @GET
     @Path(InternalPaths.REVISIONS)
+    @Requires(Permission.SERVICE_OR_NODE)
     public Response revisions(@BeanParam Query query) {
         Set<NodeId> nodes = askedNodes(query);
         return Replies.json(Assignments.revisions(latest().await().indefinitely(), nodes))
@@ -74,6 +79,7 @@ public class ViewResource {
 
     @GET
     @Path(InternalPaths.SPECS + "/{hash}")
+    @Requires(Permission.SERVICE_OR_NODE)
     public Uni<Response> spec(String hash, @BeanParam Query query) {
         if (!hash.chars().allMatch(HexFormat::isHexDigit)) {
             throw Refusal.notFound("specification");
@@ -93,6 +99,7 @@ public class ViewResource {
 
     @PUT
     @Path(InternalPaths.NODES)
+    @Requires(Permission.JOIN)
     public Uni<Response> register(@BeanParam Query query, byte[] body) {
         NodeRegistration request = NodeChecks.read(body);
         NodeId id = request.node().id();
@@ -109,6 +116,7 @@ public class ViewResource {
 
     @PUT
     @Path(InternalPaths.LEASE)
+    @Requires(Permission.SERVICE)
     public Uni<Response> lease(@BeanParam Query query, byte[] body) {
         requireService(query);
         return leases.bid(Strict.read(body, LeaseRequest.class))

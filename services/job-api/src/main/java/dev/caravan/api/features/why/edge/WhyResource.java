@@ -3,8 +3,13 @@ package dev.caravan.api.features.why.edge;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.why.DrainWhy;
 import dev.caravan.api.features.why.Why;
+import dev.caravan.api.plumbing.acl.Capability;
+import dev.caravan.api.plumbing.acl.routes.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
+import dev.caravan.api.plumbing.operations.Described;
+import dev.caravan.api.plumbing.operations.Requires;
+import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.id.JobKey;
@@ -29,6 +34,9 @@ public class WhyResource {
 
     @GET
     @Path("job/{id}/why")
+    @Requires(value = Permission.IN_NAMESPACE, anyOf = Capability.READ_JOB)
+    @Described(tag = "Jobs", summary = "Say why a job is not running, or not healthy", query = "@read")
+    @Returns(Why.class)
     public Uni<Response> why(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         Watch watch = Watch.ofJob(key, Kind.JOB, Kind.EVALUATION, Kind.ALLOCATION, Kind.DEPLOYMENT);
@@ -37,6 +45,9 @@ public class WhyResource {
 
     @GET
     @Path("node/{id}/why")
+    @Requires(Permission.READ_NODES)
+    @Described(tag = "Nodes", summary = "Say what a drain waits for", query = "@read")
+    @Returns(DrainWhy.class)
     public Uni<Response> whyNotDrained(String id, @BeanParam Query query) {
         Predicate<String> namespaces = query.namespaces();
         return reads.one(

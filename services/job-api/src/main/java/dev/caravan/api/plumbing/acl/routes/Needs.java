@@ -22,20 +22,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The words in which {@link RouteTable} is written. */
+/** This class builds the access rules that each {@link Permission} stands for. */
 final class Needs {
     static final Rule OPEN = Rule.of("nothing", _ -> true).with(Trait.OPEN);
     static final Rule MANAGEMENT =
             Rule.of("a management token", ask -> ask.access().isManagement());
-    static final Rule A_TOKEN = Rule.of("a token", ask -> ask.caller().token() != null);
 
-    /** For a route that shows each caller only what is theirs. */
     static final Rule ANYONE = Rule.of("a valid token, or none", _ -> true);
-
-    static final Rule A_SERVICE =
-            internal("the cluster's token: set caravan.token as job-api has it", Caller.Type.SERVICE);
-    static final Rule A_NODE =
-            internal("the cluster's token or a node's: see caravan.token", Caller.Type.SERVICE, Caller.Type.NODE);
 
     static final Subject ALLOCATION = new Subject(Kind.ALLOCATION, "alloc", Ask::name);
     static final Subject EVALUATION = new Subject(Kind.EVALUATION, "eval", Ask::name);
@@ -122,9 +115,7 @@ final class Needs {
                         "and alloc-node-exec for a task without isolation",
                         ask -> ask.access().may(ask.namespace(), Capability.ALLOC_NODE_EXEC)
                                 || isIsolated(ask, new AllocId(allocation.id().apply(ask))))
-                .with(Trait.ACTS)
-                .with(Trait.STREAMS)
-                .with(Trait.FORWARDED);
+                .with(Trait.ACTS, Trait.STREAMS, Trait.FORWARDED);
     }
 
     static Rule internal(String needs, Caller.Type... types) {

@@ -4,6 +4,7 @@ import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Capability;
 import dev.caravan.model.kind.Kind;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -59,9 +60,16 @@ public record Rule(
         return traits.contains(trait);
     }
 
-    Rule with(Trait more) {
-        var all = EnumSet.of(more);
+    /** Tells whether a request with this method belongs in the audit trail. */
+    public boolean isAudited(String method) {
+        boolean writes = List.of("PUT", "POST", "DELETE").contains(method);
+        return (writes || is(Trait.ACTS)) && !is(Trait.ONLY_ASKS) && !is(Trait.INTERNAL);
+    }
+
+    public Rule with(Trait... more) {
+        var all = EnumSet.noneOf(Trait.class);
         all.addAll(traits);
+        all.addAll(List.of(more));
         return new Rule(needs, allows, shows, subject, all);
     }
 

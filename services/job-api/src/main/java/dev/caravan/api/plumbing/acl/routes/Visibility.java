@@ -1,7 +1,6 @@
 package dev.caravan.api.plumbing.acl.routes;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.api.features.variables.VariableView;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Capability;
 import dev.caravan.api.plumbing.acl.Policy;
@@ -10,6 +9,8 @@ import dev.caravan.api.plumbing.acl.VariableCapability;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.kind.Readers;
 import dev.caravan.model.variable.VariableKey;
+import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.node.NodePool;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -17,6 +18,11 @@ import java.util.Optional;
 
 /** Which items of a list a caller may see. */
 public final class Visibility {
+    /** A view implements this interface where its namespace is not enough to tell who may see it. */
+    public interface WithReaders {
+        Readers readers();
+    }
+
     /** Found by name, so that a new kind of item is filtered without anyone having to remember this class. */
     private static final ClassValue<Optional<Method>> NAMESPACE = new ClassValue<>() {
         @Override
@@ -34,8 +40,7 @@ public final class Visibility {
     private Visibility() {}
 
     public static boolean shows(Rule rule, Access access, Object item) {
-        Readers readers = item instanceof VariableView variable
-                ? new Readers.OfVariable(new VariableKey(variable.namespace(), variable.path()))
+        Readers readers = item instanceof WithReaders view ? view.readers()
                 : Kind.holding(item).map(kind -> kind.readersOf(item)).orElse(null);
         return switch (readers) {
             // The route has picked those that the caller holds.

@@ -20,9 +20,9 @@ import org.jboss.logging.Logger;
 
 /** The SQL of the audit trail. */
 @Singleton
-class AuditTable {
+public class AuditTable {
     /** Empty text matches all. {@code before} is a row's place, as a page's token gives it. */
-    record Search(Instant since, String actor, String namespace, String target, long before, int limit) {}
+    public record Search(Instant since, String actor, String namespace, String target, long before, int limit) {}
 
     private static final Logger LOG = Logger.getLogger(AuditTable.class);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -75,7 +75,7 @@ class AuditTable {
     }
 
     /** Newest first. */
-    Uni<Page> search(Search wanted) {
+    public Uni<Page> search(Search wanted) {
         var values = Tuple.of(
                 wanted.before(),
                 wanted.since().atOffset(ZoneOffset.UTC),

@@ -17,7 +17,7 @@ import org.jboss.logging.Logger;
 
 /** Writes entries in batches, one at a time. A batch is whatever arrived during the one before. */
 @Singleton
-class AuditWriter {
+public class AuditWriter {
     private static final class Batch {
         final Map<String, AuditEntry> entries = new LinkedHashMap<>();
         final CompletableFuture<Boolean> written = new CompletableFuture<>();
@@ -69,7 +69,7 @@ class AuditWriter {
     }
 
     /** Completes once all that was given so far is in the table. */
-    synchronized CompletableFuture<Boolean> drain() {
+    public synchronized CompletableFuture<Boolean> drain() {
         if (next.entries.isEmpty() && !writing) {
             return CompletableFuture.completedFuture(true);
         }

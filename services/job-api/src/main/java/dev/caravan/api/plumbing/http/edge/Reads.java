@@ -2,6 +2,7 @@ package dev.caravan.api.plumbing.http.edge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.api.plumbing.http.Page;
+import dev.caravan.api.plumbing.http.Parameters;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.state.State;
@@ -59,12 +60,12 @@ public class Reads {
 
     private Uni<Seen> see(Query query, Watch watch) {
         long index = query.index();
-        Duration patience = query.patience();
+        Duration patience = Parameters.waitTime(query.text("wait"));
         // A query that is going to wait has no need to ask first: another replica's commit will wake it.
         boolean waits = index > 0 && watch.indexIn(store.state()) <= index;
         if (waits) {
             return store.await(watch, index, patience).map(state -> {
-                query.pass().renew(state);
+                query.permit().renew(state);
                 return new Seen(state, true);
             });
         }
@@ -75,7 +76,7 @@ public class Reads {
     private static Response reply(Query query, Watch watch, Seen seen, @Nullable Object body) {
         Object content = switch (body) {
             case Page page -> page.items();
-            case List<?> items -> query.pass().shown(items);
+            case List<?> items -> query.permit().shown(items);
             case null, default -> body;
         };
         var reply = Replies.json(query.flag("pretty", false) ? pretty(content) : content)

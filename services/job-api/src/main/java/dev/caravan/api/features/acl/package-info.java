@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.features.acl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,119 @@
+package dev.caravan.api.plumbing.admission.edge;
+
+import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.plumbing.acl.Callers;
+import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.routes.Rule.Trait;
+import dev.caravan.api.plumbing.admission.Authorizer;
+import dev.caravan.api.plumbing.admission.Authorizer.Fetched;
+import dev.caravan.api.plumbing.admission.CredentialHeaders;
+import dev.caravan.api.plumbing.admission.Origins;
+import dev.caravan.api.plumbing.admission.Permit;
+import dev.caravan.api.plumbing.audit.edge.AuditTrail;
+import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.operations.OperationTable;
+import dev.caravan.api.store.edge.History;
+import dev.caravan.api.store.edge.Store;
+import dev.caravan.ledger.state.Refusal;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.HostAndPort;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.time.InstantSource;
+import java.util.Set;
+
+/** The access guard puts each request to the {@link Authorizer}, and fetches what that asks for. */
+@Singleton
+class AccessGuard {
+    private static final String SECRET = "caravan.secret";
+
+    private final OperationTable operations;
+    private final Store store;
+    private final History history;
+    private final AuditTrail audit;
+    private final Authorizer authorizer;
+
+    AccessGuard(OperationTable operations, Store store, History history, AuditTrail audit, Settings settings) {
+        this.operations = operations;
+        this.store = store;
+        this.history = history;
+        this.audit = audit;
+        this.authorizer = new Authorizer(
+                new Callers(settings.token(), settings.joinToken()),
+                new Origins(settings.http().allowedHosts().orElse(Set.of())),
+                settings.acl().enabled(),
+                InstantSource.system());
+    }
+
+    /** Completes at once, unless a request names what is not in memory or is about to be refused. */
+    Future<Permit> check(RoutingContext routing) {
+        try {
+            HttpServerRequest http = routing.request();
+            var query = new Query(http);
+            OperationTable.Match match = operations.match(http.method().name(), routing.normalizedPath());
+            if (match.rule().is(Trait.FORWARDED)) {
+                Forwarded.confine(routing);
+            }
+            HostAndPort to = http.authority();
+            var request = new Authorizer.Request(
+                    match.rule(),
+                    match.name(),
+                    takeSecret(routing, query),
+                    query.namedNamespace(),
+                    to == null ? "" : to.port() < 0 ? to.host() : to.host() + ":" + to.port(),
+                    http.isSSL(),
+                    query::text,
+                    query::header);
+            return decide(routing, request, Fetched.NOTHING);
+        } catch (Refusal | Authorizer.NotJoined refusal) {
+            return Future.failedFuture(refusal);
+        } catch (IllegalArgumentException e) {
+            return Future.failedFuture(Refusal.invalid("the path is malformed: " + e.getMessage()));
+        }
+    }
+
+    private Future<Permit> decide(RoutingContext routing, Authorizer.Request request, Fetched fetched) {
+        return switch (authorizer.decide(request, fetched, store.state())) {
+            case Authorizer.Admit(Permit permit) -> {
+                if (permit.isRevocable()
+                        && request.rule().is(Trait.FORWARDED)
+                        && request.rule().is(Trait.STREAMS)) {
+                    Forwarded.endWhenRevoked(routing, () -> permit.renew(store.state()));
+                }
+                yield Future.succeededFuture(permit);
+            }
+            case Authorizer.Deny(Refusal refusal, Permit attempt) -> {
+                audit.refused(routing, attempt);
+                yield Future.failedFuture(refusal);
+            }
+            case Authorizer.CatchUp() ->
+                onLoop(routing, store.sync()).compose(_ -> decide(routing, request, fetched.afterCatchUp()));
+            case Authorizer.ReadBodyName() ->
+                SmallBody.peek(routing)
+                        .compose(body -> decide(routing, request, fetched.withBodyName(body.text("Name"))));
+            case Authorizer.FindInHistory(Rule.Subject subject, String id) ->
+                onLoop(routing, history.find(store.state(), subject.kind(), id, subject.what()))
+                        .compose(found -> decide(routing, request, fetched.withSubject(found)));
+        };
+    }
+
+    /** The secret leaves the headers, so that it is never forwarded to a node. A rerouted request gives it again. */
+    private static String takeSecret(RoutingContext routing, Query query) {
+        String secret = CredentialHeaders.secret(query::header).orElseGet(() -> routing.get(SECRET, ""));
+        if (!secret.isEmpty()) {
+            routing.put(SECRET, secret);
+        }
+        if (CredentialHeaders.offersOwnProtocol(query::header)) {
+            routing.response().putHeader(CredentialHeaders.PROTOCOLS, CredentialHeaders.OWN_PROTOCOL);
+        }
+        CredentialHeaders.ALL.forEach(routing.request().headers()::remove);
+        return secret;
+    }
+
+    private static <T> Future<T> onLoop(RoutingContext routing, Uni<T> work) {
+        return Future.fromCompletionStage(
+                work.subscribeAsCompletionStage(), routing.vertx().getOrCreateContext());
+    }
+}

@@ -1,6 +1,7 @@
 package dev.caravan.e2e.lab;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -20,6 +21,8 @@ public record Http(URI base) {
     public Reply send(String method, String path, String body) {
         var request = HttpRequest.newBuilder(base.resolve(path))
                 .timeout(Lab.PATIENCE)
+                // Only the internal routes read this header.
+                .header(FormatLevel.HEADER, String.valueOf(FormatLevel.HIGHEST))
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
                 .build();
         try {

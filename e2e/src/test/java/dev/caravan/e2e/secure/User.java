@@ -3,6 +3,7 @@ package dev.caravan.e2e.secure;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.e2e.lab.Http.Reply;
 import dev.caravan.e2e.lab.Lab;
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -52,6 +53,7 @@ record User(HttpClient client, URI base, String token) {
         return HttpRequest.newBuilder(base.resolve(path))
                 .timeout(Lab.PATIENCE)
                 .header("X-Nomad-Token", token)
+                .header(FormatLevel.HEADER, String.valueOf(FormatLevel.HIGHEST))
                 .method(
                         method,
                         HttpRequest.BodyPublishers.ofString(body instanceof String text ? text : Json.text(body)))

@@ -32,6 +32,11 @@ public final class AssignmentFeed implements AutoCloseable {
 
         Revisions revisions(Set<NodeId> nodes) throws IOException, InterruptedException;
 
+        /** Whether job-api has said that the cluster's format level is above this process's. */
+        default boolean isTooOld() {
+            return false;
+        }
+
         /** What tells job-api's records from forged ones. */
         default Seals seals() {
             return Seals.NONE;
@@ -171,6 +176,9 @@ public final class AssignmentFeed implements AutoCloseable {
                 }
                 return new RevisionCheck(clock.getAsLong());
             } catch (IOException | RuntimeException e) {
+                if (source.isTooOld()) {
+                    listener.tooOld(String.valueOf(e.getMessage()));
+                }
                 if (first) {
                     LOG.log(Level.WARNING, "Cannot fetch assignments from job-api, and will keep trying: " + e);
                 }

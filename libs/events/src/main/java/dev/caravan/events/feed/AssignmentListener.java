@@ -10,4 +10,7 @@ public interface AssignmentListener {
 
     /** @param changed what one commit changed, with the last state of those that settled and so left the view */
     void changed(NodeView view, List<Allocation> changed);
+
+    /** job-api refuses this process, so its view will stay as it is. This is called again at each attempt. */
+    default void tooOld(String reason) {}
 }

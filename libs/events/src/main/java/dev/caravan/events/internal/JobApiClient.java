@@ -5,6 +5,8 @@ import dev.caravan.events.assignment.Revisions;
 import dev.caravan.events.cluster.ClusterSnapshot;
 import dev.caravan.events.feed.AssignmentFeed;
 import dev.caravan.events.trust.Seals;
+import dev.caravan.model.format.Declarations;
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
@@ -54,6 +56,7 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     private final URI base;
     private final String configuredToken;
     private volatile String token;
+    private volatile int formatLevel = FormatLevel.FIRST;
 
     public JobApiClient(URI base, String token) {
         this(base, token, ServiceTls.NONE);
@@ -75,6 +78,16 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     @Override
     public Seals seals() {
         return Seals.of(token);
+    }
+
+    /** The cluster's format level, as job-api last gave it. */
+    public int formatLevel() {
+        return formatLevel;
+    }
+
+    @Override
+    public boolean isTooOld() {
+        return formatLevel > FormatLevel.HIGHEST;
     }
 
     public ClusterSnapshot cluster() throws IOException, InterruptedException {
@@ -115,6 +128,8 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
 
     /** @param path below {@link InternalPaths#ROOT} */
     public <T> T put(String path, Object body, Class<T> answer) throws IOException, InterruptedException {
+        Declarations.requireNamed(body.getClass());
+        Declarations.requireNamed(answer);
         return read(send(request(path, QUICK).PUT(BodyPublishers.ofByteArray(Json.bytes(body)))), answer);
     }
 
@@ -139,6 +154,7 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
 
     /** Parsed as it arrives. */
     private <T> T snapshot(String path, Class<T> type) throws IOException, InterruptedException {
+        Declarations.requireNamed(type);
         HttpResponse<InputStream> reply = open(request(path, SNAPSHOT));
         // A request's timeout ends with the headers, and a machine that dies after them would be waited for for ever.
         var read = new CompletableFuture<Boolean>().completeOnTimeout(false, SNAPSHOT.toSeconds(), TimeUnit.SECONDS);
@@ -159,7 +175,7 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     }
 
     private HttpResponse<InputStream> open(HttpRequest.Builder request) throws IOException, InterruptedException {
-        var reply = http.send(request.build(), BodyHandlers.ofInputStream());
+        var reply = exchange(request, BodyHandlers.ofInputStream());
         if (reply.statusCode() < 400) {
             return reply;
         }
@@ -179,10 +195,20 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     }
 
     private HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        var reply = http.send(request.build(), BodyHandlers.ofByteArray());
+        var reply = exchange(request, BodyHandlers.ofByteArray());
         if (reply.statusCode() >= 400) {
             throw failure(reply.statusCode(), reply.body());
         }
+        return reply;
+    }
+
+    private <B> HttpResponse<B> exchange(HttpRequest.Builder request, HttpResponse.BodyHandler<B> body)
+            throws IOException, InterruptedException {
+        var reply = http.send(
+                request.header(FormatLevel.HEADER, String.valueOf(FormatLevel.HIGHEST))
+                        .build(),
+                body);
+        reply.headers().firstValueAsLong(FormatLevel.HEADER).ifPresent(level -> formatLevel = (int) level);
         return reply;
     }
 

@@ -4,6 +4,7 @@ import dev.caravan.events.Topics;
 import dev.caravan.events.assignment.AssignmentUpdate;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
+import dev.caravan.model.format.Declarations;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
@@ -42,6 +43,7 @@ public final class Seals {
     }
 
     public byte[] write(String topic, Object message) {
+        Declarations.requireNamed(message.getClass());
         return seal(topic, nodeOf(message), Json.bytes(message));
     }
 

@@ -14,14 +14,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds the events to what was published. With {@code -Dschemas.write=true}, it publishes what they are now. */
+/** Holds the events to what was published. With {@code -Dformats.write=true}, it publishes what they are now. */
 class EventSchemasTest {
     private static final Path PUBLISHED = Path.of("../../docs/events");
 
     @Test
     void everythingThatWasPublishedStillHolds() throws IOException {
         Map<String, ObjectNode> current = EventSchemas.all();
-        if (Boolean.getBoolean("schemas.write")) {
+        if (Boolean.getBoolean("formats.write")) {
             for (var file : current.entrySet()) {
                 Files.writeString(PUBLISHED.resolve(file.getKey()), printed(file.getValue(), "") + "\n");
             }

@@ -15,6 +15,14 @@ import org.jspecify.annotations.Nullable;
 public final class Declarations {
     private Declarations() {}
 
+    /** Throws unless the type, or the interface that it is a variant of, has a {@link Format}, and so a pinned shape. */
+    public static void requireNamed(Class<?> type) {
+        if (!type.isAnnotationPresent(Format.class)
+                && Stream.of(type.getInterfaces()).noneMatch(it -> it.isAnnotationPresent(Format.class))) {
+            throw new IllegalArgumentException(type.getName() + " is stored or sent, so it needs @Format");
+        }
+    }
+
     public static int since(AnnotatedElement element) {
         Since since = element.getAnnotation(Since.class);
         return since == null ? FormatLevel.FIRST : since.value();

@@ -22,6 +22,7 @@ final class Membership {
     private final Consumer<String> onFenced;
     private volatile long session;
     private @Nullable Node registered;
+    private int registeredAtLevel;
     private String complaint = "";
 
     Membership(Identity identity, JobApiClient api, Optional<String> region, Consumer<String> onFenced) {
@@ -72,12 +73,14 @@ final class Membership {
     }
 
     private synchronized boolean isRegistered(Node node) {
-        return node.equals(registered);
+        // job-api leaves out of a description what its format level lacks, so a rise calls for it again.
+        return node.equals(registered) && registeredAtLevel == api.formatLevel();
     }
 
     private synchronized void accepted(Node node, long given) {
         session = given;
         registered = node;
+        registeredAtLevel = api.formatLevel();
         complaint = "";
     }
 }

@@ -11,6 +11,7 @@ import dev.caravan.events.status.StatusReport;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
+import io.quarkus.runtime.Quarkus;
 import io.vertx.mutiny.core.Context;
 import io.vertx.mutiny.core.Vertx;
 import java.io.IOException;
@@ -89,6 +90,14 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
     @Override
     public void changed(NodeView view, List<Allocation> changed) {
         onLoop(() -> registrar.changed(view, changed));
+    }
+
+    /** Going on with a view that stands still would undo what a newer consul-sync writes. */
+    @Override
+    public void tooOld(String reason) {
+        LOG.errorf("Stopping, and leaving Consul as it is: %s", reason);
+        close();
+        Quarkus.asyncExit(1);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.json.FormatGate;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.outline.JobOutline;
 import java.util.List;
@@ -71,8 +72,10 @@ public record Submission(Job job, JobOutline outline, List<Blob> blobs, List<Str
     }
 
     public Write<JobRules.Result> registration(OptionalLong expectedIndex) {
-        return new Write<>(
-                outline.key(), blobs, draft -> JobRules.register(draft, outline, expectedIndex, Trigger.JOB_REGISTER));
+        return new Write<>(outline.key(), blobs, draft -> {
+            FormatGate.require(draft.formatLevel(), "Job", job);
+            return JobRules.register(draft, outline, expectedIndex, Trigger.JOB_REGISTER);
+        });
     }
 
     /** As one text, which is how Nomad's replies hold them. */

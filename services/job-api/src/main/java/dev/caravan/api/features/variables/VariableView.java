@@ -1,11 +1,9 @@
 package dev.caravan.api.features.variables;
 
-import dev.caravan.model.kind.Readers;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.caravan.api.plumbing.acl.Access;
-import dev.caravan.api.plumbing.acl.VariableCapability;
 import dev.caravan.api.plumbing.acl.routes.Visibility;
 import dev.caravan.jobspec.schema.Durations;
+import dev.caravan.model.kind.Readers;
 import dev.caravan.model.variable.Variable;
 import dev.caravan.model.variable.VariableKey;
 import dev.caravan.model.variable.VariableLock;
@@ -59,7 +57,7 @@ public record VariableView(
 
     @Override
     public Readers readers() {
- return new Readers.OfVariable(new VariableKey(namespace, path));
+        return new Readers.OfVariable(new VariableKey(namespace, path));
     }
 
     @Override

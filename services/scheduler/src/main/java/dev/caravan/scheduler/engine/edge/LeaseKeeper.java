@@ -6,6 +6,7 @@ import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.tls.ServiceTls;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -95,6 +96,9 @@ final class LeaseKeeper {
             return true;
         } catch (JobApiClient.Refused e) {
             say("No lease: " + e.getMessage());
+            if (api.isTooOld()) {
+                Quarkus.asyncExit(1);
+            }
             return true;
         } catch (IOException e) {
             say("Waiting for job-api");

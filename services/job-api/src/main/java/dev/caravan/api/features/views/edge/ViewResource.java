@@ -1,6 +1,7 @@
 package dev.caravan.api.features.views.edge;
 
 import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.features.formats.edge.FormatKeeper;
 import dev.caravan.api.features.views.NodeChecks;
 import dev.caravan.api.features.views.Strict;
 import dev.caravan.api.plumbing.acl.Access;
@@ -22,8 +23,10 @@ import dev.caravan.ledger.publish.Assignments;
 import dev.caravan.ledger.publish.SchedulerView;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.id.SpecHash;
+import dev.caravan.model.node.Node;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -41,13 +44,15 @@ public class ViewResource {
     private final Store store;
     private final Blobs blobs;
     private final Leases leases;
+    private final FormatKeeper formats;
     private final String region;
     private final Optional<String> token;
 
-    ViewResource(Store store, Blobs blobs, Leases leases, Settings settings) {
+    ViewResource(Store store, Blobs blobs, Leases leases, FormatKeeper formats, Settings settings) {
         this.store = store;
         this.blobs = blobs;
         this.leases = leases;
+        this.formats = formats;
         this.region = settings.region();
         this.token = settings.token();
     }
@@ -65,6 +70,7 @@ public class ViewResource {
     @Requires(Permission.SERVICE_OR_NODE)
     public Response assignments(@BeanParam Query query) {
         Set<NodeId> nodes = askedNodes(query);
+        admitReader(query, nodes);
         return Replies.streamed(Assignments.snapshot(latest().await().indefinitely(), nodes));
     }
 
@@ -73,7 +79,10 @@ public class ViewResource {
     @Requires(Permission.SERVICE_OR_NODE)
     public Response revisions(@BeanParam Query query) {
         Set<NodeId> nodes = askedNodes(query);
-        return Replies.json(Assignments.revisions(latest().await().indefinitely(), nodes))
+        admitReader(query, nodes);
+        State state = latest().await().indefinitely();
+        return Replies.json(Assignments.revisions(state, nodes))
+                .header(FormatLevel.HEADER, state.formatLevel())
                 .build();
     }
 
@@ -104,14 +113,19 @@ public class ViewResource {
         NodeRegistration request = NodeChecks.read(body);
         NodeId id = request.node().id();
         Caller caller = query.caller();
+        String format = query.header(FormatLevel.HEADER);
         String own = token.map(it -> NodeToken.issue(it, id).text()).orElse("");
         return store.commit(Write.of(draft -> {
                     NodeChecks.requireInvited(caller, id, draft.state());
                     long session = MembershipRules.register(draft, request).session();
+                    // A refusal here undoes the registration, whose secret has shown who is asking.
+                    formats.admit("node-agent " + request.node().name(), format);
                     return new NodeRegistration.Accepted(
                             draft.state().cluster(), draft.state().timeline(), region, session, own);
                 }))
-                .map(done -> Replies.written(done.index(), done.value()));
+                .map(done -> Replies.json(done.value())
+                        .header(FormatLevel.HEADER, store.state().formatLevel())
+                        .build());
     }
 
     @PUT
@@ -119,8 +133,9 @@ public class ViewResource {
     @Requires(Permission.SERVICE)
     public Uni<Response> lease(@BeanParam Query query, byte[] body) {
         requireService(query);
-        return leases.bid(Strict.read(body, LeaseRequest.class))
-                .map(answer -> Replies.json(answer).build());
+        LeaseRequest bid = Strict.read(body, LeaseRequest.class);
+        formats.admit("scheduler " + bid.url(), query.header(FormatLevel.HEADER));
+        return leases.bid(bid).map(answer -> Replies.json(answer).build());
     }
 
     /** A stale snapshot would make its reader undo what it has already been told, so there is none without PostgreSQL. */
@@ -131,6 +146,18 @@ public class ViewResource {
             }
             return store.state();
         });
+    }
+
+    /** A reader of one node's assignments is its agent, or a consul-sync that serves that node alone. */
+    private void admitReader(Query query, Set<NodeId> nodes) {
+        String process = nodes.size() == 1
+                ? "node-agent "
+                        + store.state()
+                                .node(nodes.iterator().next())
+                                .map(Node::name)
+                                .orElse("of an unknown node")
+                : "consul-sync " + query.request().remoteAddress().hostAddress();
+        formats.admit(process, query.header(FormatLevel.HEADER));
     }
 
     /** Empty for all. Fails unless the caller may read them. */

@@ -9,8 +9,6 @@ import dev.caravan.api.plumbing.acl.VariableCapability;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.kind.Readers;
 import dev.caravan.model.variable.VariableKey;
-import dev.caravan.model.namespace.Namespace;
-import dev.caravan.model.node.NodePool;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -40,7 +38,8 @@ public final class Visibility {
     private Visibility() {}
 
     public static boolean shows(Rule rule, Access access, Object item) {
-        Readers readers = item instanceof WithReaders view ? view.readers()
+        Readers readers = item instanceof WithReaders view
+                ? view.readers()
                 : Kind.holding(item).map(kind -> kind.readersOf(item)).orElse(null);
         return switch (readers) {
             // The route has picked those that the caller holds.

@@ -33,7 +33,7 @@ public final class Replies {
     }
 
     /** Plain text, as Nomad's clients expect of an error. */
-    static Response.ResponseBuilder error(int status, @Nullable String message) {
+    public static Response.ResponseBuilder error(int status, @Nullable String message) {
         return Response.status(status)
                 .type("text/plain;charset=UTF-8")
                 .header("X-Content-Type-Options", "nosniff")

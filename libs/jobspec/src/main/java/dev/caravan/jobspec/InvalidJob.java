@@ -2,7 +2,7 @@ package dev.caravan.jobspec;
 
 import java.util.List;
 
-/** A job that cannot be accepted, with every independent reason. The message holds them all. */
+/** This exception says that a job cannot be accepted, with every independent reason. The message holds them all. */
 public final class InvalidJob extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -5,19 +5,19 @@ import dev.caravan.hcl.diagnostic.Diagnostic;
 import dev.caravan.hcl.diagnostic.Diagnostics;
 import dev.caravan.hcl.diagnostic.HclException;
 import dev.caravan.hcl.diagnostic.SourceText;
-import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.jobspec.draft.Finding;
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.draft.BlockDraft;
+import dev.caravan.jobspec.draft.JobFinding;
+import dev.caravan.jobspec.draft.JobFindings;
 import dev.caravan.jobspec.file.ApiJsonFile;
+import dev.caravan.jobspec.file.FindingFormatter;
 import dev.caravan.jobspec.file.HclInput;
-import dev.caravan.jobspec.file.Places;
 import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.job.Job;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads job files: HCL2, its JSON form, HCL1's habits and API JSON, told apart by their content. */
+/** This class reads job files: HCL2, its JSON form, HCL1's habits and API JSON, told apart by their content. */
 public final class JobFiles {
     private static final String VARIABLE_PREFIX = "NOMAD_VAR_";
 
@@ -44,34 +44,34 @@ public final class JobFiles {
             throw new InvalidJob(
                     List.of(file.name() + ": error: variables were given, but a job in API JSON declares none"));
         }
-        var job = new Draft(Shape.of(Job.class));
-        var findings = new Findings(job);
+        var job = new BlockDraft(Shape.of(Job.class));
+        var findings = new JobFindings(job);
         json.read(job, findings);
         if (!findings.problems().isEmpty()) {
             JobReader.check(job, findings);
-            throw refusal(Places.IN_API_JSON.errors(findings));
+            throw refusal(FindingFormatter.IN_API_JSON.errors(findings));
         }
-        return new ParsedJob(job, Places.IN_API_JSON, Places.IN_API_JSON.warnings(findings));
+        return new ParsedJob(job, FindingFormatter.IN_API_JSON, FindingFormatter.IN_API_JSON.warnings(findings));
     }
 
     private static ParsedJob fromHcl(SourceText source, HclInputs inputs) {
         var problems = new Diagnostics();
         var decoder = new HclInput(problems);
-        Draft job = decoder.file(source, inputs);
+        BlockDraft job = decoder.file(source, inputs);
         if (problems.hasErrors()) {
-            var findings = new Findings(job);
+            var findings = new JobFindings(job);
             JobReader.check(job, findings);
-            for (Finding finding : findings.problems()) {
+            for (JobFinding finding : findings.problems()) {
                 if (decoder.standsAlone(finding)) {
-                    problems.add(Places.IN_HCL.error(finding));
+                    problems.add(FindingFormatter.IN_HCL.error(finding));
                 }
             }
             throw refusal(problems.errors());
         }
         return new ParsedJob(
                 job,
-                Places.IN_HCL,
-                problems.warnings().stream().map(Places::oneLine).toList());
+                FindingFormatter.IN_HCL,
+                problems.warnings().stream().map(FindingFormatter::oneLine).toList());
     }
 
     private static HclInputs inputs(JobSource file) {

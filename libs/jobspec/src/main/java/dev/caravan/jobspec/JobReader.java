@@ -3,20 +3,20 @@ package dev.caravan.jobspec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.jobspec.defaults.ServerDefaults;
 import dev.caravan.jobspec.draft.Binder;
-import dev.caravan.jobspec.draft.Bulk;
-import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.jobspec.draft.Finding;
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.draft.BlockDraft;
+import dev.caravan.jobspec.draft.JobFinding;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.JobSizeLimit;
 import dev.caravan.jobspec.draft.JsonInput;
-import dev.caravan.jobspec.draft.Words;
-import dev.caravan.jobspec.rules.JobRules;
-import dev.caravan.jobspec.rules.Support;
+import dev.caravan.jobspec.draft.Phrases;
+import dev.caravan.jobspec.rules.UnsupportedFeatures;
+import dev.caravan.jobspec.rules.WholeJobRules;
 import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.job.Job;
 import java.util.ArrayList;
 import java.util.Optional;
 
-/** Turns API JSON into a valid job: checks its types, applies the defaults, and holds it to the rules. */
+/** The job reader turns API JSON into a valid job: it checks types, applies the defaults and the rules. */
 public final class JobReader {
     private JobReader() {}
 
@@ -26,55 +26,55 @@ public final class JobReader {
      * @throws InvalidJob naming each field at fault
      */
     public static ReadJob fromApiJson(JsonNode job, JobContext context) {
-        var draft = new Draft(Shape.of(Job.class));
-        var findings = new Findings(draft);
+        var draft = new BlockDraft(Shape.of(Job.class));
+        var findings = new JobFindings(draft);
         JsonInput.read(job, draft, findings, _ -> null);
         Job valid = read(draft, findings, context).orElseThrow(() -> refusal(findings));
         return new ReadJob(
                 valid,
                 draft.flag("Stop"),
-                findings.warnings().stream().map(Finding::inJsonTerms).toList());
+                findings.warnings().stream().map(JobFinding::inJsonTerms).toList());
     }
 
     /** Empty if there are problems, which the findings then hold. */
-    static Optional<Job> read(Draft draft, Findings findings, JobContext context) {
+    static Optional<Job> read(BlockDraft draft, JobFindings findings, JobContext context) {
         locate(draft, findings, context);
         Optional<Job> valid = check(draft, findings);
-        valid.ifPresent(job -> Support.warn(job, draft, findings));
+        valid.ifPresent(job -> UnsupportedFeatures.warn(job, draft, findings));
         return valid;
     }
 
-    static Optional<Job> check(Draft draft, Findings findings) {
+    static Optional<Job> check(BlockDraft draft, JobFindings findings) {
         if (findings.isFaulty(draft, "") || findings.isFull()) {
             return Optional.empty();
         }
         ServerDefaults.apply(draft, findings);
-        if (Bulk.isTooLarge(draft)) {
-            findings.problem(draft, "", Bulk.TOO_LARGE);
+        if (JobSizeLimit.isTooLarge(draft)) {
+            findings.problem(draft, "", JobSizeLimit.TOO_LARGE);
             return Optional.empty();
         }
         Job job = Binder.bind(draft, findings);
-        JobRules.check(job, findings);
+        WholeJobRules.check(job, findings);
         return findings.problems().isEmpty() ? Optional.of(job) : Optional.empty();
     }
 
-    private static InvalidJob refusal(Findings findings) {
+    private static InvalidJob refusal(JobFindings findings) {
         var problems = new ArrayList<>(
-                findings.problems().stream().map(Finding::inJsonTerms).toList());
+                findings.problems().stream().map(JobFinding::inJsonTerms).toList());
         if (findings.isFull()) {
-            problems.add("stopped after " + Findings.MOST + " problems");
+            problems.add("stopped after " + JobFindings.MOST + " problems");
         }
         return new InvalidJob(problems);
     }
 
-    private static void locate(Draft job, Findings findings, JobContext context) {
+    private static void locate(BlockDraft job, JobFindings findings, JobContext context) {
         String region = job.text("Region");
         if (!region.isEmpty() && !region.equals("global") && !region.equals(context.region())) {
             findings.problem(
                     job,
                     "Region",
                     "the job is for region %s, but this cluster is region %s"
-                            .formatted(Words.quote(region), Words.quote(context.region())));
+                            .formatted(Phrases.quote(region), Phrases.quote(context.region())));
         }
         job.set("Region", context.region());
         String namespace = context.requestedNamespace();

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job file and what it may draw on. A variable takes its value from a flag, else from the last file that sets it, else
- * from the environment, else from its default.
+ * A job source is a job file and what it may draw on. A variable takes its value from a flag, else from the last file
+ * that sets it, else from the environment, else from its default.
  *
  * @param name what errors call the file
  * @param flags the values of {@code -var}, by variable

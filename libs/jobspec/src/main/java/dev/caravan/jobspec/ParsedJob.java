@@ -1,23 +1,23 @@
 package dev.caravan.jobspec;
 
-import dev.caravan.jobspec.defaults.Defaults;
-import dev.caravan.jobspec.draft.Bulk;
-import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.jobspec.draft.Finding;
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.defaults.ClientDefaults;
+import dev.caravan.jobspec.draft.BlockDraft;
+import dev.caravan.jobspec.draft.JobFinding;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.JobSizeLimit;
 import dev.caravan.jobspec.draft.JsonOutput;
-import dev.caravan.jobspec.file.Places;
+import dev.caravan.jobspec.file.FindingFormatter;
 import dev.caravan.model.job.Job;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A job file whose names and types are right. It may still break the rules. */
+/** A parsed job is a job file whose names and types are right. It may still break the rules. */
 public final class ParsedJob {
-    private final Draft job;
-    private final Places places;
+    private final BlockDraft job;
+    private final FindingFormatter places;
     private final List<String> warnings;
 
-    ParsedJob(Draft job, Places places, List<String> warnings) {
+    ParsedJob(BlockDraft job, FindingFormatter places, List<String> warnings) {
         this.job = job;
         this.places = places;
         this.warnings = warnings;
@@ -25,7 +25,7 @@ public final class ParsedJob {
 
     /** The file's form, as a job's submission records it: "hcl2", also for HCL's JSON form, or "json". */
     public String format() {
-        return places == Places.IN_HCL ? "hcl2" : "json";
+        return places == FindingFormatter.IN_HCL ? "hcl2" : "json";
     }
 
     /** What was passed over in the file itself, which a server that is sent {@link #json} can no longer see. */
@@ -39,12 +39,12 @@ public final class ParsedJob {
      * @throws InvalidJob if it would be too large
      */
     public byte[] json(boolean canonicalize) {
-        Draft shown = job.copy();
+        BlockDraft shown = job.copy();
         if (canonicalize) {
-            Defaults.apply(shown);
+            ClientDefaults.apply(shown);
         }
-        if (Bulk.isTooLarge(shown)) {
-            throw JobFiles.refusal(List.of(places.error(new Finding(shown, null, "", Bulk.TOO_LARGE))));
+        if (JobSizeLimit.isTooLarge(shown)) {
+            throw JobFiles.refusal(List.of(places.error(new JobFinding(shown, null, "", JobSizeLimit.TOO_LARGE))));
         }
         return JsonOutput.bytes(shown);
     }
@@ -60,8 +60,8 @@ public final class ParsedJob {
      * @throws InvalidJob with each mistake shown in its line
      */
     public ReadJob read(JobContext context) {
-        Draft draft = job.copy();
-        var findings = new Findings(draft);
+        BlockDraft draft = job.copy();
+        var findings = new JobFindings(draft);
         Job valid =
                 JobReader.read(draft, findings, context).orElseThrow(() -> JobFiles.refusal(places.errors(findings)));
         return new ReadJob(

@@ -21,7 +21,7 @@ class ChangesTest {
     private static final Job PLAIN = job("", "", "");
 
     private static String replacement(Job job) {
-        return Replacement.hash(job, group(job));
+        return ReplacementHash.hash(job, group(job));
     }
 
     @ParameterizedTest

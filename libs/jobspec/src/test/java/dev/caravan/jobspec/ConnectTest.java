@@ -114,7 +114,7 @@ class ConnectTest {
     }
 
     private static String hash(Job job) {
-        return Replacement.hash(job, group(job));
+        return ReplacementHash.hash(job, group(job));
     }
 
     private static Map<String, String> nodeWith(String attribute, String value) {

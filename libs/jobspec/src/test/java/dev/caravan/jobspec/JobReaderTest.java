@@ -7,7 +7,7 @@ import static dev.caravan.jobspec.Jobs.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.jobspec.draft.Draft;
+import dev.caravan.jobspec.draft.BlockDraft;
 import dev.caravan.model.job.DelayFunction;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobType;
@@ -140,7 +140,7 @@ class JobReaderTest {
     @Test
     void limitsAreStatedWhenPassed() {
         String deep = json("", "").replace("'/bin/grind'", "[".repeat(40) + "]".repeat(40));
-        String many = json("'Constraints':[" + "{},".repeat(Draft.MAX_BLOCKS) + "{}],", "");
+        String many = json("'Constraints':[" + "{},".repeat(BlockDraft.MAX_BLOCKS) + "{}],", "");
         String faulty = json("'Constraints':[" + "{},".repeat(500) + "{}],", "");
 
         assertThat(problems(() -> readJson(deep))).anyMatch(problem -> problem.contains("nested more than 32 deep"));

@@ -2,6 +2,7 @@ package dev.caravan.jobspec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.jobspec.periodic.LaunchTimes;
 import dev.caravan.model.job.Periodic;
 import java.time.Duration;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.jobspec.diff.Change;
+import dev.caravan.jobspec.diff.DiffType;
 import dev.caravan.jobspec.diff.JobDiffs;
 import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.job.Job;
@@ -81,7 +81,9 @@ class RoundTripTest {
 
     private static void assertDiffAndHashAgree(Job old, Job next, String label) {
         assertThat(Specs.hash(old).equals(Specs.hash(next))).as(label).isEqualTo(old.equals(next));
-        assertThat(JobDiffs.between(old, next).type() == Change.NONE).as(label).isEqualTo(old.equals(next));
+        assertThat(JobDiffs.between(old, next).type() == DiffType.NONE)
+                .as(label)
+                .isEqualTo(old.equals(next));
     }
 
     private static JsonNode changed(JsonNode sample, Random random) {

@@ -5,6 +5,7 @@ import static dev.caravan.jobspec.Jobs.problems;
 import static dev.caravan.jobspec.Jobs.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.jobspec.periodic.LaunchTimes;
 import dev.caravan.model.job.Job;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What Consul accepts as a service's name and meta. */
+/** Catalog limits say what Consul accepts as a service's name and meta. */
 final class CatalogLimits {
     /** Consul allows 64 pairs, and consul-sync adds up to six. */
     private static final int MAX_PAIRS = 58;
@@ -43,7 +43,7 @@ final class CatalogLimits {
         return problems;
     }
 
-    static Optional<String> metaEntry(String key, String value) {
+    private static Optional<String> metaEntry(String key, String value) {
         if (!META_KEY.matcher(key).matches()) {
             return Optional.of("must be 1 to 128 letters, digits, dashes and underscores for Consul to accept it");
         }

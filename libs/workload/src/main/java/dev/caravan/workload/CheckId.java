@@ -3,7 +3,7 @@ package dev.caravan.workload;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.CheckKey;
 
-/** A check's id in Consul: its allocation and its key. */
+/** A check id names a check in Consul, by its allocation and its key. */
 public record CheckId(String value) {
     private static final String PREFIX = "_caravan-check-";
 

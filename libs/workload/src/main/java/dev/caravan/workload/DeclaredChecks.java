@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Lists a group's checks with the keys under which their results are reported. */
+/** This class lists a group's checks with the keys under which their results are reported. */
 public final class DeclaredChecks {
     private DeclaredChecks() {}
 

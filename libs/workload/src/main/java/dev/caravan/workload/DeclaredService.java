@@ -15,7 +15,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code service} block with its identity. Blocks that would share one are told apart by an ordinal.
+ * A declared service is a {@code service} block with its identity. Blocks that would share one are told apart by an
+ * ordinal.
  *
  * @param task null at group level
  */

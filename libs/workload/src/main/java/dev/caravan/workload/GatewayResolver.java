@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a resolved service a gateway of the mesh. */
+/** The gateway resolver makes a resolved service a gateway of the mesh. */
 record GatewayResolver(Workload workload, TaskEnvironment environment, AddressRule addresses) {
     Registration gateway(Service service, MeshTask part, Gateway gateway, Registration plain) throws Unresolvable {
         var registration = RegistrationBuilder.builder(plain);

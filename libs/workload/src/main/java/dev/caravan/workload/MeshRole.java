@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a registration is to Consul's service mesh. */
+/** A mesh role says what a registration is to Consul's service mesh. */
 public sealed interface MeshRole {
     MeshRole NONE = new None();
 

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** What a check does, with its address resolved. */
+/** A probe is what a check does, with its address resolved. */
 public sealed interface Probe {
     record Tls(String serverName, boolean skipVerify) {}
 

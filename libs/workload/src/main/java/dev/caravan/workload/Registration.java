@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A service as its catalog is to hold it.
+ * A registration is a service instance with its checks, as its catalog is to hold it.
  *
  * @param task null for a group-level service
  * @param tags the canary tags while the allocation is a canary that has some; likewise {@code meta}

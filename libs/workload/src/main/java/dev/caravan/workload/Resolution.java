@@ -4,7 +4,10 @@ import dev.caravan.model.job.Provider;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Some services of an allocation. Each is either resolved whole, checks included, or has a reason why not. */
+/**
+ * A resolution holds some services of an allocation. Each is either resolved whole, checks included, or has a reason
+ * why not.
+ */
 public record Resolution(List<Registration> services, List<Unresolved> unresolved) {
     public static final Resolution NONE = new Resolution(List.of(), List.of());
 

@@ -4,7 +4,7 @@ import dev.caravan.model.id.CheckKey;
 import dev.caravan.model.job.Check;
 
 /**
- * A check, interpolated and aimed.
+ * A resolved check has its variables filled in and its address chosen.
  *
  * @param declared as written: its interval, timeout, thresholds, {@code initial_status} and {@code check_restart}
  */

@@ -4,7 +4,7 @@ import dev.caravan.model.id.AllocId;
 import java.util.Optional;
 
 /**
- * A service's id in its catalog: its allocation, and a digest of its task and of its name and port as written.
+ * A service id names a service in its catalog, by its allocation and a digest of its task, name and port as written.
  * Interpolation never changes it.
  */
 public record ServiceId(String value) implements Comparable<ServiceId> {

@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Interpolates a service once, then applies the address rule to it and to its checks. */
+/** The service resolver interpolates a service once, then applies the address rule to it and to its checks. */
 record ServiceResolver(Workload workload, TaskEnvironment environment, AddressRule addresses) {
     /** A script's result stands this much longer than it takes to get the next, so an agent can restart unnoticed. */
     private static final Duration TTL_SLACK = Duration.ofSeconds(30);

@@ -8,8 +8,8 @@ import dev.caravan.model.job.Provider;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
-import dev.caravan.workload.address.Host;
 import dev.caravan.workload.address.PortChoice;
+import dev.caravan.workload.address.ServiceHost;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What shows, before any placement, that a service could never be registered. Variables get the benefit of the doubt. */
+/**
+ * These rules show, before any placement, that a service could never be registered. Variables get the benefit of the
+ * doubt.
+ */
 public final class ServiceRules {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^${}]++}");
 
@@ -56,7 +59,7 @@ public final class ServiceRules {
         if (!service.address().isEmpty() && service.addressMode() != AddressMode.AUTO) {
             add(null, "address_mode", "address_mode must be \"auto\" when address is set");
         }
-        if (isLiteral(service.address()) && Host.parse(service.address()).isEmpty()) {
+        if (isLiteral(service.address()) && ServiceHost.parse(service.address()).isEmpty()) {
             add(
                     null,
                     "address",

@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The checks that a proxy has though no job declares them. */
+/** Sidecar checks are those that a proxy has though no job declares them. */
 public final class SidecarChecks {
     /** The agent's verdict on a proxy's listeners. */
     public static final String READY = "Proxy ready";

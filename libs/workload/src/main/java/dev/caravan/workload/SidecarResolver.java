@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Makes the registration of the sidecar beside a resolved service. */
+/** The sidecar resolver makes the registration of the sidecar beside a resolved service. */
 record SidecarResolver(Workload workload, TaskEnvironment environment, AddressRule addresses) {
 
     Registration sidecar(DeclaredService declared, MeshTask part, SidecarService sidecar, Registration parent)

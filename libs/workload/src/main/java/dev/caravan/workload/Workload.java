@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An allocation, the version of the job that it runs, and its node: all that its registrations depend on. */
+/**
+ * A workload joins an allocation, the version of the job that it runs and its node, which is all that its registrations
+ * depend on.
+ */
 public record Workload(Job job, Allocation allocation, Node node) {
     /** The same workload with a status that need not be committed yet. */
     public Workload withStatus(Map<String, TaskState> taskStates, @Nullable NetworkStatus networkStatus) {

@@ -14,7 +14,7 @@ import dev.caravan.model.job.CheckType;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.workload.address.Endpoint;
-import dev.caravan.workload.address.Host;
+import dev.caravan.workload.address.ServiceHost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ class AddressTableTest {
     void theFormOfThePortNeverChangesTheAddress() {
         for (Row row : ROWS) {
             for (AddressMode mode : AddressMode.values()) {
-                List<Host> labelled =
+                List<ServiceHost> labelled =
                         endpoints(row, mode, "http").map(Endpoint::host).toList();
                 assertThat(endpoints(row, mode, "9090"))
                         .isEqualTo(labelled.stream()
@@ -131,7 +131,7 @@ class AddressTableTest {
     }
 
     private static String cell(Stream<Endpoint> endpoint) {
-        return endpoint.map(it -> WORDS.get(((Host.Ip) it.host()).address()) + ":" + it.port())
+        return endpoint.map(it -> WORDS.get(((ServiceHost.Ip) it.host()).address()) + ":" + it.port())
                 .findFirst()
                 .orElse("refused");
     }

@@ -1,6 +1,6 @@
 package dev.caravan.jobspec.defaults;
 
-import dev.caravan.jobspec.draft.Draft;
+import dev.caravan.jobspec.draft.BlockDraft;
 import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.model.mesh.MeshTask.Role;
 import java.time.Duration;
@@ -15,23 +15,23 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds the tasks and ports that a group's {@code connect} blocks imply, under Nomad's names. A job that has them already,
- * as one that was read back does, stays as it is.
+ * Mesh defaults add the tasks and ports that a group's {@code connect} blocks imply, under Nomad's names. A job that
+ * has them already, as one that was read back does, stays as it is.
  */
 final class MeshDefaults {
-    private final Draft job;
-    private final Draft group;
-    private final Map<String, Draft> tasksByKind = new HashMap<>();
+    private final BlockDraft job;
+    private final BlockDraft group;
+    private final Map<String, BlockDraft> tasksByKind = new HashMap<>();
     private final Set<String> portLabels = new HashSet<>();
 
-    MeshDefaults(Draft job, Draft group) {
+    MeshDefaults(BlockDraft job, BlockDraft group) {
         this.job = job;
         this.group = group;
     }
 
     void apply() {
-        var services = new ArrayList<Draft>();
-        for (Draft service : group.blocks("Services")) {
+        var services = new ArrayList<BlockDraft>();
+        for (BlockDraft service : group.blocks("Services")) {
             if (service.has("Connect")) {
                 services.add(service);
             }
@@ -39,17 +39,17 @@ final class MeshDefaults {
         if (services.isEmpty()) {
             return;
         }
-        List<Draft> written = group.blocks("Tasks").stream()
+        List<BlockDraft> written = group.blocks("Tasks").stream()
                 .filter(task -> MeshTask.ofKind(task.text("Kind")).stream().allMatch(it -> it.role() == Role.NATIVE))
                 .toList();
         group.blocks("Tasks").forEach(task -> tasksByKind.put(task.text("Kind"), task));
-        for (Draft network : group.blocks("Networks")) {
+        for (BlockDraft network : group.blocks("Networks")) {
             network.blocks("ReservedPorts").forEach(port -> portLabels.add(port.text("Label")));
             network.blocks("DynamicPorts").forEach(port -> portLabels.add(port.text("Label")));
         }
-        for (Draft service : services) {
+        for (BlockDraft service : services) {
             service.set("Name", withJobVariables(service.text("Name")));
-            Draft connect = service.ensure("Connect");
+            BlockDraft connect = service.ensure("Connect");
             if (connect.has("SidecarService")) {
                 sidecar(service, connect);
             } else if (connect.has("Gateway")) {
@@ -60,13 +60,13 @@ final class MeshDefaults {
         }
     }
 
-    private void sidecar(Draft service, Draft connect) {
+    private void sidecar(BlockDraft service, BlockDraft connect) {
         var part = new MeshTask(Role.SIDECAR, service.text("Name"));
         String port = connect.ensure("SidecarService").text("Port");
         addPort(port.isEmpty() ? part.label() : port);
-        List<Draft> checks = service.blocks("Checks");
+        List<BlockDraft> checks = service.blocks("Checks");
         for (int i = 0; i < checks.size(); i++) {
-            Draft check = checks.get(i);
+            BlockDraft check = checks.get(i);
             if (check.flag("Expose") && !check.has("PortLabel")) {
                 check.set("PortLabel", "svc_" + part.label().substring("connect-proxy-".length()) + "_ck_" + i);
                 addPort(check.text("PortLabel"));
@@ -75,8 +75,8 @@ final class MeshDefaults {
         proxyTask(part, connect);
     }
 
-    private void gateway(Draft service, Draft connect) {
-        Draft gateway = connect.ensure("Gateway");
+    private void gateway(BlockDraft service, BlockDraft connect) {
+        BlockDraft gateway = connect.ensure("Gateway");
         Role role = gateway.has("Ingress") ? Role.INGRESS : gateway.has("Terminating") ? Role.TERMINATING : Role.MESH;
         var part = new MeshTask(role, service.text("Name"));
         if (role == Role.TERMINATING && !service.has("PortLabel")) {
@@ -89,9 +89,9 @@ final class MeshDefaults {
         proxyTask(part, connect);
     }
 
-    private static void markNative(Draft service, List<Draft> tasks) {
+    private static void markNative(BlockDraft service, List<BlockDraft> tasks) {
         String name = service.text("TaskName");
-        Optional<Draft> task = tasks.stream()
+        Optional<BlockDraft> task = tasks.stream()
                 .filter(each -> name.isEmpty() ? tasks.size() == 1 : name.equals(each.text("Name")))
                 .findFirst();
         task.ifPresent(it -> {
@@ -100,9 +100,9 @@ final class MeshDefaults {
         });
     }
 
-    private void proxyTask(MeshTask part, Draft connect) {
-        Draft task = tasksByKind.computeIfAbsent(part.kind(), _ -> stockTask(part));
-        Draft overrides = connect.block("SidecarTask");
+    private void proxyTask(MeshTask part, BlockDraft connect) {
+        BlockDraft task = tasksByKind.computeIfAbsent(part.kind(), _ -> stockTask(part));
+        BlockDraft overrides = connect.block("SidecarTask");
         if (task.origin() == null) {
             // A mistake in the task is then shown where its settings were written.
             task.setOrigin(overrides == null ? connect.origin() : overrides.origin());
@@ -111,11 +111,11 @@ final class MeshDefaults {
             override(task, overrides);
         }
         task.inherit("RestartPolicy", group.block("RestartPolicy"));
-        Defaults.declared(task);
+        ClientDefaults.declared(task);
     }
 
-    private Draft stockTask(MeshTask part) {
-        Draft task = addTo(group, "Tasks");
+    private BlockDraft stockTask(MeshTask part) {
+        BlockDraft task = addTo(group, "Tasks");
         task.set("Name", part.label());
         task.set("Kind", part.kind());
         task.set("Driver", MeshTask.STOCK_DRIVER.name());
@@ -137,7 +137,7 @@ final class MeshDefaults {
         return task;
     }
 
-    private static void override(Draft task, Draft overrides) {
+    private static void override(BlockDraft task, BlockDraft overrides) {
         if (overrides.has("Driver") && !overrides.text("Driver").equals(task.text("Driver"))) {
             task.clear("Config");
         }
@@ -169,8 +169,9 @@ final class MeshDefaults {
     /** Inside the group's network, the port has the number that it has on the node. */
     private void addPort(String label) {
         if (portLabels.add(label)) {
-            List<Draft> networks = group.blocks("Networks");
-            Draft port = addTo(networks.isEmpty() ? addTo(group, "Networks") : networks.getFirst(), "DynamicPorts");
+            List<BlockDraft> networks = group.blocks("Networks");
+            BlockDraft port =
+                    addTo(networks.isEmpty() ? addTo(group, "Networks") : networks.getFirst(), "DynamicPorts");
             port.set("Label", label);
             port.set("To", -1L);
             port.set("HostNetwork", "default");
@@ -184,16 +185,16 @@ final class MeshDefaults {
 
     /** The task and the port are named after the service, so what is known of its name now is filled in. */
     private String withJobVariables(String name) {
-        if (!name.contains("${") || name.length() > Defaults.LONGEST_NAME) {
+        if (!name.contains("${") || name.length() > ClientDefaults.LONGEST_NAME) {
             return name;
         }
         String id = job.text("ID");
-        return name.replace("${NOMAD_JOB_NAME}", Defaults.nameOf(job))
-                .replace("${NOMAD_JOB_ID}", id.substring(0, Math.min(id.length(), Defaults.LONGEST_NAME)))
-                .replace("${NOMAD_GROUP_NAME}", Defaults.nameOf(group));
+        return name.replace("${NOMAD_JOB_NAME}", ClientDefaults.nameOf(job))
+                .replace("${NOMAD_JOB_ID}", id.substring(0, Math.min(id.length(), ClientDefaults.LONGEST_NAME)))
+                .replace("${NOMAD_GROUP_NAME}", ClientDefaults.nameOf(group));
     }
 
-    private static Draft addTo(Draft owner, String member) {
-        return owner.add(member, new Draft(owner.shape().member(member).shape()));
+    private static BlockDraft addTo(BlockDraft owner, String member) {
+        return owner.add(member, new BlockDraft(owner.shape().member(member).shape()));
     }
 }

@@ -1,23 +1,25 @@
 package dev.caravan.jobspec.defaults;
 
-import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.draft.BlockDraft;
+import dev.caravan.jobspec.draft.JobFindings;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What the server settles when it takes a job in: the remaining defaults, and old spellings made new. */
+/**
+ * Server defaults are what job-api settles when it takes a job in: the remaining defaults, and old spellings made new.
+ */
 public final class ServerDefaults {
-    private final Draft job;
-    private final Findings findings;
+    private final BlockDraft job;
+    private final JobFindings findings;
 
-    private ServerDefaults(Draft job, Findings findings) {
+    private ServerDefaults(BlockDraft job, JobFindings findings) {
         this.job = job;
         this.findings = findings;
     }
 
-    /** Includes the {@link Defaults}. */
-    public static void apply(Draft job, Findings findings) {
+    /** Includes the {@link ClientDefaults}. */
+    public static void apply(BlockDraft job, JobFindings findings) {
         new ServerDefaults(job, findings).job();
     }
 
@@ -26,7 +28,7 @@ public final class ServerDefaults {
             job.clear("Priority");
         }
         // A batch job that Nomad served has an update block of zeros, though it can have none.
-        Draft update = job.block("Update");
+        BlockDraft update = job.block("Update");
         if (update != null
                 && job.text("Type").endsWith("batch")
                 && update.has("Stagger")
@@ -34,12 +36,12 @@ public final class ServerDefaults {
                 && update.number("MaxParallel") == 0) {
             job.clear("Update");
         }
-        Defaults.apply(job);
+        ClientDefaults.apply(job);
         if (!(job.get("Datacenters") instanceof List<?> names) || names.isEmpty()) {
             job.set("Datacenters", List.of("*"));
         }
         job.fill("NodePool", "default");
-        for (Draft parameterized : job.blocks("ParameterizedJob")) {
+        for (BlockDraft parameterized : job.blocks("ParameterizedJob")) {
             parameterized.fill("Payload", "optional");
         }
         for (String name : List.of("ConsulNamespace", "VaultNamespace")) {
@@ -47,12 +49,12 @@ public final class ServerDefaults {
                 findings.warning(job, name, "is ignored: Caravan does not use these namespaces");
             }
         }
-        for (Draft group : job.blocks("TaskGroups")) {
+        for (BlockDraft group : job.blocks("TaskGroups")) {
             group(group);
         }
     }
 
-    private void group(Draft group) {
+    private void group(BlockDraft group) {
         oldDisconnect(group, "MaxClientDisconnect", "LostAfter", "lost_after");
         oldDisconnect(group, "StopAfterClientDisconnect", "StopOnClientAfter", "stop_on_client_after");
         if (group.flag("PreventRescheduleOnLost")) {
@@ -61,92 +63,93 @@ public final class ServerDefaults {
                     group, "PreventRescheduleOnLost", "is deprecated; it is read as disconnect.replace = false");
         }
         networks(group);
-        for (Draft service : group.blocks("Services")) {
+        for (BlockDraft service : group.blocks("Services")) {
             service(service, group, null);
         }
         new MeshDefaults(job, group).apply();
-        for (Draft task : group.blocks("Tasks")) {
+        for (BlockDraft task : group.blocks("Tasks")) {
             task(task, group);
         }
     }
 
-    private void oldDisconnect(Draft group, String old, String current, String hclName) {
+    private void oldDisconnect(BlockDraft group, String old, String current, String hclName) {
         if (group.number(old) != 0) {
             disconnect(group).fill(current, group.number(old));
             findings.warning(group, old, "is deprecated; it is read as disconnect." + hclName);
         }
     }
 
-    private static Draft disconnect(Draft group) {
-        Draft disconnect = group.ensure("Disconnect");
-        Defaults.declared(disconnect);
+    private static BlockDraft disconnect(BlockDraft group) {
+        BlockDraft disconnect = group.ensure("Disconnect");
+        ClientDefaults.declared(disconnect);
         return disconnect;
     }
 
-    private void task(Draft task, Draft group) {
+    private void task(BlockDraft task, BlockDraft group) {
         networks(task.ensure("Resources"));
-        Draft logs = task.ensure("LogConfig");
+        BlockDraft logs = task.ensure("LogConfig");
         if (logs.has("Enabled") && !logs.flag("Enabled")) {
             logs.set("Disabled", true);
         }
-        Draft identity = task.block("Identity");
+        BlockDraft identity = task.block("Identity");
         if (identity != null && isImplicit(identity)) {
             task.clear("Identity");
         }
-        for (Draft scaling : task.blocks("ScalingPolicies")) {
-            Defaults.declared(scaling);
+        for (BlockDraft scaling : task.blocks("ScalingPolicies")) {
+            ClientDefaults.declared(scaling);
         }
-        for (Draft service : task.blocks("Services")) {
+        for (BlockDraft service : task.blocks("Services")) {
             service.fill("TaskName", task.text("Name"));
             service(service, group, task);
         }
     }
 
     /** Nomad adds such an identity to each task that it serves. The task never sees it. */
-    private static boolean isImplicit(Draft identity) {
+    private static boolean isImplicit(BlockDraft identity) {
         return identity.text("Name").equals("default") && !identity.flag("Env") && !identity.flag("File");
     }
 
-    private static void networks(Draft owner) {
-        for (Draft network : owner.blocks("Networks")) {
+    private static void networks(BlockDraft owner) {
+        for (BlockDraft network : owner.blocks("Networks")) {
             for (String ports : List.of("ReservedPorts", "DynamicPorts")) {
-                for (Draft port : network.blocks(ports)) {
+                for (BlockDraft port : network.blocks(ports)) {
                     port.fill("HostNetwork", "default");
                 }
             }
         }
     }
 
-    private void service(Draft service, Draft group, @Nullable Draft task) {
+    private void service(BlockDraft service, BlockDraft group, @Nullable BlockDraft task) {
         String name = service.text("Name");
-        if (name.contains("${") && name.length() <= Defaults.LONGEST_NAME) {
-            String base = Defaults.nameOf(job) + "-" + Defaults.nameOf(group);
-            name = name.replace("${JOB}", Defaults.nameOf(job)).replace("${TASKGROUP}", Defaults.nameOf(group));
-            name = name.replace("${BASE}", task == null ? base : base + "-" + Defaults.nameOf(task));
-            name = task == null ? name : name.replace("${TASK}", Defaults.nameOf(task));
+        if (name.contains("${") && name.length() <= ClientDefaults.LONGEST_NAME) {
+            String base = ClientDefaults.nameOf(job) + "-" + ClientDefaults.nameOf(group);
+            name = name.replace("${JOB}", ClientDefaults.nameOf(job))
+                    .replace("${TASKGROUP}", ClientDefaults.nameOf(group));
+            name = name.replace("${BASE}", task == null ? base : base + "-" + ClientDefaults.nameOf(task));
+            name = task == null ? name : name.replace("${TASK}", ClientDefaults.nameOf(task));
             // A name that grew this long is refused either way.
-            service.set("Name", name.substring(0, Math.min(name.length(), 4 * Defaults.LONGEST_NAME)));
+            service.set("Name", name.substring(0, Math.min(name.length(), 4 * ClientDefaults.LONGEST_NAME)));
         }
-        for (Draft check : service.blocks("Checks")) {
-            check.fill("Name", "service: \"" + Defaults.nameOf(service) + "\" check");
+        for (BlockDraft check : service.blocks("Checks")) {
+            check.fill("Name", "service: \"" + ClientDefaults.nameOf(service) + "\" check");
             check.set("Protocol", check.text("Protocol").toLowerCase(Locale.ROOT));
             check.set("Type", check.text("Type").toLowerCase(Locale.ROOT));
         }
-        for (Draft connect : service.blocks("Connect")) {
-            for (Draft sidecar : connect.blocks("SidecarService")) {
+        for (BlockDraft connect : service.blocks("Connect")) {
+            for (BlockDraft sidecar : connect.blocks("SidecarService")) {
                 sidecar.blocks("Proxy").forEach(ServerDefaults::oldExpose);
             }
         }
     }
 
-    private static void oldExpose(Draft proxy) {
-        for (Draft old : proxy.take("ExposeConfig")) {
+    private static void oldExpose(BlockDraft proxy) {
+        for (BlockDraft old : proxy.take("ExposeConfig")) {
             if (!proxy.has("Expose")) {
                 proxy.add("Expose", old);
             }
         }
-        for (Draft expose : proxy.blocks("Expose")) {
-            for (Draft path : expose.take("Path")) {
+        for (BlockDraft expose : proxy.blocks("Expose")) {
+            for (BlockDraft path : expose.take("Path")) {
                 expose.add("Paths", path);
             }
         }

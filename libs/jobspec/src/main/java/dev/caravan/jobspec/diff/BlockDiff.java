@@ -17,7 +17,10 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Compares two records of one shape, member by member. Either may be absent. Groups and tasks are left to the caller. */
+/**
+ * A block diff compares two blocks of one shape, member by member. Either may be absent. Groups and tasks are left to
+ * the caller.
+ */
 final class BlockDiff {
     private final List<FieldDiff> fields = new ArrayList<>();
     private final List<ObjectDiff> objects = new ArrayList<>();
@@ -27,9 +30,9 @@ final class BlockDiff {
     /** Changed fields only, and without the label, which the caller shows as a heading. */
     static ObjectDiff ofHeaded(String name, @Nullable Object old, @Nullable Object next) {
         BlockDiff diff = compare(old, next);
-        diff.fields.removeIf(field -> field.type() == Change.NONE
+        diff.fields.removeIf(field -> field.type() == DiffType.NONE
                 || field.name().equals(old instanceof Job || next instanceof Job ? "ID" : "Name"));
-        return new ObjectDiff(Change.of(old, next, !Objects.equals(old, next)), name, diff.fields, diff.objects);
+        return new ObjectDiff(DiffType.of(old, next, !Objects.equals(old, next)), name, diff.fields, diff.objects);
     }
 
     private static BlockDiff compare(@Nullable Object old, @Nullable Object next) {
@@ -71,14 +74,14 @@ final class BlockDiff {
 
     private void field(String name, @Nullable String old, @Nullable String next) {
         if (old != null || next != null) {
-            Change type = Change.of(old, next, !Objects.equals(old, next));
+            DiffType type = DiffType.of(old, next, !Objects.equals(old, next));
             fields.add(new FieldDiff(type, name, old == null ? "" : old, next == null ? "" : next, List.of()));
         }
     }
 
     private void object(String name, @Nullable Object old, @Nullable Object next, BlockDiff inner) {
         if (!inner.fields.isEmpty() || !inner.objects.isEmpty() || old instanceof Record || next instanceof Record) {
-            objects.add(new ObjectDiff(Change.of(old, next, true), name, inner.fields, inner.objects));
+            objects.add(new ObjectDiff(DiffType.of(old, next, true), name, inner.fields, inner.objects));
         }
     }
 

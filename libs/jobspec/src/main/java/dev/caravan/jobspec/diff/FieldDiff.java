@@ -3,9 +3,12 @@ package dev.caravan.jobspec.diff;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
-/** One value before and after. A field of type {@code NONE} is context, which tells the reader which block this is. */
+/**
+ * A field diff is one value before and after. A field of type {@code NONE} is context, which tells the reader which
+ * block this is.
+ */
 public record FieldDiff(
-        Change type,
+        DiffType type,
         String name,
         String old,
         @JsonProperty("New") String next,

@@ -3,9 +3,12 @@ package dev.caravan.jobspec.diff;
 import java.util.List;
 import java.util.Map;
 
-/** The changes to one group. {@code updates} counts what the scheduler would do about them, by kind of action. */
+/**
+ * A group diff holds the changes to one group. {@code updates} counts what the scheduler would do about them, by kind
+ * of action.
+ */
 public record GroupDiff(
-        Change type,
+        DiffType type,
         String name,
         List<FieldDiff> fields,
         List<ObjectDiff> objects,

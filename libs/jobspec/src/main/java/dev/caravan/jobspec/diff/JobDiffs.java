@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Compares versions of a job. */
+/** This class compares versions of a job. */
 public final class JobDiffs {
     private JobDiffs() {}
 
@@ -20,7 +20,7 @@ public final class JobDiffs {
     public static JobDiff between(@Nullable Job old, @Nullable Job next) {
         Job either = next == null ? old : next;
         if (either == null) {
-            return new JobDiff(Change.NONE, "", List.of(), List.of(), List.of());
+            return new JobDiff(DiffType.NONE, "", List.of(), List.of(), List.of());
         }
         ObjectDiff own = BlockDiff.ofHeaded(either.id(), old, next);
         var groups = new Namesakes<>(
@@ -79,8 +79,8 @@ public final class JobDiffs {
         return text.isEmpty() ? 0 : Integer.parseInt(text);
     }
 
-    private static TaskDiff annotate(TaskDiff task, Change group) {
-        if (task.type() == Change.NONE) {
+    private static TaskDiff annotate(TaskDiff task, DiffType group) {
+        if (task.type() == DiffType.NONE) {
             return task;
         }
         String effect = switch (group) {

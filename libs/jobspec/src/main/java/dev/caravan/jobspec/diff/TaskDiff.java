@@ -3,9 +3,9 @@ package dev.caravan.jobspec.diff;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 
-/** The changes to one task. {@code replaces} says that they cannot be made in place. */
+/** A task diff holds the changes to one task. {@code replaces} says that they cannot be made in place. */
 public record TaskDiff(
-        Change type,
+        DiffType type,
         String name,
         List<FieldDiff> fields,
         List<ObjectDiff> objects,

@@ -10,21 +10,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the model's records from a draft, holding each value to its declared bounds and choices. A value at fault
- * gets a stand-in, so that the rules can still look for other mistakes.
+ * The binder builds the job model from a block draft, holding each value to its declared bounds and choices. A value at
+ * fault gets a stand-in, so that the rules can still look for other mistakes.
  */
 public final class Binder {
-    private final Findings findings;
+    private final JobFindings findings;
 
-    private Binder(Findings findings) {
+    private Binder(JobFindings findings) {
         this.findings = findings;
     }
 
-    public static Job bind(Draft job, Findings findings) {
+    public static Job bind(BlockDraft job, JobFindings findings) {
         return (Job) new Binder(findings).block(job);
     }
 
-    private Object block(Draft draft) {
+    private Object block(BlockDraft draft) {
         Member[] members = draft.shape().members();
         var arguments = new @Nullable Object[draft.shape().components().size()];
         for (int i = 0; i < arguments.length; i++) {
@@ -39,7 +39,7 @@ public final class Binder {
         return record;
     }
 
-    private Object value(Draft draft, Member member) {
+    private Object value(BlockDraft draft, Member member) {
         Object value = draft.get(member);
         return switch (member.kind()) {
             case STRING -> choice(draft, member, value == null ? "" : (String) value);
@@ -61,7 +61,7 @@ public final class Binder {
         };
     }
 
-    private List<Object> list(List<Draft> drafts) {
+    private List<Object> list(List<BlockDraft> drafts) {
         var records = new Object[drafts.size()];
         for (int i = 0; i < records.length; i++) {
             records[i] = block(drafts.get(i));
@@ -69,9 +69,9 @@ public final class Binder {
         return List.of(records);
     }
 
-    private Map<String, Object> map(List<Draft> drafts) {
+    private Map<String, Object> map(List<BlockDraft> drafts) {
         var records = new LinkedHashMap<String, Object>();
-        for (Draft draft : drafts) {
+        for (BlockDraft draft : drafts) {
             if (records.put(draft.label(), block(draft)) != null) {
                 findings.problem(draft, "", "is declared twice");
             }
@@ -79,20 +79,20 @@ public final class Binder {
         return Collections.unmodifiableMap(records);
     }
 
-    private Object choice(Draft draft, Member member, String text) {
+    private Object choice(BlockDraft draft, Member member, String text) {
         if (member.takesAnyText()) {
             return text;
         }
         boolean isEnum = !member.constants().isEmpty();
         int index = member.choices().indexOf(text);
         if (index < 0 && (isEnum || !text.isEmpty())) {
-            String found = text.isEmpty() ? "" : ", not " + Words.quote(text);
-            findings.problem(draft, member.jsonName(), "must be " + Words.either(member.choices()) + found);
+            String found = text.isEmpty() ? "" : ", not " + Phrases.quote(text);
+            findings.problem(draft, member.jsonName(), "must be " + Phrases.either(member.choices()) + found);
         }
         return isEnum ? member.constants().get(Math.max(index, 0)) : text;
     }
 
-    private int bounded(Draft draft, Member member, long number) {
+    private int bounded(BlockDraft draft, Member member, long number) {
         if (number < member.min()) {
             String bound = member.min() == 0 ? "cannot be negative" : "must be at least " + member.min();
             findings.problem(draft, member.jsonName(), bound + ", but is " + number);
@@ -102,7 +102,7 @@ public final class Binder {
         return (int) Math.clamp(number, member.min(), member.max());
     }
 
-    private Duration duration(Draft draft, Member member, long nanos) {
+    private Duration duration(BlockDraft draft, Member member, long nanos) {
         if (nanos < 0) {
             findings.problem(draft, member.jsonName(), "cannot be negative");
         }

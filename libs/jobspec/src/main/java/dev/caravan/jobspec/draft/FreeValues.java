@@ -2,7 +2,7 @@ package dev.caravan.jobspec.draft;
 
 import java.math.BigDecimal;
 
-/** The values of a driver's configuration and other free-form maps. */
+/** Free values are those of a driver's configuration and of other maps that the model does not describe. */
 public final class FreeValues {
     public static final int MAX_DEPTH = 32;
 

@@ -1,8 +1,8 @@
 package dev.caravan.jobspec.draft;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.jobspec.schema.Kind;
 import dev.caravan.jobspec.schema.Member;
+import dev.caravan.jobspec.schema.MemberKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,14 +13,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills a draft from API JSON, checking each value's type against the declaration. */
+/** JSON input fills a block draft from API JSON, checking each value's type against the declaration. */
 public final class JsonInput {
-    private final Draft job;
-    private final Findings findings;
+    private final BlockDraft job;
+    private final JobFindings findings;
     private final Function<JsonNode, @Nullable Origin> origins;
     private int blocks;
 
-    private JsonInput(Draft job, Findings findings, Function<JsonNode, @Nullable Origin> origins) {
+    private JsonInput(BlockDraft job, JobFindings findings, Function<JsonNode, @Nullable Origin> origins) {
         this.origins = origins;
         this.job = job;
         this.findings = findings;
@@ -28,7 +28,7 @@ public final class JsonInput {
 
     /** {@code origins} tells where an object was written, if the JSON is from a file. */
     public static void read(
-            JsonNode json, Draft into, Findings findings, Function<JsonNode, @Nullable Origin> origins) {
+            JsonNode json, BlockDraft into, JobFindings findings, Function<JsonNode, @Nullable Origin> origins) {
         if (json.isObject()) {
             new JsonInput(into, findings, origins).block(json, into);
         } else {
@@ -36,7 +36,7 @@ public final class JsonInput {
         }
     }
 
-    private void block(JsonNode json, Draft draft) {
+    private void block(JsonNode json, BlockDraft draft) {
         for (var property : json.properties()) {
             JsonNode value = property.getValue();
             if (value.isNull() || findings.isFull()) {
@@ -55,7 +55,7 @@ public final class JsonInput {
         }
     }
 
-    private void unknown(Draft draft, String name, JsonNode value) {
+    private void unknown(BlockDraft draft, String name, JsonNode value) {
         // Clients of other Nomad versions send their own members, empty.
         if (value.isTextual() ? value.textValue().isEmpty() : value.isContainerNode() && value.isEmpty()) {
             return;
@@ -66,24 +66,24 @@ public final class JsonInput {
                 .map(Member::jsonName)
                 .toList();
         String hint = inFiles != null && inFiles.inJson()
-                ? "; in API JSON it is " + Words.quote(inFiles.jsonName())
-                : Words.didYouMean(name, names);
-        findings.warning(draft, "", "the unknown member " + Words.quote(name) + " is ignored" + hint);
+                ? "; in API JSON it is " + Phrases.quote(inFiles.jsonName())
+                : Phrases.didYouMean(name, names);
+        findings.warning(draft, "", "the unknown member " + Phrases.quote(name) + " is ignored" + hint);
     }
 
-    private void blocks(JsonNode json, Draft draft, Member member) {
+    private void blocks(JsonNode json, BlockDraft draft, Member member) {
         var slot = new Slot(draft, member);
-        if (member.kind() == Kind.BLOCKS ? !json.isArray() : !json.isObject()) {
+        if (member.kind() == MemberKind.BLOCKS ? !json.isArray() : !json.isObject()) {
             slot.wrong("", member.kind().description(), json);
-        } else if (member.kind() == Kind.BLOCK) {
+        } else if (member.kind() == MemberKind.BLOCK) {
             child(json, slot, "");
-        } else if (member.kind() == Kind.BLOCKS) {
+        } else if (member.kind() == MemberKind.BLOCKS) {
             for (int i = 0; i < json.size(); i++) {
                 child(json.get(i), slot, Integer.toString(i));
             }
         } else {
             for (var entry : json.properties()) {
-                Draft child = child(entry.getValue(), slot, entry.getKey());
+                BlockDraft child = child(entry.getValue(), slot, entry.getKey());
                 if (child != null) {
                     child.set(Objects.requireNonNull(child.shape().label()), entry.getKey());
                 }
@@ -91,15 +91,15 @@ public final class JsonInput {
         }
     }
 
-    private @Nullable Draft child(JsonNode json, Slot slot, String key) {
+    private @Nullable BlockDraft child(JsonNode json, Slot slot, String key) {
         if (!json.isObject()) {
             slot.wrong(key, "an object", json);
             return null;
-        } else if (++blocks > Draft.MAX_BLOCKS) {
-            findings.problem(job, "", Draft.TOO_MANY);
+        } else if (++blocks > BlockDraft.MAX_BLOCKS) {
+            findings.problem(job, "", BlockDraft.TOO_MANY);
             return null;
         }
-        Draft child = slot.draft.add(slot.member, new Draft(slot.member.shape()));
+        BlockDraft child = slot.draft.add(slot.member, new BlockDraft(slot.member.shape()));
         child.setOrigin(origins.apply(json));
         block(json, child);
         return child;
@@ -111,45 +111,47 @@ public final class JsonInput {
             case ARRAY -> "a list";
             case OBJECT -> "an object";
             case STRING -> "a string";
-            case NUMBER, BOOLEAN -> Words.shorten(json.asText());
+            case NUMBER, BOOLEAN -> Phrases.shorten(json.asText());
             default -> "null";
         };
     }
 
     /** One member of one block. A value of the wrong type is reported, and read as unset. */
     private final class Slot {
-        private final Draft draft;
+        private final BlockDraft draft;
         private final Member member;
 
-        Slot(Draft draft, Member member) {
+        Slot(BlockDraft draft, Member member) {
             this.draft = draft;
             this.member = member;
         }
 
         @Nullable
         Object read(JsonNode json) {
-            return member.kind() == Kind.FREE_MAP && json.isObject() ? free(json, 0) : read(member.kind(), json, "");
+            return member.kind() == MemberKind.FREE_MAP && json.isObject()
+                    ? free(json, 0)
+                    : read(member.kind(), json, "");
         }
 
-        private @Nullable Object read(Kind kind, JsonNode json, String key) {
+        private @Nullable Object read(MemberKind kind, JsonNode json, String key) {
             Object value = switch (kind) {
                 case STRING -> json.textValue();
                 case BOOL -> json.isBoolean() ? json.booleanValue() : null;
                 case INT, DURATION ->
                     json.canConvertToExactIntegral() && json.canConvertToLong() ? json.longValue() : null;
-                case STRINGS -> list(Kind.STRING, json, key);
-                case INTS -> list(Kind.INT, json, key);
-                case STRING_MAP -> map(Kind.STRING, json);
-                case STRINGS_MAP -> map(Kind.STRINGS, json);
+                case STRINGS -> list(MemberKind.STRING, json, key);
+                case INTS -> list(MemberKind.INT, json, key);
+                case STRING_MAP -> map(MemberKind.STRING, json);
+                case STRINGS_MAP -> map(MemberKind.STRINGS, json);
                 default -> null;
             };
             if (value == null) {
-                wrong(key, kind == Kind.DURATION ? "a whole number of nanoseconds" : kind.description(), json);
+                wrong(key, kind == MemberKind.DURATION ? "a whole number of nanoseconds" : kind.description(), json);
             }
             return value;
         }
 
-        private @Nullable List<Object> list(Kind kind, JsonNode json, String key) {
+        private @Nullable List<Object> list(MemberKind kind, JsonNode json, String key) {
             if (!json.isArray()) {
                 return null;
             }
@@ -163,7 +165,7 @@ public final class JsonInput {
             return List.copyOf(items);
         }
 
-        private @Nullable Map<String, Object> map(Kind kind, JsonNode json) {
+        private @Nullable Map<String, Object> map(MemberKind kind, JsonNode json) {
             if (!json.isObject()) {
                 return null;
             }

@@ -3,8 +3,8 @@ package dev.caravan.jobspec.draft;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.caravan.jobspec.schema.Kind;
 import dev.caravan.jobspec.schema.Member;
+import dev.caravan.jobspec.schema.MemberKind;
 import dev.caravan.jobspec.schema.Shape;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a draft as API JSON in which, as in Nomad's, an unset member is null where zero would mean something. */
+/**
+ * JSON output writes a block draft as API JSON in which, as in Nomad's, an unset member is null where zero would mean
+ * something.
+ */
 public final class JsonOutput {
     private static final JsonFactory FACTORY = new JsonFactory();
 
@@ -30,7 +33,7 @@ public final class JsonOutput {
 
     private JsonOutput() {}
 
-    public static byte[] bytes(Draft draft) {
+    public static byte[] bytes(BlockDraft draft) {
         var bytes = new ByteArrayOutputStream(8192);
         try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
             block(draft, out);
@@ -40,7 +43,7 @@ public final class JsonOutput {
         return bytes.toByteArray();
     }
 
-    private static void block(Draft draft, JsonGenerator out) throws IOException {
+    private static void block(BlockDraft draft, JsonGenerator out) throws IOException {
         out.writeStartObject();
         SerializedString[] names = NAMES.get(draft.shape().type());
         for (Member member : draft.shape().members()) {
@@ -55,9 +58,9 @@ public final class JsonOutput {
                 out.writeString(text);
             } else if (value instanceof Long number) {
                 out.writeNumber(number);
-            } else if (member.kind() == Kind.BLOCK_MAP) {
+            } else if (member.kind() == MemberKind.BLOCK_MAP) {
                 out.writeStartObject();
-                for (Draft child : draft.blocks(member)) {
+                for (BlockDraft child : draft.blocks(member)) {
                     out.writeFieldName(child.label());
                     block(child, out);
                 }
@@ -72,7 +75,7 @@ public final class JsonOutput {
     private static void unset(Member member, JsonGenerator out) throws IOException {
         if (!member.kind().isScalar() || member.isTristate()) {
             out.writeNull();
-        } else if (member.kind() == Kind.STRING) {
+        } else if (member.kind() == MemberKind.STRING) {
             out.writeString("");
         } else {
             value(member.zero(), out);
@@ -83,7 +86,7 @@ public final class JsonOutput {
         switch (value) {
             case null -> out.writeNull();
             case String text -> out.writeString(text);
-            case Draft draft -> block(draft, out);
+            case BlockDraft draft -> block(draft, out);
             case List<?> items -> {
                 out.writeStartArray();
                 for (Object item : items) {

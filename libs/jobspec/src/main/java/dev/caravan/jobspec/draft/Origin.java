@@ -4,7 +4,7 @@ import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.jobspec.schema.Member;
 import java.util.Optional;
 
-/** Where in a file a block was written. */
+/** An origin says where in a file a block was written. */
 public interface Origin {
     Span header();
 

@@ -9,8 +9,8 @@ import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.hcl.syntax.Expr;
 import dev.caravan.hcl.syntax.HclParser;
 import dev.caravan.hcl.value.Value;
-import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.draft.BlockDraft;
+import dev.caravan.jobspec.draft.JobFindings;
 import dev.caravan.jobspec.draft.JsonInput;
 import dev.caravan.jobspec.draft.Origin;
 import dev.caravan.jobspec.schema.Member;
@@ -18,7 +18,7 @@ import java.math.BigDecimal;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 
-/** A file that holds a job in the API's JSON, inside <code>{"Job": ...}</code> or bare. */
+/** An API JSON file holds a job in the API's JSON, inside <code>{"Job": ...}</code> or bare. */
 public final class ApiJsonFile {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
@@ -46,7 +46,7 @@ public final class ApiJsonFile {
         return api ? Optional.of(new ApiJsonFile(job)) : Optional.empty();
     }
 
-    public void read(Draft into, Findings findings) {
+    public void read(BlockDraft into, JobFindings findings) {
         into.setOrigin(new Written(job));
         JsonInput.read(node(job), into, findings, origins::get);
     }

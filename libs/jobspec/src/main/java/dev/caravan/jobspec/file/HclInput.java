@@ -10,11 +10,11 @@ import dev.caravan.hcl.diagnostic.Diagnostics;
 import dev.caravan.hcl.diagnostic.SourceText;
 import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.hcl.value.ValueException;
-import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.jobspec.draft.Finding;
-import dev.caravan.jobspec.draft.Words;
-import dev.caravan.jobspec.schema.Kind;
+import dev.caravan.jobspec.draft.BlockDraft;
+import dev.caravan.jobspec.draft.JobFinding;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.jobspec.schema.Member;
+import dev.caravan.jobspec.schema.MemberKind;
 import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Network;
@@ -29,7 +29,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Fills a draft from one HCL file, by the model's declaration. What has a mistake is reported and left unset. */
+/**
+ * HCL input fills a block draft from one HCL file, by the model's declaration. What has a mistake is reported and left
+ * unset.
+ */
 public final class HclInput {
     /** Members that refer to other blocks, and so seem wrong when those could not be read. */
     private static final Set<String> REFERENCES = Set.of("PortLabel", "AddressMode", "Volume", "TaskName");
@@ -46,7 +49,7 @@ public final class HclInput {
         shorthands = new Shorthands(problems);
     }
 
-    public Draft file(SourceText source, HclInputs inputs) {
+    public BlockDraft file(SourceText source, HclInputs inputs) {
         HclBody body = HclReader.read(source, inputs, problems);
         List<Block> jobs = body.content(HclSchemas.FILE, HclSchemas::home).blocks();
         if (jobs.isEmpty()) {
@@ -66,14 +69,14 @@ public final class HclInput {
      * Whether a finding about a file that has other mistakes is not merely a consequence of those: it is about a value
      * that the file sets, and that was read.
      */
-    public boolean standsAlone(Finding finding) {
+    public boolean standsAlone(JobFinding finding) {
         Member member = finding.member();
         if (member == null
                 || member.kind().holdsBlocks()
-                || Places.written(finding).isEmpty()) {
+                || FindingFormatter.written(finding).isEmpty()) {
             return false;
         }
-        Span place = Places.written(finding).orElseThrow();
+        Span place = FindingFormatter.written(finding).orElseThrow();
         boolean reported = problems.errors().stream()
                 .map(error -> error.span())
                 .anyMatch(span -> span != null && overlap(span, place));
@@ -92,12 +95,12 @@ public final class HclInput {
         return a.source().equals(b.source()) && a.start() < b.end() && b.start() < a.end();
     }
 
-    private Draft block(Block block, Shape shape) {
-        if (++blocks > Draft.MAX_BLOCKS) {
-            throw problems.fatal(block.span(), Draft.TOO_MANY);
+    private BlockDraft block(Block block, Shape shape) {
+        if (++blocks > BlockDraft.MAX_BLOCKS) {
+            throw problems.fatal(block.span(), BlockDraft.TOO_MANY);
         }
         BodyContent content = block.body().content(HclSchemas.of(shape), HclSchemas::home);
-        var draft = new Draft(shape);
+        var draft = new BlockDraft(shape);
         var origin = new HclOrigin(block, content);
         draft.setOrigin(origin);
         if (DECLARING.contains(shape.type())) {
@@ -117,30 +120,30 @@ public final class HclInput {
             if (content.attribute(member.hclName()).isEmpty()) {
                 problems.error(
                         block.span(),
-                        "the block " + Words.quote(block.type()) + " needs " + Words.quote(member.hclName()));
+                        "the block " + Phrases.quote(block.type()) + " needs " + Phrases.quote(member.hclName()));
             }
         }
         shorthands.expand(draft, origin);
         return draft;
     }
 
-    private void inner(BodyContent content, Draft draft) {
+    private void inner(BodyContent content, BlockDraft draft) {
         var firsts = new HashMap<Member, Span>();
         var maps = new HashMap<Member, Map<String, Attribute>>();
         for (Block block : content.blocks()) {
             Member member = Objects.requireNonNull(draft.shape().inHcl(block.type()));
             Span first = firsts.putIfAbsent(member, block.span());
-            if (first != null && (member.kind() == Kind.BLOCK || member.kind() == Kind.FREE_MAP)) {
+            if (first != null && (member.kind() == MemberKind.BLOCK || member.kind() == MemberKind.FREE_MAP)) {
                 problems.error(
                         block.span(),
-                        "only one " + Words.quote(block.type()) + " block is allowed here",
+                        "only one " + Phrases.quote(block.type()) + " block is allowed here",
                         firstAt(first));
             } else if (member.kind().holdsBlocks()) {
                 draft.add(member, block(block, member.shape()));
-            } else if (member.kind() == Kind.FREE_MAP) {
+            } else if (member.kind() == MemberKind.FREE_MAP) {
                 freeForm(block, member, draft);
             } else if (content.attribute(block.type()).isPresent()) {
-                problems.error(block.span(), Words.quote(block.type()) + " is both an attribute and a block");
+                problems.error(block.span(), Phrases.quote(block.type()) + " is both an attribute and a block");
             } else {
                 gather(block, maps.computeIfAbsent(member, _ -> new LinkedHashMap<>()));
             }
@@ -148,11 +151,11 @@ public final class HclInput {
         maps.forEach((member, attributes) -> draft.set(member, entries(attributes, HclValues.entryOf(member.kind()))));
     }
 
-    private void freeForm(Block block, Member member, Draft draft) {
+    private void freeForm(Block block, Member member, BlockDraft draft) {
         try {
-            draft.set(member, HclValues.as(Kind.FREE_MAP, block.body().freeForm()));
+            draft.set(member, HclValues.as(MemberKind.FREE_MAP, block.body().freeForm()));
         } catch (ValueException e) {
-            problems.error(block.span(), "invalid " + Words.quote(block.type()) + " block: " + e.reason());
+            problems.error(block.span(), "invalid " + Phrases.quote(block.type()) + " block: " + e.reason());
         }
     }
 
@@ -161,12 +164,12 @@ public final class HclInput {
         block.body().attributes().forEach((name, attribute) -> {
             Attribute first = into.putIfAbsent(name, attribute);
             if (first != null) {
-                problems.error(attribute.nameSpan(), Words.quote(name) + " is set twice", firstAt(first.nameSpan()));
+                problems.error(attribute.nameSpan(), Phrases.quote(name) + " is set twice", firstAt(first.nameSpan()));
             }
         });
     }
 
-    private static Map<String, Object> entries(Map<String, Attribute> attributes, Kind kind) {
+    private static Map<String, Object> entries(Map<String, Attribute> attributes, MemberKind kind) {
         var entries = new LinkedHashMap<String, Object>();
         attributes.forEach(
                 (name, attribute) -> attribute.as(HclValues.to(kind)).ifPresent(value -> entries.put(name, value)));

@@ -5,15 +5,15 @@ import dev.caravan.hcl.Block;
 import dev.caravan.hcl.BodyContent;
 import dev.caravan.hcl.diagnostic.Span;
 import dev.caravan.jobspec.draft.Origin;
-import dev.caravan.jobspec.schema.Kind;
 import dev.caravan.jobspec.schema.Member;
+import dev.caravan.jobspec.schema.MemberKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A block of an HCL file, kept so that a place can be worked out if a finding needs one. */
+/** An HCL origin keeps a block of a file, so that a place can be worked out if a finding needs one. */
 record HclOrigin(Block block, BodyContent content) implements Origin {
     @Override
     public Span header() {
@@ -30,7 +30,7 @@ record HclOrigin(Block block, BodyContent content) implements Origin {
             return Optional.of(attribute.valueSpan());
         }
         List<Block> blocks = content.blocks(member.hclName());
-        String outerKey = member.kind() == Kind.FREE_MAP ? outermost(key) : key;
+        String outerKey = member.kind() == MemberKind.FREE_MAP ? outermost(key) : key;
         return blocks.stream()
                 .map(inner -> inner.body().names().get(outerKey))
                 .filter(Objects::nonNull)

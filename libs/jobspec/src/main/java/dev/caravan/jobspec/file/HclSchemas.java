@@ -1,9 +1,9 @@
 package dev.caravan.jobspec.file;
 
 import dev.caravan.hcl.BodySchema;
-import dev.caravan.jobspec.draft.Words;
-import dev.caravan.jobspec.schema.Kind;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.jobspec.schema.Member;
+import dev.caravan.jobspec.schema.MemberKind;
 import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.Job;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The job model's declaration, as the HCL reader wants it. */
+/** HCL schemas restate the job model's declaration as the HCL reader wants it. */
 final class HclSchemas {
     static final BodySchema FILE = BodySchema.builder().block("job", "name").build();
 
@@ -45,7 +45,7 @@ final class HclSchemas {
                 .filter(home -> Shape.of(home.getValue()).inHcl(name) != null)
                 .map(Map.Entry::getKey)
                 .toList();
-        return homes.isEmpty() ? null : Words.quote(name) + " belongs in a " + Words.either(homes) + " block";
+        return homes.isEmpty() ? null : Phrases.quote(name) + " belongs in a " + Phrases.either(homes) + " block";
     }
 
     private static BodySchema schema(Shape shape) {
@@ -54,7 +54,7 @@ final class HclSchemas {
             if (!member.inHcl()) {
                 continue;
             }
-            if (!member.kind().holdsBlocks() && member.kind() != Kind.FREE_MAP) {
+            if (!member.kind().holdsBlocks() && member.kind() != MemberKind.FREE_MAP) {
                 schema.attribute(member.hclName());
             }
             if (member.kind().isMap()) {

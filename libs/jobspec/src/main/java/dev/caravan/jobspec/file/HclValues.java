@@ -5,9 +5,9 @@ import dev.caravan.hcl.value.MapValue;
 import dev.caravan.hcl.value.Value;
 import dev.caravan.hcl.value.ValueException;
 import dev.caravan.jobspec.draft.FreeValues;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.jobspec.schema.Durations;
-import dev.caravan.jobspec.schema.Kind;
+import dev.caravan.jobspec.schema.MemberKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,30 +19,33 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Converts HCL's values to those of a draft. Each method throws {@link ValueException} where it cannot. */
+/**
+ * This class converts HCL's values to those of a block draft. Each method throws {@link ValueException} where it
+ * cannot.
+ */
 final class HclValues {
-    private static final Map<Kind, Function<Value, Object>> CONVERSIONS = new EnumMap<>(Kind.class);
+    private static final Map<MemberKind, Function<Value, Object>> CONVERSIONS = new EnumMap<>(MemberKind.class);
 
     static {
-        for (Kind kind : Kind.values()) {
+        for (MemberKind kind : MemberKind.values()) {
             CONVERSIONS.put(kind, value -> as(kind, value));
         }
     }
 
     private HclValues() {}
 
-    static Function<Value, Object> to(Kind kind) {
+    static Function<Value, Object> to(MemberKind kind) {
         return Objects.requireNonNull(CONVERSIONS.get(kind));
     }
 
-    static Object as(Kind kind, Value value) {
+    static Object as(MemberKind kind, Value value) {
         return switch (kind) {
             case STRING -> value.asString();
             case BOOL -> value.asBool();
             case INT -> value.asLong();
             case DURATION -> nanos(value);
-            case STRINGS -> list(Kind.STRING, value);
-            case INTS -> list(Kind.INT, value);
+            case STRINGS -> list(MemberKind.STRING, value);
+            case INTS -> list(MemberKind.INT, value);
             case STRING_MAP, STRINGS_MAP -> map(entryOf(kind), value);
             case FREE_MAP -> {
                 if (value.depth() > FreeValues.MAX_DEPTH) {
@@ -54,8 +57,8 @@ final class HclValues {
         };
     }
 
-    static Kind entryOf(Kind map) {
-        return map == Kind.STRINGS_MAP ? Kind.STRINGS : Kind.STRING;
+    static MemberKind entryOf(MemberKind map) {
+        return map == MemberKind.STRINGS_MAP ? MemberKind.STRINGS : MemberKind.STRING;
     }
 
     private static long nanos(Value value) {
@@ -65,11 +68,11 @@ final class HclValues {
         String text = value.asString();
         return Durations.parse(text)
                 .orElseThrow(() -> new ValueException(
-                        Words.quote(text) + " is not a duration such as \"10s\", \"5m\" or \"1h30m\""))
+                        Phrases.quote(text) + " is not a duration such as \"10s\", \"5m\" or \"1h30m\""))
                 .toNanos();
     }
 
-    private static List<Object> list(Kind kind, Value value) {
+    private static List<Object> list(MemberKind kind, Value value) {
         var items = new ArrayList<Object>();
         for (Value item : value.asList()) {
             items.add(as(kind, item));
@@ -78,7 +81,7 @@ final class HclValues {
     }
 
     /** HCL1's JSON form writes a map as a list of objects. */
-    private static Map<String, Object> map(Kind kind, Value value) {
+    private static Map<String, Object> map(MemberKind kind, Value value) {
         var entries = new LinkedHashMap<String, Object>();
         for (Value part : value instanceof ListValue ? value.asList() : List.of(value)) {
             part.asMap().forEach((key, entry) -> {

@@ -1,8 +1,8 @@
 package dev.caravan.jobspec.file;
 
 import dev.caravan.hcl.diagnostic.Diagnostics;
-import dev.caravan.jobspec.draft.Draft;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.BlockDraft;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.jobspec.schema.Member;
 import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.job.Affinity;
@@ -23,7 +23,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Where a job file is not a plain image of API JSON. Each block is rewritten once those inside it have been. */
+/**
+ * Shorthands are where a job file differs from API JSON, and this class spells them out. Each block is rewritten once
+ * those inside it have been.
+ */
 final class Shorthands {
     private final Diagnostics problems;
     private int lent;
@@ -32,14 +35,14 @@ final class Shorthands {
         this.problems = problems;
     }
 
-    void expand(Draft draft, HclOrigin origin) {
+    void expand(BlockDraft draft, HclOrigin origin) {
         Class<?> type = draft.shape().type();
         if (type == Job.class) {
             job(draft, origin);
         } else if (type == Task.class) {
             identities(draft);
         } else if (type == Network.class) {
-            for (Draft port : draft.take("DynamicPorts")) {
+            for (BlockDraft port : draft.take("DynamicPorts")) {
                 draft.add(port.number("Value") == 0 ? "DynamicPorts" : "ReservedPorts", port);
             }
         } else if (type == Constraint.class || type == Affinity.class) {
@@ -63,27 +66,27 @@ final class Shorthands {
     }
 
     /** Nomad shows these few even when it is not asked to canonicalize. */
-    private static void fillDefaults(Draft draft, String... names) {
+    private static void fillDefaults(BlockDraft draft, String... names) {
         for (String name : names) {
             draft.fill(name, Objects.requireNonNull(draft.shape().member(name).declaredDefault()));
         }
     }
 
-    private void job(Draft job, HclOrigin origin) {
+    private void job(BlockDraft job, HclOrigin origin) {
         String label = origin.block().labels().getFirst();
         job.fill("ID", label);
         job.fill("Name", label);
-        List<Draft> groups = job.take("TaskGroups");
-        for (Draft task : job.take("Tasks")) {
-            Draft group = job.add("TaskGroups", new Draft(Shape.of(TaskGroup.class)));
+        List<BlockDraft> groups = job.take("TaskGroups");
+        for (BlockDraft task : job.take("Tasks")) {
+            BlockDraft group = job.add("TaskGroups", new BlockDraft(Shape.of(TaskGroup.class)));
             group.set("Name", task.label());
             group.add("Tasks", task);
         }
         groups.forEach(group -> job.add("TaskGroups", group));
-        List<Draft> ofJob = job.take("Vault");
-        for (Draft group : job.blocks("TaskGroups")) {
-            List<Draft> ofGroup = group.take("Vault");
-            for (Draft task : group.blocks("Tasks")) {
+        List<BlockDraft> ofJob = job.take("Vault");
+        for (BlockDraft group : job.blocks("TaskGroups")) {
+            List<BlockDraft> ofGroup = group.take("Vault");
+            for (BlockDraft task : group.blocks("Tasks")) {
                 if (!task.has("Vault")) {
                     (ofGroup.isEmpty() ? ofJob : ofGroup).forEach(vault -> task.add("Vault", vault.copy()));
                 }
@@ -93,11 +96,11 @@ final class Shorthands {
     }
 
     /** A task gets its group's and its job's secrets. Of two with one name, the nearer counts. */
-    private void secrets(Draft job, HclOrigin origin) {
-        List<Draft> ofJob = job.take("Secrets");
-        for (Draft group : job.blocks("TaskGroups")) {
-            List<Draft> ofGroup = group.take("Secrets");
-            for (Draft task : group.blocks("Tasks")) {
+    private void secrets(BlockDraft job, HclOrigin origin) {
+        List<BlockDraft> ofJob = job.take("Secrets");
+        for (BlockDraft group : job.blocks("TaskGroups")) {
+            List<BlockDraft> ofGroup = group.take("Secrets");
+            for (BlockDraft task : group.blocks("Tasks")) {
                 lendSecrets(ofGroup, task, origin);
                 lendSecrets(ofJob, task, origin);
             }
@@ -105,24 +108,25 @@ final class Shorthands {
     }
 
     /** The copies are counted, since a few thousand secrets and as many tasks would fill the heap. */
-    private void lendSecrets(List<Draft> secrets, Draft task, HclOrigin job) {
+    private void lendSecrets(List<BlockDraft> secrets, BlockDraft task, HclOrigin job) {
         if (secrets.isEmpty()) {
             return;
         }
         lent += secrets.size();
-        if (lent > Draft.MAX_BLOCKS) {
-            throw problems.fatal(job.header(), "with each task's secrets written out, " + Draft.TOO_MANY);
+        if (lent > BlockDraft.MAX_BLOCKS) {
+            throw problems.fatal(job.header(), "with each task's secrets written out, " + BlockDraft.TOO_MANY);
         }
-        Set<String> nearer = task.blocks("Secrets").stream().map(Draft::label).collect(Collectors.toSet());
-        for (Draft secret : secrets) {
+        Set<String> nearer =
+                task.blocks("Secrets").stream().map(BlockDraft::label).collect(Collectors.toSet());
+        for (BlockDraft secret : secrets) {
             if (!nearer.contains(secret.label())) {
                 task.add("Secrets", secret.copy());
             }
         }
     }
 
-    private void identities(Draft task) {
-        for (Draft identity : task.take("Identities")) {
+    private void identities(BlockDraft task) {
+        for (BlockDraft identity : task.take("Identities")) {
             if (identity.has("Name") && !identity.text("Name").equals("default")) {
                 task.add("Identities", identity);
             } else if (task.has("Identity")) {
@@ -136,7 +140,7 @@ final class Shorthands {
     }
 
     /** Spells out {@code version = "> 1"} and the like, whose names are operators. */
-    private void condition(Draft draft, HclOrigin origin) {
+    private void condition(BlockDraft draft, HclOrigin origin) {
         for (Member shorthand : draft.shape().members()) {
             Object value = draft.get(shorthand);
             if (shorthand.inJson() || value == null) {
@@ -154,21 +158,21 @@ final class Shorthands {
         draft.fill("Operand", "=");
     }
 
-    private void replace(Draft draft, String name, String value, HclOrigin origin) {
+    private void replace(BlockDraft draft, String name, String value, HclOrigin origin) {
         if (draft.has(name) && !draft.text(name).equals(value)) {
             problems.warning(
                     origin.header(),
                     "the %s %s is ignored: a shorthand sets it to %s"
                             .formatted(
                                     draft.shape().member(name).hclName(),
-                                    Words.quote(draft.text(name)),
-                                    Words.quote(value)));
+                                    Phrases.quote(draft.text(name)),
+                                    Phrases.quote(value)));
         }
         draft.set(name, value);
     }
 
     /** A task's block is labelled with the resource that it scales. A group's has no label. */
-    private void scaling(Draft scaling, HclOrigin origin) {
+    private void scaling(BlockDraft scaling, HclOrigin origin) {
         List<String> labels = origin.block().labels();
         if (labels.isEmpty()) {
             scaling.fill("Type", "horizontal");

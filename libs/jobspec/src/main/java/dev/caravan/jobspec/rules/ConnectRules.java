@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.CheckType;
 import dev.caravan.model.job.Connect;
@@ -28,14 +28,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The rules of a group's sidecars and native services. */
-final class ConnectRules extends Rules {
+/** These rules validate a group's sidecars and native services. */
+final class ConnectRules extends BlockRules {
     private final TaskGroup group;
     private final Map<String, Port> ports = new HashMap<>();
     /** What listens on each address and port, or socket, inside the group's network. */
     private final Map<String, Map<String, String>> listeners = new HashMap<>();
 
-    ConnectRules(TaskGroup group, Findings findings) {
+    ConnectRules(TaskGroup group, JobFindings findings) {
         super(findings);
         this.group = group;
     }
@@ -145,11 +145,11 @@ final class ConnectRules extends Rules {
         String address = upstream.bindAddress();
         if (!upstream.localBindSocketPath().isEmpty()) {
             require(upstream.localBindPort() == 0, upstream, "LocalBindPort", "cannot be set beside a socket path");
-            claim(upstream, "LocalBindSocketPath", "socket " + Words.quote(upstream.localBindSocketPath()), "");
+            claim(upstream, "LocalBindSocketPath", "socket " + Phrases.quote(upstream.localBindSocketPath()), "");
         } else if (upstream.localBindPort() == 0) {
             findings.problem(upstream, "LocalBindPort", "is required");
         } else if (!address.contains("${") && IpAddress.tryParse(address).isEmpty()) {
-            findings.problem(upstream, "LocalBindAddress", Words.quote(address) + " is not an IP address");
+            findings.problem(upstream, "LocalBindAddress", Phrases.quote(address) + " is not an IP address");
         } else {
             claim(upstream, "LocalBindPort", "port " + upstream.localBindPort(), address);
         }
@@ -161,7 +161,7 @@ final class ConnectRules extends Rules {
                 ? holders.values().stream().findAny()
                 : Optional.ofNullable(holders.getOrDefault(address, holders.get("0.0.0.0")));
         holder.ifPresent(name ->
-                findings.problem(upstream, member, place + " is already taken by the upstream " + Words.quote(name)));
+                findings.problem(upstream, member, place + " is already taken by the upstream " + Phrases.quote(name)));
         holders.putIfAbsent(address, upstream.destinationName());
     }
 
@@ -173,7 +173,7 @@ final class ConnectRules extends Rules {
             findings.problem(
                     path,
                     "ListenerPort",
-                    "must be the label of a port of the group's network, not " + Words.quote(path.listenerPort()));
+                    "must be the label of a port of the group's network, not " + Phrases.quote(path.listenerPort()));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.model.driver.ConfigSchema;
 import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Port;
@@ -18,14 +18,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rules of a task's driver and its configuration, which Nomad leaves until the task starts. */
-final class DriverRules extends Rules {
+/** These rules validate a task's driver and its configuration, which Nomad leaves until the task starts. */
+final class DriverRules extends BlockRules {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("-?\\d{1,18}");
 
     private final TaskGroup group;
     private final Task task;
 
-    DriverRules(TaskGroup group, Task task, Findings findings) {
+    DriverRules(TaskGroup group, Task task, JobFindings findings) {
         super(findings);
         this.group = group;
         this.task = task;
@@ -56,11 +56,11 @@ final class DriverRules extends Rules {
 
     private void unknownDriver() {
         String driver = task.driver();
-        if (!Support.ABSENT_DRIVERS.contains(driver)) {
+        if (!UnsupportedFeatures.ABSENT_DRIVERS.contains(driver)) {
             List<String> names = DriverType.ALL.stream().map(DriverType::name).toList();
-            String hint = Words.didYouMean(driver, names);
-            String fault = driver.isEmpty() ? "the task needs a driver" : "unknown driver " + Words.quote(driver);
-            findings.problem(task, "Driver", fault + (hint.isEmpty() ? "; use " + Words.either(names) : hint));
+            String hint = Phrases.didYouMean(driver, names);
+            String fault = driver.isEmpty() ? "the task needs a driver" : "unknown driver " + Phrases.quote(driver);
+            findings.problem(task, "Driver", fault + (hint.isEmpty() ? "; use " + Phrases.either(names) : hint));
         }
     }
 
@@ -84,8 +84,8 @@ final class DriverRules extends Rules {
                         "the %s driver has no setting %s%s"
                                 .formatted(
                                         task.driver(),
-                                        Words.quote(prefix + key),
-                                        Words.didYouMean(
+                                        Phrases.quote(prefix + key),
+                                        Phrases.didYouMean(
                                                 key.toString(), block.keys().keySet())));
             } else if (!suits(value, setting.form())) {
                 findings.problem(
@@ -139,7 +139,7 @@ final class DriverRules extends Rules {
                         task,
                         "Config",
                         key,
-                        "the network has no port " + Words.quote(label) + Words.didYouMean(label, declared));
+                        "the network has no port " + Phrases.quote(label) + Phrases.didYouMean(label, declared));
                 return;
             }
         }

@@ -1,6 +1,6 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.draft.JobFindings;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.Scaling;
@@ -9,24 +9,24 @@ import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.VolumeRequest;
 import java.util.List;
 
-/** The rules of a group and its volumes. */
-final class GroupRules extends Rules {
+/** These rules validate a group and its volumes. */
+final class GroupRules extends BlockRules {
     static final int MAX_TASKS = 200;
 
     private final Job job;
     private final TaskGroup group;
 
-    GroupRules(Job job, TaskGroup group, Findings findings) {
+    GroupRules(Job job, TaskGroup group, JobFindings findings) {
         super(findings);
         this.job = job;
         this.group = group;
     }
 
     void check() {
-        name(group.name(), JobRules.LONGEST_NAME, group, "Name");
+        name(group.name(), WholeJobRules.LONGEST_NAME, group, "Name");
         require(job.type() != JobType.SYSTEM || group.count() <= 1, group, "Count", "cannot exceed 1 in a system job");
         noNul(group.meta(), group, "Meta");
-        new PolicyRules(job, group, findings).check();
+        new GroupPolicyRules(job, group, findings).check();
         if (group.scaling() != null) {
             scaling(group.scaling());
         }

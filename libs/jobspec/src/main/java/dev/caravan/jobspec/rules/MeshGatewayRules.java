@@ -1,6 +1,6 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.draft.JobFindings;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.connect.Gateway;
 import dev.caravan.model.job.connect.GatewayProxy;
@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The rules of a gateway, and of the configuration entry that Consul is to accept for it. */
-final class MeshGatewayRules extends Rules {
-    MeshGatewayRules(Findings findings) {
+/** These rules validate a gateway, and the configuration entry that Consul is to accept for it. */
+final class MeshGatewayRules extends BlockRules {
+    MeshGatewayRules(JobFindings findings) {
         super(findings);
     }
 

@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Port;
 import dev.caravan.model.job.Task;
@@ -11,8 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The rules of a group's networks, and of the older ones in its tasks' resources. */
-final class NetworkRules extends Rules {
+/** These rules validate a group's networks, and the older ones in its tasks' resources. */
+final class NetworkRules extends BlockRules {
     static final int MAX_PORTS = 1_000;
 
     private record Binding(String hostNetwork, int port) {}
@@ -20,7 +20,7 @@ final class NetworkRules extends Rules {
     private final TaskGroup group;
     private final Map<Binding, Port> taken = new HashMap<>();
 
-    NetworkRules(TaskGroup group, Findings findings) {
+    NetworkRules(TaskGroup group, JobFindings findings) {
         super(findings);
         this.group = group;
     }
@@ -46,7 +46,7 @@ final class NetworkRules extends Rules {
             ports.addAll(network.dynamicPorts());
         }
         for (Port port : ports) {
-            name(port.label(), JobRules.LONGEST_NAME, port, "Label");
+            name(port.label(), WholeJobRules.LONGEST_NAME, port, "Label");
         }
         distinct(ports, Port::label, "Label", "port label");
         return ports.size();
@@ -56,7 +56,7 @@ final class NetworkRules extends Rules {
         String mode = network.mode();
         boolean cni = mode.startsWith("cni/") && mode.length() > "cni/".length();
         if (!cni && !List.of("", "host", "bridge", "none").contains(mode)) {
-            findings.problem(network, "Mode", "must be host, bridge, none or cni/NAME, not " + Words.quote(mode));
+            findings.problem(network, "Mode", "must be host, bridge, none or cni/NAME, not " + Phrases.quote(mode));
         }
         if (!ofGroup && !mode.isEmpty() && !mode.equals("host")) {
             findings.warning(network, "Mode", "is ignored in a task's resources: move the network block to the group");
@@ -73,7 +73,7 @@ final class NetworkRules extends Rules {
             findings.problem(
                     port,
                     "Value",
-                    "static port " + port.value() + " is already taken by port " + Words.quote(holder.label()));
+                    "static port " + port.value() + " is already taken by port " + Phrases.quote(holder.label()));
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.model.job.Affinity;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.Device;
@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The rules of constraints, affinities and spreads, at any level. */
-final class PlacementRules extends Rules {
+/** These rules validate constraints, affinities and spreads, at any level. */
+final class PlacementRules extends BlockRules {
     private static final List<String> COMPARISONS = List.of(
             "=",
             "==",
@@ -41,9 +41,9 @@ final class PlacementRules extends Rules {
     private static final Pattern POSITIVE = Pattern.compile("0*[1-9]\\d{0,8}");
 
     private final Job job;
-    private final Regexps regexps = new Regexps();
+    private final RegexpChecker regexps = new RegexpChecker();
 
-    PlacementRules(Job job, Findings findings) {
+    PlacementRules(Job job, JobFindings findings) {
         super(findings);
         this.job = job;
     }
@@ -106,7 +106,9 @@ final class PlacementRules extends Rules {
     private void comparison(Object block, String attribute, String operand, String value, List<String> operands) {
         if (!operands.contains(operand)) {
             findings.problem(
-                    block, "Operand", "unknown operator " + Words.quote(operand) + "; use " + Words.either(operands));
+                    block,
+                    "Operand",
+                    "unknown operator " + Phrases.quote(operand) + "; use " + Phrases.either(operands));
             return;
         }
         required(attribute, block, "LTarget");
@@ -119,7 +121,7 @@ final class PlacementRules extends Rules {
         } else if ((operand.equals("version") || operand.equals("semver"))
                 && !Stream.of(value.split(",", -1)).allMatch(VERSION.asMatchPredicate())) {
             findings.problem(
-                    block, "RTarget", Words.quote(value) + " is not a version constraint such as \">= 1.2, < 2\"");
+                    block, "RTarget", Phrases.quote(value) + " is not a version constraint such as \">= 1.2, < 2\"");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.jobspec.schema.Member;
 import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.job.AddressMode;
@@ -21,8 +21,11 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The rules of a group's services and checks. Those of names, ports and addresses come from {@link ServiceRules}. */
-final class RegistrationRules extends Rules {
+/**
+ * These rules validate a group's services and checks. Those of names, ports and addresses come from
+ * {@link ServiceRules}.
+ */
+final class RegistrationRules extends BlockRules {
     private static final Duration LEAST_INTERVAL = Duration.ofSeconds(1);
     private static final Pattern ABSOLUTE_URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*://");
 
@@ -35,7 +38,7 @@ final class RegistrationRules extends Rules {
     private final TaskGroup group;
     private @Nullable Provider provider;
 
-    RegistrationRules(TaskGroup group, Findings findings) {
+    RegistrationRules(TaskGroup group, JobFindings findings) {
         super(findings);
         this.group = group;
     }
@@ -160,7 +163,7 @@ final class RegistrationRules extends Rules {
     private void taskName(String name, Object block, boolean runsScript) {
         if (!name.isEmpty() && !name.contains("${") && group.task(name).isEmpty()) {
             List<String> names = group.tasks().stream().map(Task::name).toList();
-            String message = "the group has no task " + Words.quote(name) + Words.didYouMean(name, names);
+            String message = "the group has no task " + Phrases.quote(name) + Phrases.didYouMean(name, names);
             if (runsScript) {
                 findings.problem(block, "TaskName", message);
             } else {

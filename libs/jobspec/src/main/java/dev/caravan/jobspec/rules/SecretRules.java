@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.Secret;
 import dev.caravan.model.job.Task;
@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The rules of a task's {@code vault}, {@code identity} and {@code secret} blocks. */
-final class SecretRules extends Rules {
+/** These rules validate a task's {@code vault}, {@code identity} and {@code secret} blocks. */
+final class SecretRules extends BlockRules {
     /** A name becomes part of a file's name, of a variable's, and of the {@code sub} claim. */
     private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9_-]{1,128}");
 
@@ -22,7 +22,7 @@ final class SecretRules extends Rules {
     private final Task task;
     private final TaskRules common;
 
-    SecretRules(Task task, TaskRules common, Findings findings) {
+    SecretRules(Task task, TaskRules common, JobFindings findings) {
         super(findings);
         this.task = task;
         this.common = common;
@@ -102,7 +102,7 @@ final class SecretRules extends Rules {
         require(secret.provider().equals("nomad") || task.vault() != null, secret, "Provider", "needs a vault block");
         secret.config().forEach((name, value) -> {
             if (!name.equals(key)) {
-                findings.problem(secret, "Config", name, "this provider's only setting is " + Words.quote(key));
+                findings.problem(secret, "Config", name, "this provider's only setting is " + Phrases.quote(key));
             } else if (name.equals("engine") && !List.of("kv", "kv_v1", "kv_v2").contains(String.valueOf(value))) {
                 findings.problem(secret, "Config", name, "must be \"kv\" or \"kv_v2\"");
             }

@@ -1,7 +1,7 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
-import dev.caravan.jobspec.draft.Words;
+import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.jobspec.draft.Phrases;
 import dev.caravan.model.job.Action;
 import dev.caravan.model.job.Artifact;
 import dev.caravan.model.job.LogConfig;
@@ -13,8 +13,8 @@ import dev.caravan.model.job.VolumeMount;
 import java.util.List;
 import java.util.Locale;
 
-/** The rules of a task. */
-final class TaskRules extends Rules {
+/** These rules validate a task. */
+final class TaskRules extends BlockRules {
     /** A task's name is also its folder's, beside {@code alloc}, and starts the names of its log files. */
     private static final int LONGEST_NAME = 200;
 
@@ -26,7 +26,7 @@ final class TaskRules extends Rules {
     private final TaskGroup group;
     private final Task task;
 
-    TaskRules(TaskGroup group, Task task, Findings findings) {
+    TaskRules(TaskGroup group, Task task, JobFindings findings) {
         super(findings);
         this.group = group;
         this.task = task;
@@ -65,9 +65,9 @@ final class TaskRules extends Rules {
         String upper = signal.toUpperCase(Locale.ROOT);
         String bare = upper.startsWith("SIG") ? upper.substring("SIG".length()) : upper;
         if (!signal.isEmpty() && !SIGNALS.contains(bare)) {
-            String hint = Words.didYouMean(
+            String hint = Phrases.didYouMean(
                     "SIG" + bare, SIGNALS.stream().map(name -> "SIG" + name).toList());
-            findings.problem(block, member, "unknown signal " + Words.quote(signal) + hint);
+            findings.problem(block, member, "unknown signal " + Phrases.quote(signal) + hint);
         }
     }
 
@@ -142,8 +142,8 @@ final class TaskRules extends Rules {
             findings.problem(
                     mount,
                     "Volume",
-                    "the group declares no volume " + Words.quote(mount.volume())
-                            + Words.didYouMean(mount.volume(), group.volumes().keySet()));
+                    "the group declares no volume " + Phrases.quote(mount.volume())
+                            + Phrases.didYouMean(mount.volume(), group.volumes().keySet()));
         }
     }
 }

@@ -1,16 +1,18 @@
 package dev.caravan.jobspec.rules;
 
-import dev.caravan.jobspec.draft.Findings;
+import dev.caravan.jobspec.draft.JobFindings;
 import dev.caravan.model.job.Template;
 import dev.caravan.template.GoTemplate;
 import dev.caravan.template.diagnostic.TemplateException;
 import java.nio.charset.StandardCharsets;
 
-/** What can be known of a template before it is rendered. Nomad accepts all of this, so it is only warned about. */
+/**
+ * These rules find a template's mistakes before it is rendered. Nomad accepts all of this, so it is only warned about.
+ */
 final class TemplateRules {
     private TemplateRules() {}
 
-    static void check(Template template, Findings findings) {
+    static void check(Template template, JobFindings findings) {
         String data = template.embeddedTmpl();
         if (!data.isEmpty() && !template.sourcePath().isEmpty()) {
             findings.warning(template, "SourcePath", "is not read, since data is given too");

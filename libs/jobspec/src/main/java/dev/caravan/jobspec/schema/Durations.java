@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Durations as job files spell them: {@code 1h30m}, {@code 1.5s}, {@code 250ms}. */
+/** This class reads and writes durations as job files spell them: {@code 1h30m}, {@code 1.5s}, {@code 250ms}. */
 public final class Durations {
 
     private static final long SECOND = 1_000_000_000L;

@@ -86,7 +86,7 @@ public final class Fingerprint {
             text.append(member.jsonName()).append('=');
             int valueStart = text.length();
             value(value, selective);
-            boolean allDefaults = member.kind() == Kind.BLOCK && text.length() == valueStart + "{}".length();
+            boolean allDefaults = member.kind() == MemberKind.BLOCK && text.length() == valueStart + "{}".length();
             if (allDefaults && !member.isOptional()) {
                 text.setLength(start);
             }

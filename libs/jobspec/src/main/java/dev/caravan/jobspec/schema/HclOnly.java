@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** A shorthand of job files, which API JSON knows nothing of. */
+/** This annotation marks a shorthand of job files, which API JSON knows nothing of. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 @interface HclOnly {}

@@ -30,7 +30,7 @@ public final class Member {
     private final int index;
     private final RecordComponent component;
     private final Method accessor;
-    private final Kind kind;
+    private final MemberKind kind;
     private final Class<?> element;
     private final String jsonName;
     private final String hclName;
@@ -82,7 +82,7 @@ public final class Member {
         return index;
     }
 
-    public Kind kind() {
+    public MemberKind kind() {
         return kind;
     }
 
@@ -218,20 +218,26 @@ public final class Member {
         return (Class<?>) type;
     }
 
-    private static Kind kindOf(Type type, Class<?> element) {
+    private static MemberKind kindOf(Type type, Class<?> element) {
         if (type instanceof ParameterizedType generic) {
             if (generic.getRawType().equals(List.class)) {
-                return element.isRecord() ? Kind.BLOCKS : element == String.class ? Kind.STRINGS : Kind.INTS;
+                return element.isRecord()
+                        ? MemberKind.BLOCKS
+                        : element == String.class ? MemberKind.STRINGS : MemberKind.INTS;
             } else if (generic.getActualTypeArguments()[1] instanceof ParameterizedType) {
-                return Kind.STRINGS_MAP;
+                return MemberKind.STRINGS_MAP;
             }
-            return element.isRecord() ? Kind.BLOCK_MAP : element == String.class ? Kind.STRING_MAP : Kind.FREE_MAP;
+            return element.isRecord()
+                    ? MemberKind.BLOCK_MAP
+                    : element == String.class ? MemberKind.STRING_MAP : MemberKind.FREE_MAP;
         } else if (element.isRecord()) {
-            return Kind.BLOCK;
+            return MemberKind.BLOCK;
         } else if (element == String.class || element.isEnum()) {
-            return Kind.STRING;
+            return MemberKind.STRING;
         }
-        return element == boolean.class ? Kind.BOOL : element == Duration.class ? Kind.DURATION : Kind.INT;
+        return element == boolean.class
+                ? MemberKind.BOOL
+                : element == Duration.class ? MemberKind.DURATION : MemberKind.INT;
     }
 
     private static List<String> spellings(List<Object> constants) {

@@ -46,7 +46,7 @@ public final class Shape {
         var all = new ArrayList<Member>();
         declare(type, all);
         components = List.copyOf(all);
-        Class<?> extras = Extras.OF.get(type);
+        Class<?> extras = InputOnlyMembers.OF.get(type);
         if (extras != null) {
             declare(extras, all);
         }
@@ -97,7 +97,7 @@ public final class Shape {
         return type;
     }
 
-    /** All that input may hold: the components, then the {@link Extras}. */
+    /** All that input may hold: the components, then the {@link InputOnlyMembers}. */
     public Member[] members() {
         return members;
     }

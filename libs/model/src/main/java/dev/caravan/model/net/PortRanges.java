@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A set of ports, written like {@code 0-1024,8500-8600,9000}. */
+/** Port ranges are a set of ports, written like {@code 0-1024,8500-8600,9000}. */
 public record PortRanges(List<Range> ranges) {
     public static final PortRanges NONE = new PortRanges(List.of());
 

@@ -15,7 +15,7 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** From PEM files to what the JDK's TLS takes. */
+/** This class turns PEM files into what the JDK's TLS takes. */
 public final class Pem {
     /** A file, and the name of the setting that an error should blame. */
     public record File(String setting, Path path) {

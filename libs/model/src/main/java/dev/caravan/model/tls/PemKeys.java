@@ -10,7 +10,10 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads private keys. The JDK knows only PKCS #8, but {@code consul tls} and OpenSSL write the older EC and RSA forms. */
+/**
+ * This class reads private keys in PEM form. The JDK knows only PKCS #8, but {@code consul tls} and OpenSSL write the
+ * older EC and RSA forms.
+ */
 final class PemKeys {
     private static final Pattern KEY =
             Pattern.compile("-----BEGIN (EC |RSA |)PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");

@@ -8,7 +8,7 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** A service's certificate and the authority that it trusts, read and checked. Either may be absent. */
+/** Service TLS is a service's certificate and the authority that it trusts, read and checked. Either may be absent. */
 public record ServiceTls(
         Optional<KeyManagerFactory> identity, Optional<TrustManagerFactory> trust, boolean verifyClients) {
 

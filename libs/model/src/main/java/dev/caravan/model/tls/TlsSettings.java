@@ -3,7 +3,7 @@ package dev.caravan.model.tls;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** The settings under {@code caravan.tls}, which every service has. {@link ServiceTls} puts them to use. */
+/** TLS settings are those under {@code caravan.tls}, which every service has. {@link ServiceTls} puts them to use. */
 public interface TlsSettings {
     /** The authority of the other services' certificates. Without it, those that the system trusts. */
     Optional<Path> caFile();

@@ -34,17 +34,17 @@ final class Sockaddr {
     private static TemplateFunctionTable functions() {
         var table = new TemplateFunctionTable();
         GoBuiltins.addTo(table);
-        Predicate<Address> isPrivate = it -> it.isUsable() && it.isPrivate();
-        Predicate<Address> isPublic = it -> it.isUsable() && !it.isPrivate();
+        Predicate<InterfaceAddress> isPrivate = it -> it.isUsable() && it.isPrivate();
+        Predicate<InterfaceAddress> isPublic = it -> it.isUsable() && !it.isPrivate();
         table.add("GetAllInterfaces", 0, call -> all(call, _ -> true));
-        table.add("GetDefaultInterfaces", 0, call -> all(call, Address::isDefault));
+        table.add("GetDefaultInterfaces", 0, call -> all(call, InterfaceAddress::isDefault));
         table.add("GetPrivateInterfaces", 0, call -> all(call, isPrivate));
         table.add("GetPublicInterfaces", 0, call -> all(call, isPublic));
         table.string("GetPrivateIP", 0, call -> addresses(call, isPrivate, 1));
         table.string("GetPrivateIPs", 0, call -> addresses(call, isPrivate, TemplateFunctionTable.ANY));
         table.string("GetPublicIP", 0, call -> addresses(call, isPublic, 1));
         table.string("GetPublicIPs", 0, call -> addresses(call, isPublic, TemplateFunctionTable.ANY));
-        table.string("GetInterfaceIP", 1, call -> addresses(call, named(call, 0).and(Address::isUsable), 1));
+        table.string("GetInterfaceIP", 1, call -> addresses(call, named(call, 0).and(InterfaceAddress::isUsable), 1));
         table.string("GetInterfaceIPs", 1, call -> addresses(call, named(call, 0), TemplateFunctionTable.ANY));
         table.add("include", 3, call -> keep(given(call, 2), selector(call), call));
         table.add("exclude", 3, call -> keep(given(call, 2), selector(call).negate(), call));
@@ -64,7 +64,7 @@ final class Sockaddr {
         return table;
     }
 
-    private static GoValue.Seq all(FunctionCall call, Predicate<Address> wanted) {
+    private static GoValue.Seq all(FunctionCall call, Predicate<InterfaceAddress> wanted) {
         List<GoValue.Struct> all = call.context()
                 .json(new TemplateQuery.Interfaces())
                 .items()
@@ -77,7 +77,7 @@ final class Sockaddr {
         return keep(structs(sorted(all, "default,type,size", call)), wanted, call);
     }
 
-    private static String addresses(FunctionCall call, Predicate<Address> wanted, int most) {
+    private static String addresses(FunctionCall call, Predicate<InterfaceAddress> wanted, int most) {
         return attributes(call, structs(all(call, wanted)), "address", " ", most);
     }
 
@@ -85,11 +85,11 @@ final class Sockaddr {
         call.budget().bytes((long) gap.length() * given.size());
         return given.stream()
                 .limit(most)
-                .map(it -> Address.of(it, call).attribute(name))
+                .map(it -> InterfaceAddress.of(it, call).attribute(name))
                 .collect(Collectors.joining(gap));
     }
 
-    private static Predicate<Address> selector(FunctionCall call) {
+    private static Predicate<InterfaceAddress> selector(FunctionCall call) {
         List<String> options =
                 TemplateStringFunctions.split(call, call.string(1).toLowerCase(Locale.ROOT), "|", -1);
         call.budget().steps(200L * options.size());
@@ -100,39 +100,43 @@ final class Sockaddr {
             case "size" -> it -> options.contains(String.valueOf(it.bits()));
             case "type" -> it -> options.contains("ip") || options.contains(it.isV4() ? "ipv4" : "ipv6");
             case "flag", "flags" -> it -> options.stream().allMatch(flag -> it.hasFlag(flag));
-            case "rfc" -> it -> options.stream().anyMatch(rfc -> it.isIn(Address.networksOf(rfc)));
-            default -> throw Address.unsupported("selectors", "address, flags, name, network, rfc, size, type");
+            case "rfc" -> it -> options.stream().anyMatch(rfc -> it.isIn(InterfaceAddress.networksOf(rfc)));
+            default ->
+                throw InterfaceAddress.unsupported("selectors", "address, flags, name, network, rfc, size, type");
         };
     }
 
-    private static Predicate<Address> named(FunctionCall call, int pattern) {
+    private static Predicate<InterfaceAddress> named(FunctionCall call, int pattern) {
         return it -> new RegexSearch(call, call.string(pattern), it.name()).next();
     }
 
     private static GoValue.Seq sorted(List<GoValue.Struct> given, String keys, FunctionCall call) {
-        Comparator<Address> order = (_, _) -> 0;
+        Comparator<InterfaceAddress> order = (_, _) -> 0;
         for (String key : TemplateStringFunctions.split(call, keys, ",", 8)) {
-            Comparator<Address> next = switch (key.strip().replaceFirst("^[-+]", "")) {
+            Comparator<InterfaceAddress> next = switch (key.strip().replaceFirst("^[-+]", "")) {
                 case "address" ->
-                    Comparator.comparing(it -> Address.parse(it.address()).getValue());
+                    Comparator.comparing(
+                            it -> InterfaceAddress.parse(it.address()).getValue());
                 case "default" -> Comparator.comparing(it -> !it.isDefault());
-                case "name" -> Comparator.comparing(Address::name);
+                case "name" -> Comparator.comparing(InterfaceAddress::name);
                 case "private" -> Comparator.comparing(it -> !it.isPrivate());
-                case "size" -> Comparator.comparingInt(Address::bits);
+                case "size" -> Comparator.comparingInt(InterfaceAddress::bits);
                 case "type" -> Comparator.comparing(it -> !it.isV4());
-                default -> throw Address.unsupported("keys to sort by", "address, default, name, private, size, type");
+                default ->
+                    throw InterfaceAddress.unsupported(
+                            "keys to sort by", "address, default, name, private, size, type");
             };
             order = order.thenComparing(key.strip().startsWith("-") ? next.reversed() : next);
         }
-        Comparator<GoValue.Struct> byAddress = Comparator.comparing(it -> Address.of(it, call), order);
+        Comparator<GoValue.Struct> byAddress = Comparator.comparing(it -> InterfaceAddress.of(it, call), order);
         return new GoValue.Seq(
                 "sockaddr.IfAddrs",
                 given.stream().sorted(byAddress).<GoValue>map(it -> it).toList());
     }
 
-    private static GoValue.Seq keep(List<GoValue.Struct> given, Predicate<Address> wanted, FunctionCall call) {
+    private static GoValue.Seq keep(List<GoValue.Struct> given, Predicate<InterfaceAddress> wanted, FunctionCall call) {
         List<GoValue> kept = given.stream()
-                .filter(it -> wanted.test(Address.of(it, call)))
+                .filter(it -> wanted.test(InterfaceAddress.of(it, call)))
                 .<GoValue>map(it -> it)
                 .toList();
         return new GoValue.Seq("sockaddr.IfAddrs", kept);

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one rule from an address mode, a port and a network to an endpoint, for services and checks alike. It never
- * falls back to another mode: where the address asked for does not exist, it says so.
+ * The address rule turns an address mode, a port and a network into an endpoint, for services and checks alike. It
+ * never falls back to another mode: where the address asked for does not exist, it says so.
  */
 public final class AddressRule {
     private final Allocation allocation;
@@ -35,7 +35,7 @@ public final class AddressRule {
 
     /** A service's {@code address}, with the node's side of a labelled port. */
     public Endpoint explicit(String address, String port) throws Unresolvable {
-        Host host = Host.parse(address)
+        ServiceHost host = ServiceHost.parse(address)
                 .orElseThrow(() -> new Unresolvable(
                         "address \"" + address + "\" is neither a host name nor an IP address that can be dialled"));
         return new Endpoint(host, outsidePort(port));
@@ -179,7 +179,7 @@ public final class AddressRule {
         if (mapped != null) {
             return mapped;
         }
-        Optional<Integer> allocated = allocated(port).map(it -> it.to() > 0 ? it.to() : it.value());
+        Optional<Integer> allocated = allocated(port).map(AllocatedPort::inside);
         return allocated.isPresent() ? allocated.get() : literal(port);
     }
 

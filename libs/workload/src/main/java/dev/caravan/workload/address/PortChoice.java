@@ -1,6 +1,6 @@
 package dev.caravan.workload.address;
 
-/** What a {@code port} setting says. */
+/** A port choice is what a {@code port} setting says: nothing, a number or a label. */
 public sealed interface PortChoice {
     record None() implements PortChoice {}
 

@@ -1,6 +1,9 @@
 package dev.caravan.workload.address;
 
-/** A service or check has no true form here. The message names the setting to change. */
+/**
+ * This exception says that a service or a check cannot be registered truthfully on its node. The message names the
+ * setting to change.
+ */
 public final class Unresolvable extends Exception {
     private static final long serialVersionUID = 1;
 

@@ -3,7 +3,10 @@ package dev.caravan.workload.env;
 import dev.caravan.model.node.Node;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code node.*}, {@code attr.*} and {@code meta.*} names. They can be interpolated, but are not exported. */
+/**
+ * Node variables are the {@code node.*}, {@code attr.*} and {@code meta.*} names. They can be interpolated, but are not
+ * exported.
+ */
 record NodeVariables(Node node, String region) {
     @Nullable
     String get(String name) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The variables that tell a task its ports and addresses. */
+/** Port variables tell a task its ports and addresses. */
 final class PortVariables {
     private final Map<String, String> variables = new HashMap<>();
 
@@ -41,7 +41,7 @@ final class PortVariables {
     private void own(AllocatedPort port, Map<String, Integer> portMap, @Nullable NetworkStatus namespace) {
         String label = port.label();
         IpAddress host = port.hostIp();
-        int inside = portMap.getOrDefault(label, port.to() > 0 ? port.to() : port.value());
+        int inside = portMap.getOrDefault(label, port.inside());
         put("IP", label, host);
         put(host.isIpv6() ? "IPv6" : "IPv4", label, host);
         put("ADDR", label, host.withPort(port.value()));

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The variables of a task or a group, and interpolation with them.
+ * A task environment holds the variables of a task or a group, and interpolates with them.
  *
  * <p>Interpolation makes one pass: what a variable holds is never read for further references. A reference to
  * something unknown stays as it is written, because it may be meant for a shell or a proxy.

@@ -9,7 +9,7 @@ import dev.caravan.model.net.IpAddress;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The variables that tell a group's tasks where its sidecars offer their upstreams. */
+/** Upstream variables tell a group's tasks where its sidecars offer their upstreams. */
 final class UpstreamVariables {
     private UpstreamVariables() {}
 

@@ -1,7 +1,7 @@
 package dev.caravan.consul.diff;
 
 import dev.caravan.workload.Probe;
-import dev.caravan.workload.address.Host;
+import dev.caravan.workload.address.ServiceHost;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -55,7 +55,7 @@ public record CheckOutput(String summary, String dialled) {
     boolean contradicts(Probe wanted) {
         String target = switch (wanted) {
             case Probe.Http http -> Objects.requireNonNullElse(http.url().getRawAuthority(), "");
-            case Probe.Tcp(var endpoint) -> endpoint.host() instanceof Host.Ip ? endpoint.authority() : "";
+            case Probe.Tcp(var endpoint) -> endpoint.host() instanceof ServiceHost.Ip ? endpoint.authority() : "";
             case Probe.Grpc _, Probe.Script _, Probe.Alias _, Probe.Withheld _ -> "";
         };
         return !dialled.isEmpty() && !target.isEmpty() && !dialled.equals(target);

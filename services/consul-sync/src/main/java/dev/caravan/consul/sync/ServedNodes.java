@@ -4,7 +4,7 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.node.ConsulAgent;
 import dev.caravan.model.node.Node;
-import dev.caravan.workload.address.Host;
+import dev.caravan.workload.address.ServiceHost;
 import java.net.URI;
 import java.util.Objects;
 import java.util.Set;
@@ -33,7 +33,7 @@ public record ServedNodes(Set<NodeId> named, Predicate<IpAddress> isLocal) {
     private static boolean isLoopback(URI url) {
         String host = Objects.requireNonNullElse(url.getHost(), "");
         return host.equalsIgnoreCase("localhost")
-                || (Host.parse(host).orElse(null) instanceof Host.Ip(var address)
+                || (ServiceHost.parse(host).orElse(null) instanceof ServiceHost.Ip(var address)
                         && address.value().isLoopbackAddress());
     }
 }

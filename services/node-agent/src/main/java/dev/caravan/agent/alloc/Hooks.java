@@ -101,7 +101,7 @@ final class Hooks<H extends Hook> {
                         next++;
                     } catch (HookFailure e) {
                         trouble.accept(e);
-                        if (e.isLasting()) {
+                        if (e.isPermanent()) {
                             return;
                         }
                         Thread.sleep(RESUME_AGAIN);

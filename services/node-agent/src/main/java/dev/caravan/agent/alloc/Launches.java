@@ -76,7 +76,7 @@ final class Launches {
                 .logs(task.logConfig())
                 .cpuMhz(share.cpu().shares())
                 .cores(share.cpu().reservedCores())
-                .node(new Launch.Host(scope.node().id(), scope.node().name()))
+                .node(new Launch.NodeLabels(scope.node().id(), scope.node().name()))
                 .memoryMb(share.memory().memoryMb())
                 .memoryLimitMb(maxMb < 0 ? 0 : Math.max(maxMb, share.memory().memoryMb()))
                 .groupPorts(resources.shared().ports())

@@ -168,7 +168,7 @@ record Setup(
         return state.isStopWanted() && !state.record().prepared();
     }
 
-    private GroupNetworks.Wish wish(Network network) {
+    private GroupNetworks.Request wish(Network network) {
         Allocation allocation = state.assigned();
         var environment = TaskEnvironment.ofGroup(
                 state.job(), allocation, surroundings.node().get());
@@ -184,7 +184,7 @@ record Setup(
         if (network.cni() != null) {
             arguments.putAll(environment.interpolate(network.cni().args()));
         }
-        return new GroupNetworks.Wish(
+        return new GroupNetworks.Request(
                 state.id(),
                 network.mode(),
                 environment.interpolate(network.hostname()),

@@ -160,9 +160,9 @@ final class TaskRunner {
             }
         } catch (StartFailure e) {
             settle();
-            outcomes.notStarted(Words.event("Driver Failure", e.reason()), e.isLasting());
+            outcomes.notStarted(Words.event("Driver Failure", e.reason()), e.isPermanent());
         } catch (HookFailure e) {
-            outcomes.notStarted(Words.event(e.eventType(), e.reason()), e.isLasting());
+            outcomes.notStarted(Words.event(e.eventType(), e.reason()), e.isPermanent());
         }
     }
 
@@ -179,7 +179,7 @@ final class TaskRunner {
             return Optional.empty();
         }
         if (!task().killSignal().isEmpty() && Signal.named(task().killSignal()).isEmpty()) {
-            throw StartFailure.lasting("kill_signal \"" + task().killSignal() + "\" is not a signal");
+            throw StartFailure.permanent("kill_signal \"" + task().killSignal() + "\" is not a signal");
         }
         Launch launch = launches.next();
         for (TaskHook hook : hooks.all()) {
@@ -199,9 +199,9 @@ final class TaskRunner {
                 state.save();
             }
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof StartFailure failure ? failure : StartFailure.passing(Words.of(e));
+            throw e.getCause() instanceof StartFailure failure ? failure : StartFailure.retryable(Words.of(e));
         } catch (IOException e) {
-            throw StartFailure.passing("the intent to start cannot be saved: " + Words.of(e));
+            throw StartFailure.retryable("the intent to start cannot be saved: " + Words.of(e));
         }
         restartOrder = null;
         settled = false;
@@ -241,7 +241,7 @@ final class TaskRunner {
 
     private void notResumed(HookFailure failure) {
         TaskEvent event = Words.event(failure.eventType(), failure.reason());
-        if (failure.isLasting()) {
+        if (failure.isPermanent()) {
             fail(event);
         } else {
             state.changeTask(name, it -> it.unlessRepeated(event));

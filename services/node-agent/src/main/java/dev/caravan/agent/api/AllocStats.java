@@ -2,7 +2,7 @@ package dev.caravan.agent.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.caravan.agent.driver.Run;
-import dev.caravan.agent.driver.Usage;
+import dev.caravan.agent.driver.RunUsage;
 import dev.caravan.model.json.Nanos;
 import java.io.IOException;
 import java.time.Instant;
@@ -25,21 +25,21 @@ public record AllocStats(ResourceUse resourceUsage, Map<String, OfTask> tasks, l
 
     public static AllocStats sample(Map<String, Run> runs, long coreMhz) throws InterruptedException {
         long start = System.nanoTime();
-        Map<String, Usage> before = usage(runs);
+        Map<String, RunUsage> before = usage(runs);
         Thread.sleep(HostStats.WINDOW);
         double percent = 100.0 / (System.nanoTime() - start);
         long now = Nanos.of(Instant.now());
         var tasks = new TreeMap<String, OfTask>();
-        Usage total = Usage.NONE;
+        RunUsage total = RunUsage.NONE;
         for (var each : usage(runs).entrySet()) {
-            Usage spent = each.getValue().since(before.getOrDefault(each.getKey(), each.getValue()));
+            RunUsage spent = each.getValue().since(before.getOrDefault(each.getKey(), each.getValue()));
             tasks.put(each.getKey(), new OfTask(use(spent, percent, coreMhz), now));
             total = total.plus(spent);
         }
         return new AllocStats(use(total, percent, coreMhz), tasks, now);
     }
 
-    private static ResourceUse use(Usage spent, double percentPerNano, long coreMhz) {
+    private static ResourceUse use(RunUsage spent, double percentPerNano, long coreMhz) {
         double user = Math.max(0, spent.userTime().toNanos()) * percentPerNano;
         double system = Math.max(0, spent.systemTime().toNanos()) * percentPerNano;
         return new ResourceUse(
@@ -52,8 +52,8 @@ public record AllocStats(ResourceUse resourceUsage, Map<String, OfTask> tasks, l
                         List.of("System Mode", "User Mode", "Percent")));
     }
 
-    private static Map<String, Usage> usage(Map<String, Run> runs) {
-        var usage = new TreeMap<String, Usage>();
+    private static Map<String, RunUsage> usage(Map<String, Run> runs) {
+        var usage = new TreeMap<String, RunUsage>();
         for (var each : runs.entrySet()) {
             try {
                 usage.put(each.getKey(), each.getValue().usage());

@@ -1,7 +1,7 @@
 package dev.caravan.agent.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.agent.platform.Load;
+import dev.caravan.agent.platform.MachineLoad;
 import dev.caravan.agent.platform.Platform;
 import dev.caravan.model.json.Nanos;
 import java.io.IOException;
@@ -39,9 +39,9 @@ public record HostStats(
     static final Duration WINDOW = Duration.ofMillis(200);
 
     public static HostStats sample(Platform platform, Path dataFolder) throws IOException, InterruptedException {
-        Load before = platform.load();
+        MachineLoad before = platform.load();
         Thread.sleep(WINDOW);
-        Load now = platform.load();
+        MachineLoad now = platform.load();
         long coreMhz = platform.machine().coreMhz();
         List<CoreUse> cores = IntStream.range(
                         0, Math.min(before.cores().size(), now.cores().size()))
@@ -71,7 +71,7 @@ public record HostStats(
                 Nanos.of(Instant.now()));
     }
 
-    private static CoreUse between(Load.Core before, Load.Core now, long coreMhz) {
+    private static CoreUse between(MachineLoad.Core before, MachineLoad.Core now, long coreMhz) {
         long user = now.user() - before.user();
         long system = now.system() - before.system();
         double percent = 100.0 / Math.max(1, user + system + now.idle() - before.idle());

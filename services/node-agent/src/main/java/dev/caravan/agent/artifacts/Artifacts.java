@@ -80,7 +80,7 @@ public final class Artifacts implements Feature {
                 String cause =
                         e instanceof FileSystemException || e.getMessage() == null ? e.toString() : e.getMessage();
                 String message = "Failed to download artifact \"" + shown + "\": " + cause;
-                boolean lasting = e instanceof TaskFiles.Escape || (e instanceof Unfit unfit && unfit.isLasting());
+                boolean lasting = e instanceof TaskFiles.Escape || (e instanceof Unfit unfit && unfit.isPermanent());
                 throw lasting ? HookFailure.lasting(FAILED, message) : HookFailure.passing(FAILED, message);
             } finally {
                 Disk.deleteTree(work);

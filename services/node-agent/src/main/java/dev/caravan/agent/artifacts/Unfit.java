@@ -23,7 +23,7 @@ final class Unfit extends IOException {
         return new Unfit(message, false);
     }
 
-    boolean isLasting() {
+    boolean isPermanent() {
         return lasting;
     }
 }

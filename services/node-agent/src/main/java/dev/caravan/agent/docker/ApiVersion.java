@@ -2,7 +2,7 @@ package dev.caravan.agent.docker;
 
 import java.io.IOException;
 
-/** A version of Docker's API, which is 1.41 for engine 20.10. */
+/** An API version is one of Docker's, such as 1.41 for engine 20.10. */
 record ApiVersion(int minor) {
     /** That of engine 27. Engine 29 refuses anything before 1.44, so no one version serves all. */
     static final ApiVersion PREFERRED = new ApiVersion(47);

@@ -2,7 +2,7 @@ package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.driver.Command;
-import dev.caravan.agent.driver.Keyboard;
+import dev.caravan.agent.driver.TerminalInput;
 import dev.caravan.agent.driver.WindowSize;
 import dev.caravan.agent.files.LogFiles;
 import java.io.IOException;
@@ -20,15 +20,15 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A command in a running container. */
+/** A container command runs in a running container. */
 final class ContainerCommand implements Command {
     private static final Duration SETTLE = Duration.ofMillis(20);
 
-    private final Engine engine;
+    private final EngineClient engine;
     private final String container;
     private final String id;
     private final boolean terminal;
-    private final Exchange exchange;
+    private final EngineExchange exchange;
     private final Pipe stdout = Pipe.open();
     private final Pipe stderr = Pipe.open();
     private final Thread splitter;
@@ -36,7 +36,7 @@ final class ContainerCommand implements Command {
     private volatile boolean exited;
 
     /** @param size null for no terminal */
-    ContainerCommand(Engine engine, String container, List<String> words, @Nullable WindowSize size)
+    ContainerCommand(EngineClient engine, String container, List<String> words, @Nullable WindowSize size)
             throws IOException {
         this.engine = engine;
         this.container = container;
@@ -61,7 +61,7 @@ final class ContainerCommand implements Command {
     /** On a terminal the engine would take a half-closed connection for the end of the output too. */
     @Override
     public OutputStream stdin() {
-        return terminal ? new Keyboard(exchange.upstream()::write) : exchange.upstream();
+        return terminal ? new TerminalInput(exchange.upstream()::write) : exchange.upstream();
     }
 
     @Override
@@ -70,7 +70,7 @@ final class ContainerCommand implements Command {
             if (terminal) {
                 engine.call("POST", "/exec/" + id + "/resize?h=" + size.rows() + "&w=" + size.columns(), null);
             }
-        } catch (Engine.Refusal ended) {
+        } catch (EngineClient.ErrorReply ended) {
             return;
         }
     }
@@ -141,7 +141,7 @@ final class ContainerCommand implements Command {
                 in.transferTo(Channels.newOutputStream(out));
                 return;
             }
-            for (var frame = Frames.next(in); frame != null; frame = Frames.next(in)) {
+            for (var frame = OutputFrames.next(in); frame != null; frame = OutputFrames.next(in)) {
                 for (var bytes = ByteBuffer.wrap(frame.bytes()); bytes.hasRemaining(); ) {
                     (frame.output() == LogFiles.Output.STDOUT ? out : err).write(bytes);
                 }

@@ -25,14 +25,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a container's output to its task's logs. The time of the last line of each output is kept in a file, so that a
- * new agent goes on where the old one stopped.
+ * This class copies a container's output to its task's logs. The time of the last line of each output is kept in a
+ * file, so that a new agent goes on where the old one stopped.
  */
 final class ContainerLogs {
     private static final System.Logger LOG = System.getLogger(ContainerLogs.class.getName());
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    private final Engine engine;
+    private final EngineClient engine;
     private final Launch launch;
     private final String container;
     private final boolean terminal;
@@ -40,7 +40,7 @@ final class ContainerLogs {
     /** Nanoseconds since 1970, for stdout and stderr. */
     private final ByteBuffer cursor = ByteBuffer.allocate(2 * Long.BYTES);
 
-    ContainerLogs(Engine engine, Launch launch, JsonNode container, Path cursors) {
+    ContainerLogs(EngineClient engine, Launch launch, JsonNode container, Path cursors) {
         this.engine = engine;
         this.launch = launch;
         this.container = container.path("Id").asText();
@@ -76,7 +76,8 @@ final class ContainerLogs {
         Files.deleteIfExists(cursorFile);
     }
 
-    private void pass(boolean follow, FileChannel saved, LogWriter stdout, LogWriter stderr) throws Engine.Refusal {
+    private void pass(boolean follow, FileChannel saved, LogWriter stdout, LogWriter stderr)
+            throws EngineClient.ErrorReply {
         long[] copied = {cursor.getLong(0), cursor.getLong(Long.BYTES)};
         // Lines of the two outputs can be a little out of order, so some are asked for again and skipped.
         long since = Math.max(0, TimeUnit.NANOSECONDS.toSeconds(Math.max(copied[0], copied[1])) - 1);
@@ -93,8 +94,8 @@ final class ContainerLogs {
                     saved.write(cursor.putLong(slot * Long.BYTES, time).clear(), 0);
                 }
             }
-        } catch (Engine.Refusal e) {
-            if (e.status != Engine.NOT_FOUND && e.status != Engine.CONFLICT) {
+        } catch (EngineClient.ErrorReply e) {
+            if (e.status != EngineClient.NOT_FOUND && e.status != EngineClient.CONFLICT) {
                 throw e;
             }
         } catch (IOException e) {
@@ -102,8 +103,8 @@ final class ContainerLogs {
         }
     }
 
-    private Frames.@Nullable Frame next(InputStream in) throws IOException {
-        return terminal ? Frames.nextLine(in) : Frames.next(in);
+    private OutputFrames.@Nullable Frame next(InputStream in) throws IOException {
+        return terminal ? OutputFrames.nextLine(in) : OutputFrames.next(in);
     }
 
     private static OptionalLong takeTime(ByteBuffer line) {

@@ -2,9 +2,9 @@ package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Mount;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.TaskFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,8 +13,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 
-/** A container's folders, volumes and {@code mount} blocks. What lies beyond the allocation needs consent. */
-record ContainerMounts(TaskFolder folder, List<Mount> offered, Config config, DockerSettings settings) {
+/**
+ * Container mounts are a container's folders, volumes and {@code mount} blocks. What lies beyond the allocation needs
+ * consent.
+ */
+record ContainerMounts(TaskFolder folder, List<Mount> offered, TaskConfig config, DockerSettings settings) {
     void addTo(ObjectNode host) throws StartFailure, IOException {
         ArrayNode binds = host.withArrayProperty("Binds")
                 .add(bind(folder.allocation().shared(), "/alloc"))
@@ -26,7 +29,7 @@ record ContainerMounts(TaskFolder folder, List<Mount> offered, Config config, Do
         for (String volume : config.texts("volumes")) {
             String[] parts = volume.split(":", 2);
             if (parts.length < 2) {
-                throw config.wrong("volumes", "must be written source:target, which \"" + volume + "\" is not");
+                throw config.invalid("volumes", "must be written source:target, which \"" + volume + "\" is not");
             }
             if (driver.isEmpty() || parts[0].startsWith("/")) {
                 binds.add(bind(source("volumes", parts[0]), parts[1]));
@@ -36,7 +39,7 @@ record ContainerMounts(TaskFolder folder, List<Mount> offered, Config config, Do
             }
         }
         for (String key : List.of("mount", "mounts")) {
-            for (Config block : config.blocks(key)) {
+            for (TaskConfig block : config.blocks(key)) {
                 mount(key, block, host.withArrayProperty("Mounts").addObject());
             }
         }
@@ -71,38 +74,38 @@ record ContainerMounts(TaskFolder folder, List<Mount> offered, Config config, Do
         }
     }
 
-    private void mount(String key, Config block, ObjectNode mount) throws StartFailure, IOException {
+    private void mount(String key, TaskConfig block, ObjectNode mount) throws StartFailure, IOException {
         String type = block.text("type").isEmpty() ? "volume" : block.text("type");
         mount.put("Type", type).put("Target", block.required("target")).put("ReadOnly", block.flag("readonly"));
         switch (type) {
             case "bind" -> {
                 mount.put("Source", source(key, block.required("source")).toString());
-                for (Config options : block.blocks("bind_options")) {
+                for (TaskConfig options : block.blocks("bind_options")) {
                     ContainerRequest.put(mount.putObject("BindOptions"), "Propagation", options.text("propagation"));
                 }
             }
             case "volume" -> {
                 requireConsent(key, "the volume \"" + block.text("source") + "\"");
                 mount.put("Source", block.text("source"));
-                for (Config options : block.blocks("volume_options")) {
+                for (TaskConfig options : block.blocks("volume_options")) {
                     volumeOptions(options, mount.putObject("VolumeOptions"));
                 }
             }
             case "tmpfs" -> {
-                for (Config options : block.blocks("tmpfs_options")) {
+                for (TaskConfig options : block.blocks("tmpfs_options")) {
                     mount.putObject("TmpfsOptions")
                             .put("SizeBytes", options.number("size"))
                             .put("Mode", options.number("mode"));
                 }
             }
-            default -> throw block.wrong("type", "must be bind, volume or tmpfs");
+            default -> throw block.invalid("type", "must be bind, volume or tmpfs");
         }
     }
 
-    private static void volumeOptions(Config options, ObjectNode into) throws StartFailure {
+    private static void volumeOptions(TaskConfig options, ObjectNode into) throws StartFailure {
         into.put("NoCopy", options.flag("no_copy"));
         ContainerRequest.putAll(into, "Labels", options.map("labels"));
-        for (Config driver : options.blocks("driver_config")) {
+        for (TaskConfig driver : options.blocks("driver_config")) {
             ContainerRequest.putAll(
                     into.putObject("DriverConfig").put("Name", driver.text("name")), "Options", driver.map("options"));
         }
@@ -127,7 +130,7 @@ record ContainerMounts(TaskFolder folder, List<Mount> offered, Config config, Do
 
     private void requireConsent(String key, String what) throws StartFailure {
         if (!settings.volumesEnabled()) {
-            throw config.wrong(
+            throw config.invalid(
                     key, "mounts " + what + ", which needs caravan.node.docker.volumes-enabled on this node");
         }
     }

@@ -3,11 +3,11 @@ package dev.caravan.agent.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.GroupNetwork;
 import dev.caravan.agent.driver.Launch;
-import dev.caravan.agent.driver.NameFiles;
+import dev.caravan.agent.driver.ResolverFiles;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.DriverNetwork;
 import dev.caravan.model.format.Format;
@@ -24,22 +24,22 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A container's network: what is asked of Docker, and what is found once it runs. */
-record ContainerNetwork(Launch launch, Config config) {
-    /** Goes with the container as a label, since an agent that adopts it may no longer be able to work it out. */
+/** A container network is what is asked of Docker for a container's network, and what is found once it runs. */
+record ContainerNetwork(Launch launch, TaskConfig config) {
+    /** These go with the container as a label, since an agent that adopts it may no longer be able to work them out. */
     @Format("docker-network-label")
-    record Notes(boolean advertiseIpv6, Map<String, Integer> portMap) {
-        static final Notes NONE = new Notes(false, Map.of());
+    record SavedChoices(boolean advertiseIpv6, Map<String, Integer> portMap) {
+        static final SavedChoices NONE = new SavedChoices(false, Map.of());
     }
 
-    private static final String NOTES = "dev.caravan.network";
+    private static final String CHOICES_LABEL = "dev.caravan.network";
 
     void addTo(ObjectNode body) throws StartFailure, IOException {
         ObjectNode host = body.withObjectProperty("HostConfig");
         String mode = mode();
         ContainerRequest.put(host, "NetworkMode", mode);
-        var notes = new Notes(config.flag("advertise_ipv6_address"), portMap());
-        body.withObjectProperty("Labels").put(NOTES, Json.text(notes));
+        var choices = new SavedChoices(config.flag("advertise_ipv6_address"), portMap());
+        body.withObjectProperty("Labels").put(CHOICES_LABEL, Json.text(choices));
         for (String server : config.texts("dns_servers")) {
             // Often a node's meta key that is not set. New engines would refuse the whole container.
             if (!isAddress(server)) {
@@ -52,9 +52,9 @@ record ContainerNetwork(Launch launch, Config config) {
         if (group != null && kind(mode) == DriverNetwork.Kind.GROUP) {
             // Docker refuses these settings for a container that joins another's network, so they go in as files.
             ArrayNode binds = host.withArrayProperty("Binds");
-            binds.add(NameFiles.hosts(launch, group, config.texts("extra_hosts")) + ":/etc/hosts");
+            binds.add(ResolverFiles.hosts(launch, group, config.texts("extra_hosts")) + ":/etc/hosts");
             if (!dns().equals(new Dns(List.of(), List.of(), List.of()))) {
-                binds.add(NameFiles.resolvConf(launch, dns()) + ":/etc/resolv.conf");
+                binds.add(ResolverFiles.resolvConf(launch, dns()) + ":/etc/resolv.conf");
             }
             return;
         }
@@ -71,8 +71,8 @@ record ContainerNetwork(Launch launch, Config config) {
 
     DriverNetwork found(JsonNode container) {
         String mode = container.at("/HostConfig/NetworkMode").asText();
-        String label = Containers.label(container, NOTES);
-        Notes notes = label.isEmpty() ? Notes.NONE : Json.read(label, Notes.class);
+        String label = Containers.label(container, CHOICES_LABEL);
+        SavedChoices choices = label.isEmpty() ? SavedChoices.NONE : Json.read(label, SavedChoices.class);
         JsonNode networks = container.at("/NetworkSettings/Networks");
         // A network that the job names by its id is listed by its name.
         var joined = networks.has(mode)
@@ -87,8 +87,8 @@ record ContainerNetwork(Launch launch, Config config) {
                 joined.flatMap(it -> IpAddress.tryParse(
                                 it.getValue().path("GlobalIPv6Address").asText()))
                         .orElse(null),
-                notes.advertiseIpv6(),
-                notes.portMap(),
+                choices.advertiseIpv6(),
+                choices.portMap(),
                 container.at("/NetworkSettings/Ports").findValuesAsText("HostPort").stream()
                         .map(Integer::valueOf)
                         .distinct()
@@ -142,7 +142,7 @@ record ContainerNetwork(Launch launch, Config config) {
         var ports = new TreeMap<String, Integer>();
         for (var entry : config.map("port_map").entrySet()) {
             if (!entry.getValue().matches("[1-9]\\d{0,4}") || Integer.parseInt(entry.getValue()) > 65_535) {
-                throw config.wrong("port_map", "must map " + entry.getKey() + " to a port number");
+                throw config.invalid("port_map", "must map " + entry.getKey() + " to a port number");
             }
             ports.put(entry.getKey(), Integer.valueOf(entry.getValue()));
         }
@@ -160,10 +160,10 @@ record ContainerNetwork(Launch launch, Config config) {
             AllocatedPort port = Stream.concat(launch.taskPorts().stream(), launch.groupPorts().stream())
                     .filter(each -> each.label().equals(label))
                     .findFirst()
-                    .orElseThrow(() -> config.wrong(
+                    .orElseThrow(() -> config.invalid(
                             portMap.containsKey(label) ? "port_map" : "ports",
                             "names the port \"" + label + "\", which no network block has"));
-            published.put(port, portMap.getOrDefault(label, port.to() > 0 ? port.to() : port.value()));
+            published.put(port, portMap.getOrDefault(label, port.inside()));
         }
         return published;
     }

@@ -2,8 +2,8 @@ package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.agent.driver.Capabilities;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The settings that widen what a container can do to its host, each checked against the operator's consent. */
-record ContainerPrivileges(Config config, DockerSettings settings) {
+/**
+ * Container privileges widen what a container can do to its host, so each is checked against the operator's consent.
+ */
+record ContainerPrivileges(TaskConfig config, DockerSettings settings) {
     private static final Capabilities DOCKERS =
-            Capabilities.named(List.of((Capabilities.USUAL_NAMES + ",net_raw").split(",", -1)));
+            Capabilities.named(List.of((Capabilities.DEFAULT_NAMES + ",net_raw").split(",", -1)));
     private static final Map<String, String> NAMESPACES = Map.of(
             "pid_mode",
             "PidMode",
@@ -40,7 +42,7 @@ record ContainerPrivileges(Config config, DockerSettings settings) {
             }
             ContainerRequest.put(host, namespace.getValue(), mode);
         }
-        for (Config device : config.blocks("devices")) {
+        for (TaskConfig device : config.blocks("devices")) {
             device(device, host.withArrayProperty("Devices").addObject());
         }
         for (String option : config.texts("security_opt")) {
@@ -51,12 +53,12 @@ record ContainerPrivileges(Config config, DockerSettings settings) {
         capabilities(host);
     }
 
-    private void device(Config device, ObjectNode into) throws StartFailure {
+    private void device(TaskConfig device, ObjectNode into) throws StartFailure {
         String path = device.required("host_path");
         if (!settings.allowPrivileged()
                 && !settings.volumesEnabled()
                 && !settings.allowDevices().contains(path)) {
-            throw config.wrong(
+            throw config.invalid(
                     "devices",
                     "names " + path
                             + ", which needs caravan.node.docker.allow-privileged, volumes-enabled or a place in allow-devices on this node");
@@ -64,7 +66,7 @@ record ContainerPrivileges(Config config, DockerSettings settings) {
         String inside = device.text("container_path");
         String permissions = device.text("cgroup_permissions");
         if (!permissions.matches("[rwm]{0,3}")) {
-            throw device.wrong("cgroup_permissions", "must be made of r, w and m");
+            throw device.invalid("cgroup_permissions", "must be made of r, w and m");
         }
         into.put("PathOnHost", path)
                 .put("PathInContainer", inside.isEmpty() ? path : inside)
@@ -88,13 +90,13 @@ record ContainerPrivileges(Config config, DockerSettings settings) {
         } catch (IOException unreadable) {
             // The parser's message would quote a file of the host.
         }
-        throw config.wrong("security_opt", "names " + profile + ", which is not a JSON file on this node");
+        throw config.invalid("security_opt", "names " + profile + ", which is not a JSON file on this node");
     }
 
     private void runtime(ObjectNode host) throws StartFailure {
         String runtime = config.text("runtime");
         if (!runtime.isEmpty() && !settings.allowRuntimes().contains(runtime)) {
-            throw config.wrong(
+            throw config.invalid(
                     "runtime", "is \"" + runtime + "\", which caravan.node.docker.allow-runtimes does not list");
         }
         ContainerRequest.put(host, "Runtime", runtime);
@@ -115,7 +117,7 @@ record ContainerPrivileges(Config config, DockerSettings settings) {
 
     private void requireConsent(String key) throws StartFailure {
         if (!settings.allowPrivileged()) {
-            throw config.wrong(key, "needs caravan.node.docker.allow-privileged on this node");
+            throw config.invalid(key, "needs caravan.node.docker.allow-privileged on this node");
         }
     }
 }

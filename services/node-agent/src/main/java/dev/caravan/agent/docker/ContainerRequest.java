@@ -1,9 +1,9 @@
 package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.util.Collection;
@@ -11,24 +11,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Turns a task into the body of Docker's "create container". */
+/** A container request turns a task into the body of Docker's "create container". */
 final class ContainerRequest {
     private static final long CFS_PERIOD_MICROS = 100_000;
 
     private final Launch launch;
-    private final Config config;
+    private final TaskConfig config;
     private final DockerSettings settings;
     private final ObjectNode body = Json.MAPPER.createObjectNode();
     private final ObjectNode host = body.putObject("HostConfig");
 
-    private ContainerRequest(Launch launch, Config config, DockerSettings settings) {
+    private ContainerRequest(Launch launch, TaskConfig config, DockerSettings settings) {
         this.settings = settings;
         this.launch = launch;
         this.config = config;
     }
 
     /** @param coreMhz the speed of one core, by which a hard limit in MHz becomes a share of time */
-    static ObjectNode of(Launch launch, Config config, DockerSettings settings, long coreMhz)
+    static ObjectNode of(Launch launch, TaskConfig config, DockerSettings settings, long coreMhz)
             throws StartFailure, IOException {
         var request = new ContainerRequest(launch, config, settings);
         request.process();
@@ -66,7 +66,7 @@ final class ContainerRequest {
     }
 
     private void process() throws StartFailure {
-        body.put("Image", ImageWish.of(config, settings).image().written());
+        body.put("Image", ImageRequest.of(config, settings).image().written());
         String command = config.text("command");
         putAll(body, "Cmd", command.isEmpty() ? List.of() : List.of(command));
         putAll(body, "Cmd", config.texts("args"));
@@ -79,7 +79,7 @@ final class ContainerRequest {
         if (config.flag("init")) {
             host.put("Init", true);
         }
-        for (Config block : config.blocks("healthchecks")) {
+        for (TaskConfig block : config.blocks("healthchecks")) {
             if (block.flag("disable")) {
                 body.putObject("Healthcheck").putArray("Test").add("NONE");
             }
@@ -118,7 +118,7 @@ final class ContainerRequest {
         putAll(host, "Sysctls", config.map("sysctl"));
         for (var limit : config.map("ulimit").entrySet()) {
             if (!limit.getValue().matches("-?\\d{1,18}(:-?\\d{1,18})?")) {
-                throw config.wrong("ulimit", "must give " + limit.getKey() + " as a number, or as soft:hard");
+                throw config.invalid("ulimit", "must give " + limit.getKey() + " as a number, or as soft:hard");
             }
             String[] ends = limit.getValue().split(":", -1);
             host.withArrayProperty("Ulimits")
@@ -132,7 +132,7 @@ final class ContainerRequest {
     private String cores() throws StartFailure {
         String chosen = config.text("cpuset_cpus");
         if (!chosen.isEmpty() && !launch.cores().isEmpty()) {
-            throw config.wrong("cpuset_cpus", "cannot be used with resources.cores");
+            throw config.invalid("cpuset_cpus", "cannot be used with resources.cores");
         }
         return chosen.isEmpty() ? cpuset(launch.cores()) : chosen;
     }
@@ -145,14 +145,14 @@ final class ContainerRequest {
         long asked = config.number("pids_limit");
         long most = settings.pidsLimit();
         if (most > 0 && (asked < 0 || asked > most)) {
-            throw config.wrong("pids_limit", "is beyond the " + most + " of caravan.node.docker.pids-limit");
+            throw config.invalid("pids_limit", "is beyond the " + most + " of caravan.node.docker.pids-limit");
         }
         return asked == 0 ? most : asked;
     }
 
     private void logging() throws StartFailure {
         DockerSettings.Logging chosen = settings.logging();
-        for (Config block : config.blocks("logging")) {
+        for (TaskConfig block : config.blocks("logging")) {
             String driver = block.text("driver");
             String type = block.text("type").isEmpty() ? driver : block.text("type");
             Map<String, String> options = block.map("config");

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Exit;
 import dev.caravan.agent.driver.Run;
+import dev.caravan.agent.driver.RunUsage;
 import dev.caravan.agent.driver.Signal;
-import dev.caravan.agent.driver.Usage;
 import dev.caravan.agent.driver.WindowSize;
 import dev.caravan.model.alloc.DriverNetwork;
 import java.io.IOException;
@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A run of a {@code docker} task. */
+/** A container run is a run of a {@code docker} task. */
 final class ContainerRun implements Run {
     private static final Duration LAST_OUTPUT = Duration.ofSeconds(10);
 
-    private final Engine engine;
+    private final EngineClient engine;
     private final Containers containers;
     private final ContainerLogs logs;
     private final String id;
@@ -29,7 +29,7 @@ final class ContainerRun implements Run {
     private final CompletableFuture<Exit> exit = new CompletableFuture<>();
 
     ContainerRun(
-            Engine engine,
+            EngineClient engine,
             Containers containers,
             ContainerLogs logs,
             JsonNode container,
@@ -59,8 +59,8 @@ final class ContainerRun implements Run {
     public void signal(Signal signal) throws IOException {
         try {
             engine.call("POST", "/containers/" + id + "/kill?signal=" + signal, null);
-        } catch (Engine.Refusal e) {
-            if (e.status != Engine.NOT_FOUND && e.status != Engine.CONFLICT) {
+        } catch (EngineClient.ErrorReply e) {
+            if (e.status != EngineClient.NOT_FOUND && e.status != EngineClient.CONFLICT) {
                 throw e;
             }
         }
@@ -72,11 +72,11 @@ final class ContainerRun implements Run {
     }
 
     @Override
-    public Usage usage() throws IOException {
+    public RunUsage usage() throws IOException {
         JsonNode stats = engine.call("GET", "/containers/" + id + "/stats?stream=0&one-shot=1", null);
         JsonNode memory = stats.at("/memory_stats/stats");
         JsonNode cpu = stats.at("/cpu_stats/cpu_usage");
-        return new Usage(
+        return new RunUsage(
                 // The names of cgroup v1 and v2.
                 memory.path("rss").asLong() + memory.path("anon").asLong(),
                 Duration.ofNanos(cpu.path("usage_in_usermode").asLong()),

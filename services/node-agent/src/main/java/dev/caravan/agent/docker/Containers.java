@@ -2,9 +2,9 @@ package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.RunId;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
@@ -17,21 +17,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** This node's containers. Each is found by a name that follows from its purpose, so a lost reply makes no second one. */
+/**
+ * This class makes, finds and removes this node's containers. Each is found by a name that follows from its purpose, so
+ * a lost reply makes no second one.
+ */
 final class Containers {
     private static final String NODE = "dev.caravan.node";
     private static final String ALLOCATION = "dev.caravan.allocation";
     static final String TASK = "dev.caravan.task";
     static final String RUN = "dev.caravan.run";
     private static final Duration RETRY = Duration.ofMillis(500);
-    static final int USUAL_TRIES = 5;
+    static final int DEFAULT_TRIES = 5;
 
     private static final Duration CREATION_GRACE = Duration.ofMinutes(15);
 
-    private final Engine engine;
+    private final EngineClient engine;
     private final NodeId node;
 
-    Containers(Engine engine, NodeId node) {
+    Containers(EngineClient engine, NodeId node) {
         this.engine = engine;
         this.node = node;
     }
@@ -45,9 +48,9 @@ final class Containers {
     }
 
     /** How often a launch is tried while its outcome is unknown, or another container is in its way. */
-    static long tries(Config config) throws StartFailure {
+    static long tries(TaskConfig config) throws StartFailure {
         long chosen = config.number("container_exists_attempts");
-        return chosen > 0 ? chosen : USUAL_TRIES;
+        return chosen > 0 ? chosen : DEFAULT_TRIES;
     }
 
     Optional<JsonNode> inspect(String name) throws IOException {
@@ -55,7 +58,7 @@ final class Containers {
     }
 
     /** Asks until the engine answers: containers may well be running while it is away. */
-    Optional<JsonNode> inspectPatiently(String name) throws InterruptedException {
+    Optional<JsonNode> inspectWhenReachable(String name) throws InterruptedException {
         while (true) {
             try {
                 return inspect(name);
@@ -81,7 +84,7 @@ final class Containers {
             try {
                 return launchOnce(name, request);
             } catch (IOException e) {
-                boolean decided = e instanceof Engine.Refusal refusal && refusal.status != Engine.CONFLICT;
+                boolean decided = e instanceof EngineClient.ErrorReply reply && reply.status != EngineClient.CONFLICT;
                 if (decided || tries >= mostTries) {
                     throw e;
                 }
@@ -93,7 +96,7 @@ final class Containers {
     private JsonNode launchOnce(String name, ObjectNode request) throws IOException {
         Optional<JsonNode> found = inspect(name);
         if (found.isPresent() && !label(found.get(), NODE).equals(node.value())) {
-            throw new Engine.Refusal(400, "a container that is not this node's has the name " + name);
+            throw new EngineClient.ErrorReply(400, "a container that is not this node's has the name " + name);
         }
         if (found.isPresent()
                 && !label(found.get(), RUN)
@@ -116,7 +119,7 @@ final class Containers {
     private void start(String name) throws IOException {
         try {
             engine.call("POST", "/containers/" + name + "/start", null);
-        } catch (Engine.Refusal e) {
+        } catch (EngineClient.ErrorReply e) {
             remove(name);
             throw e;
         }
@@ -126,11 +129,11 @@ final class Containers {
     Optional<JsonNode> awaitExit(String id) throws InterruptedException {
         while (true) {
             try {
-                Engine.read(engine.open("POST", "/containers/" + id + "/wait", Map.of(), null, Duration.ZERO));
+                EngineClient.read(engine.open("POST", "/containers/" + id + "/wait", Map.of(), null, Duration.ZERO));
             } catch (IOException goneOrAway) {
                 Thread.sleep(RETRY);
             }
-            Optional<JsonNode> container = inspectPatiently(id);
+            Optional<JsonNode> container = inspectWhenReachable(id);
             if (container.isEmpty() || !container.get().at("/State/Running").asBoolean()) {
                 return container;
             }
@@ -140,9 +143,9 @@ final class Containers {
     void remove(String id) throws IOException {
         try {
             engine.call("DELETE", "/containers/" + id + "?force=1&v=1", null);
-        } catch (Engine.Refusal e) {
+        } catch (EngineClient.ErrorReply e) {
             // A conflict means that its removal is under way.
-            if (e.status != Engine.NOT_FOUND && e.status != Engine.CONFLICT) {
+            if (e.status != EngineClient.NOT_FOUND && e.status != EngineClient.CONFLICT) {
                 throw e;
             }
         }
@@ -175,7 +178,7 @@ final class Containers {
     }
 
     private JsonNode labelled(String... labels) throws IOException {
-        String filters = Engine.escaped(Json.text(Map.of("label", List.of(labels))));
+        String filters = EngineClient.escaped(Json.text(Map.of("label", List.of(labels))));
         return engine.call("GET", "/containers/json?all=1&filters=" + filters, null);
     }
 }

@@ -2,11 +2,11 @@ package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.Run;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.network.NamespaceHolders;
 import dev.caravan.model.alloc.DriverNetwork;
@@ -28,10 +28,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Runs tasks as containers, and holds the networks of the groups that have one. */
+/** The Docker driver runs tasks as containers, and holds the networks of the groups that have one. */
 public final class DockerDriver implements Driver, NamespaceHolders {
 
-    private final Engine engine;
+    private final EngineClient engine;
     private final Containers containers;
     private final Images images;
     private final DockerSettings settings;
@@ -40,7 +40,7 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     private volatile DriverInfo health = new DriverInfo(false, false, "", Map.of());
 
     /** @param cursors a folder in which to note how far each container's output has been copied, and which images are ours */
-    public DockerDriver(Engine engine, DockerSettings settings, NodeId node, Path cursors, long coreMhz)
+    public DockerDriver(EngineClient engine, DockerSettings settings, NodeId node, Path cursors, long coreMhz)
             throws IOException {
         this.engine = engine;
         this.settings = settings;
@@ -97,11 +97,11 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     @Override
     public CompletableFuture<?> prepare(Launch launch) {
         return inBackground(() -> {
-            ImageWish wish = ImageWish.of(new Config(type(), launch.config()), settings);
-            if (wish.archive().isEmpty()) {
-                images.pull(wish, launch.progress());
+            ImageRequest wanted = ImageRequest.of(new TaskConfig(type(), launch.config()), settings);
+            if (wanted.archive().isEmpty()) {
+                images.pull(wanted, launch.progress());
             } else {
-                images.load(wish, launch.folder(), launch.progress());
+                images.load(wanted, launch.folder(), launch.progress());
             }
             return launch;
         });
@@ -111,19 +111,19 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     public Run start(Launch launch) throws StartFailure, InterruptedException {
         String name = Containers.nameOf(launch.id());
         try {
-            var config = new Config(type(), launch.config());
+            var config = new TaskConfig(type(), launch.config());
             ObjectNode request = ContainerRequest.of(launch, config, settings, coreMhz);
             long tries = Containers.tries(config);
             config.reportUnread(launch);
             try {
                 return run(launch, containers.launch(name, launch.id().allocation(), request, tries));
-            } catch (Engine.Refusal e) {
+            } catch (EngineClient.ErrorReply e) {
                 throw e;
             } catch (IOException unanswered) {
                 return adopt(launch).orElseThrow(() -> unanswered);
             }
         } catch (IOException e) {
-            throw StartFailure.passing("Failed to start the container: " + e.getMessage());
+            throw StartFailure.retryable("Failed to start the container: " + e.getMessage());
         }
     }
 
@@ -134,7 +134,7 @@ public final class DockerDriver implements Driver, NamespaceHolders {
             launch.progress().accept("Waiting to learn what became of the container. " + health.healthDescription());
         }
         Optional<JsonNode> found = containers
-                .inspectPatiently(Containers.nameOf(launch.id()))
+                .inspectWhenReachable(Containers.nameOf(launch.id()))
                 .filter(it -> Containers.label(it, Containers.RUN)
                         .equals(Integer.toString(launch.id().number())))
                 .filter(Containers::wasStarted);
@@ -164,20 +164,20 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     public Holder hold(AllocId allocation, String hostname, Consumer<String> progress)
             throws IOException, InterruptedException {
         try {
-            images.pull(ImageWish.infra(settings), progress);
+            images.pull(ImageRequest.infra(settings), progress);
         } catch (StartFailure e) {
             throw new IOException(e.reason() + " (caravan.node.docker.infra-image holds the group's network)", e);
         }
         ObjectNode request = Json.MAPPER.createObjectNode().put("Image", settings.infraImage());
         ContainerRequest.put(request, "Hostname", hostname);
         request.putObject("HostConfig").put("NetworkMode", "none");
-        return holder(containers.launch(holderName(allocation), allocation, request, Containers.USUAL_TRIES))
+        return holder(containers.launch(holderName(allocation), allocation, request, Containers.DEFAULT_TRIES))
                 .orElseThrow(() -> new IOException("the container of " + settings.infraImage() + " exited at once"));
     }
 
     @Override
     public Optional<Holder> holderOf(AllocId allocation) throws InterruptedException {
-        return containers.inspectPatiently(holderName(allocation)).flatMap(DockerDriver::holder);
+        return containers.inspectWhenReachable(holderName(allocation)).flatMap(DockerDriver::holder);
     }
 
     @Override
@@ -186,12 +186,12 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     }
 
     @Override
-    public void letGo(AllocId allocation) throws IOException {
+    public void release(AllocId allocation) throws IOException {
         containers.remove(holderName(allocation));
     }
 
     private Run run(Launch launch, JsonNode container) {
-        var config = new Config(type(), launch.config());
+        var config = new TaskConfig(type(), launch.config());
         DriverNetwork network = new ContainerNetwork(launch, config).found(container);
         return new ContainerRun(
                 engine,

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What the operator allows containers, and gives them. docs/drivers.md describes each setting.
+ * Docker settings say what the operator allows containers, and gives them. docs/drivers.md describes each setting.
  *
  * @param pidsLimit 0 for none
  * @param imageDelay how long an unused image is kept; nothing to keep it for good
@@ -33,30 +33,11 @@ public record DockerSettings(
         implements DockerSettingsBuilder.With {
     public record Logging(String type, Map<String, String> options) {
         /** The engine keeps a little itself, which bridges the time that the agent is away. */
-        public static final Logging USUAL = new Logging("json-file", Map.of("max-file", "2", "max-size", "5m"));
+        public static final Logging DEFAULT = new Logging("json-file", Map.of("max-file", "2", "max-size", "5m"));
     }
 
     /** @param config a file in the form of Docker's config.json */
-    public record Auth(Optional<Path> config, Optional<String> helper) {
-        public static final Auth NONE = new Auth(Optional.empty(), Optional.empty());
-    }
-
-    /** Settings that consent to nothing. */
-    public static DockerSettings strict(String infraImage) {
-        return DockerSettingsBuilder.builder()
-                .infraImage(infraImage)
-                .selinuxLabel("")
-                .allowCaps(Capabilities.USUAL)
-                .allowRuntimes(Set.of())
-                .allowDevices(Set.of())
-                .extraLabels(Set.of())
-                .logging(Logging.USUAL)
-                .auth(Auth.NONE)
-                .pullTimeout(Duration.ofMinutes(5))
-                .pullActivityTimeout(Duration.ofMinutes(2))
-                .imageDelay(Optional.empty())
-                .build();
-    }
+    public record Auth(Optional<Path> config, Optional<String> helper) {}
 
     /** A logging driver's options can hold a token. */
     @Override

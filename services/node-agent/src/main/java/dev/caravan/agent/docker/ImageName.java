@@ -1,17 +1,17 @@
 package dev.caravan.agent.docker;
 
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 
-/** An image as a job names it. */
+/** An image name is an image as a job writes it. */
 record ImageName(String written) {
     static final String HUB = "docker.io";
 
-    static ImageName of(Config config) throws StartFailure {
+    static ImageName of(TaskConfig config) throws StartFailure {
         String image = config.required("image").replaceFirst("^https://", "");
         // It becomes part of a URL's path.
         if (!image.matches("[\\w\\[][\\w.:/@\\[\\]-]*") || image.contains("..")) {
-            throw config.wrong("image", "is not the name of an image: \"" + image + "\"");
+            throw config.invalid("image", "is not the name of an image: \"" + image + "\"");
         }
         return new ImageName(image);
     }

@@ -10,66 +10,66 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.function.Consumer;
 
-/** Gets tasks their images, and removes them when they are no longer used. */
+/** This class gets tasks their images, and removes them when they are no longer used. */
 final class Images {
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 
-    private final Engine engine;
+    private final EngineClient engine;
     private final DockerSettings settings;
-    private final Keychain keychain;
+    private final CredentialFinder keychain;
     private final OwnImages own;
-    private final Pulls pulls;
+    private final ImagePulls pulls;
 
     /** @param folder for the notes of which images are ours */
-    Images(Engine engine, DockerSettings settings, Path folder) throws IOException {
+    Images(EngineClient engine, DockerSettings settings, Path folder) throws IOException {
         this.engine = engine;
         this.settings = settings;
-        keychain = new Keychain(settings.auth());
+        keychain = new CredentialFinder(settings.auth());
         own = new OwnImages(engine, folder);
-        pulls = new Pulls(engine, own, settings.pullActivityTimeout(), FIRST_REPORT);
+        pulls = new ImagePulls(engine, own, settings.pullActivityTimeout(), FIRST_REPORT);
     }
 
     /** Pulls an image that is missing, forced or tagged {@code latest}. */
-    void pull(ImageWish wish, Consumer<String> progress) throws StartFailure, InterruptedException {
-        ImageName image = wish.image();
+    void pull(ImageRequest wanted, Consumer<String> progress) throws StartFailure, InterruptedException {
+        ImageName image = wanted.image();
         boolean present;
         try {
             present = own.want(image.reference());
         } catch (IOException e) {
-            throw StartFailure.passing("Docker at " + engine + " cannot look for " + image + ": " + e.getMessage());
+            throw StartFailure.retryable("Docker at " + engine + " cannot look for " + image + ": " + e.getMessage());
         }
-        if (present && !wish.force() && !image.isLatest()) {
+        if (present && !wanted.force() && !image.isLatest()) {
             return;
         }
         progress.accept("Downloading image " + image);
         try {
-            download(wish, progress);
+            download(wanted, progress);
         } catch (IOException e) {
             String failure = "Failed to pull " + image + ": " + e.getMessage();
-            if (!present || wish.force()) {
-                throw StartFailure.passing(failure);
+            if (!present || wanted.force()) {
+                throw StartFailure.retryable(failure);
             }
             progress.accept(failure + "; using the copy on this node");
         }
     }
 
     /** Loads an image from an archive among the task's files. */
-    void load(ImageWish wish, TaskFolder folder, Consumer<String> progress) throws StartFailure {
-        String file = "local/" + wish.archive();
+    void load(ImageRequest wanted, TaskFolder folder, Consumer<String> progress) throws StartFailure {
+        String file = "local/" + wanted.archive();
         var loaded = new ArrayList<String>();
-        progress.accept("Loading image " + wish.image() + " from " + file);
+        progress.accept("Loading image " + wanted.image() + " from " + file);
         try (var archive = new ConfinedFolder(folder.allocation()).read(folder.task() + "/" + file)) {
-            own.want(wish.image().reference());
-            own.bring(
-                    wish.image().reference(),
-                    () -> Engine.follow(
-                            engine.upload("/images/load?quiet=1", archive, wish.timeout()),
+            own.want(wanted.image().reference());
+            own.fetch(
+                    wanted.image().reference(),
+                    () -> EngineClient.follow(
+                            engine.upload("/images/load?quiet=1", archive, wanted.timeout()),
                             message ->
                                     loaded.add(message.path("stream").asText().strip())));
         } catch (NoSuchFileException e) {
-            throw StartFailure.lasting("config load names " + file + ", which does not exist");
+            throw StartFailure.permanent("config load names " + file + ", which does not exist");
         } catch (IOException e) {
-            throw StartFailure.passing(
+            throw StartFailure.retryable(
                     "Failed to load " + file + ": " + e.getMessage() + (loaded.isEmpty() ? "" : " " + loaded));
         }
     }
@@ -80,33 +80,33 @@ final class Images {
         }
     }
 
-    private void download(ImageWish wish, Consumer<String> progress) throws IOException, InterruptedException {
-        Credentials credentials = credentials(wish, progress);
+    private void download(ImageRequest wanted, Consumer<String> progress) throws IOException, InterruptedException {
+        RegistryCredentials credentials = credentials(wanted, progress);
         try {
-            pulls.pull(wish.image(), credentials, wish.timeout(), progress);
+            pulls.pull(wanted.image(), credentials, wanted.timeout(), progress);
         } catch (IOException e) {
             // Engines pass a registry's refusal on as text, under any status.
             boolean refused =
                     String.valueOf(e.getMessage()).matches("(?is).*(unauthorized|denied|authenticat|authoriz).*");
-            if (!refused || !wish.softFail() || credentials.isEmpty()) {
+            if (!refused || !wanted.softFail() || credentials.isEmpty()) {
                 throw e;
             }
             progress.accept("The credentials were refused; trying without: " + e.getMessage());
-            pulls.pull(wish.image(), Credentials.NONE, wish.timeout(), progress);
+            pulls.pull(wanted.image(), RegistryCredentials.NONE, wanted.timeout(), progress);
         }
     }
 
-    private Credentials credentials(ImageWish wish, Consumer<String> progress)
+    private RegistryCredentials credentials(ImageRequest wanted, Consumer<String> progress)
             throws IOException, InterruptedException {
         try {
-            return wish.credentials().isEmpty() ? keychain.find(wish.image()) : wish.credentials();
+            return wanted.credentials().isEmpty() ? keychain.find(wanted.image()) : wanted.credentials();
         } catch (IOException e) {
-            String why = "no credentials for " + wish.image().registry() + ": " + e.getMessage();
-            if (!wish.softFail()) {
+            String why = "no credentials for " + wanted.image().registry() + ": " + e.getMessage();
+            if (!wanted.softFail()) {
                 throw new IOException(why + " (auth_soft_fail would go on without)", e);
             }
             progress.accept("Going on with " + why);
-            return Credentials.NONE;
+            return RegistryCredentials.NONE;
         }
     }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The labels that Nomad can put on a container, by which log shippers and dashboards tell whose it is. */
+/** A Nomad label is one that Nomad can put on a container, by which log shippers and dashboards tell whose it is. */
 public enum NomadLabel {
     ALLOC_ID,
     JOB_NAME,
@@ -42,7 +42,7 @@ public enum NomadLabel {
     /** Empty if the task has none. */
     String valueFor(Launch launch) {
         Map<String, String> env = launch.env();
-        Launch.Host node = launch.node();
+        Launch.NodeLabels node = launch.node();
         return switch (this) {
             case ALLOC_ID -> launch.id().allocation().value();
             case JOB_NAME -> env.getOrDefault("NOMAD_JOB_NAME", "");

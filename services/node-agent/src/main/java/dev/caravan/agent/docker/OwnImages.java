@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The images that this agent brought to the machine, which are the only ones that it removes. Each is noted in a file
- * once it has come, so a kill at the wrong moment leaves an image too many and never takes one of the operator's.
+ * Own images are those that this agent brought to the machine, and the only ones that it removes. Each is noted in a
+ * file once it has come, so a kill at the wrong moment leaves an image too many and never takes one of the operator's.
  */
 final class OwnImages {
     interface Fetch {
@@ -29,11 +29,11 @@ final class OwnImages {
     @Format("docker-pulled-image")
     record Image(String reference, String id) {}
 
-    private final Engine engine;
+    private final EngineClient engine;
     private final Path folder;
     private final Map<Image, Instant> lastUse = new HashMap<>();
 
-    OwnImages(Engine engine, Path folder) throws IOException {
+    OwnImages(EngineClient engine, Path folder) throws IOException {
         this.engine = engine;
         this.folder = Disk.folder(folder, 0700);
         for (Path note : Disk.list(folder, "*.json")) {
@@ -54,7 +54,7 @@ final class OwnImages {
     }
 
     /** Fetches an image. It stays the operator's if its name or its content was here before and was not ours. */
-    void bring(String reference, Fetch fetch) throws IOException {
+    void fetch(String reference, Fetch fetch) throws IOException {
         Optional<String> named = idOf(reference);
         Set<String> before = values(engine.call("GET", "/images/json", null), "Id");
         fetch.run();
@@ -106,8 +106,8 @@ final class OwnImages {
                 engine.call("DELETE", "/images/" + image.id(), null);
             }
             return true;
-        } catch (Engine.Refusal e) {
-            return e.status == Engine.NOT_FOUND;
+        } catch (EngineClient.ErrorReply e) {
+            return e.status == EngineClient.NOT_FOUND;
         }
     }
 

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** Sums up the engine's messages about the layers of one pull. */
+/** Pull progress sums up the engine's messages about the layers of one pull. */
 final class PullProgress {
     private record Layer(long received, long size, boolean complete) {}
 

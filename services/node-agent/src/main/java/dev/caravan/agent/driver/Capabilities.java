@@ -7,10 +7,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** A set of Linux capabilities. Bit {@code n} of the mask is the capability of that number. */
+/** This record is a set of Linux capabilities. Bit {@code n} of the mask is the capability of that number. */
 public record Capabilities(long mask) {
     /** What an operator allows unless told otherwise: Docker's defaults, less {@code net_raw}. */
-    public static final String USUAL_NAMES =
+    public static final String DEFAULT_NAMES =
             "audit_write,chown,dac_override,fowner,fsetid,kill,mknod,net_bind_service,setfcap,setgid,setpcap,setuid,sys_chroot";
 
     /** In the order of their numbers. */
@@ -22,7 +22,6 @@ public record Capabilities(long mask) {
             perfmon bpf checkpoint_restore""".split("\\s+", -1));
 
     public static final Capabilities ALL = new Capabilities((1L << NAMES.size()) - 1);
-    public static final Capabilities USUAL = named(List.of(USUAL_NAMES.split(",", -1)));
 
     /** Reads {@code net_raw}, {@code CAP_NET_RAW} or {@code all}, and throws {@link IllegalArgumentException} for others. */
     public static Capabilities named(Collection<String> names) {
@@ -43,14 +42,14 @@ public record Capabilities(long mask) {
      *
      * @param setting the operator's setting that {@code allowed} comes from
      */
-    public static Capabilities granted(Config config, Capabilities defaults, Capabilities allowed, String setting)
+    public static Capabilities granted(TaskConfig config, Capabilities defaults, Capabilities allowed, String setting)
             throws StartFailure {
         Capabilities added = read(config, "cap_add");
         Capabilities dropped = read(config, "cap_drop");
         Set<String> refused = added.without(allowed).names();
         if (!refused.isEmpty()) {
             String asked = added.equals(ALL) ? "ALL" : String.join(", ", refused);
-            throw config.wrong("cap_add", "asks for " + asked + ", which " + setting + " does not list");
+            throw config.invalid("cap_add", "asks for " + asked + ", which " + setting + " does not list");
         }
         return added.equals(ALL) && !dropped.equals(ALL)
                 ? ALL.without(dropped)
@@ -70,11 +69,11 @@ public record Capabilities(long mask) {
         return names;
     }
 
-    private static Capabilities read(Config config, String key) throws StartFailure {
+    private static Capabilities read(TaskConfig config, String key) throws StartFailure {
         try {
             return named(config.texts(key));
         } catch (IllegalArgumentException e) {
-            throw config.wrong(key, "is wrong: " + e.getMessage());
+            throw config.invalid(key, "is wrong: " + e.getMessage());
         }
     }
 }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 
-/** A command beside a running task. Both outputs must be read, or it may block. */
+/** A command is a further process that runs beside a task. Both outputs must be read, or it may block. */
 public interface Command extends AutoCloseable {
     OutputStream stdin();
 

@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** One way to run tasks. Its runs outlive the agent, and are found again by their {@link RunId} alone. */
+/**
+ * A driver is one way to run tasks, as a {@link DriverType} declares it. Its runs outlive the agent, and are found
+ * again by their {@link RunId} alone.
+ */
 public interface Driver {
     DriverType type();
 

@@ -1,7 +1,7 @@
 package dev.caravan.agent.driver;
 
 /**
- * How a run ended.
+ * An exit says how a run ended.
  *
  * @param code 128 plus the signal, if a signal ended it
  * @param signal 0 if there was none, or the driver cannot tell

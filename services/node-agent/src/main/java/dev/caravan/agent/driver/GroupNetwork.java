@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The network namespace that a group's tasks share.
+ * A group network is the network namespace that a group's tasks share.
  *
  * @param container the container that holds it, if a task of the group is a container
  * @param hostname empty unless the job sets one

@@ -13,14 +13,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a driver needs for one run, interpolated.
+ * A launch holds all that a driver needs for one run, interpolated.
  *
  * @param memoryLimitMb 0 for no limit
  * @param cores those reserved for it; none if it shares the rest
  * @param taskPorts those of the older task-level {@code network}
  * @param groupNetwork null if the group uses the host's network
  * @param dns null to use the driver's or the host's name servers
- * @param node only for labels
  * @param progress takes messages for the task's events
  */
 @RecordBuilder
@@ -40,11 +39,11 @@ public record Launch(
         List<AllocatedPort> taskPorts,
         @Nullable GroupNetwork groupNetwork,
         @Nullable Dns dns,
-        @Nullable Host node,
+        @Nullable NodeLabels node,
         Consumer<String> progress)
         implements LaunchBuilder.With {
 
-    public record Host(NodeId id, String name) {}
+    public record NodeLabels(NodeId id, String name) {}
 
     public Launch {
         mounts = Objects.requireNonNullElse(mounts, List.of());

@@ -3,7 +3,7 @@ package dev.caravan.agent.driver;
 import java.nio.file.Path;
 
 /**
- * A path of the host that the operator has offered, and where a task sees it.
+ * A mount is a path of the host that the operator has offered, and where a task sees it.
  *
  * @param target made absolute, and without {@code ..}
  * @param selinuxLabel {@code z}, {@code Z} or empty
@@ -22,7 +22,7 @@ public record Mount(Path source, String target, boolean readOnly, Propagation pr
                 case "host-to-task" -> HOST_TO_TASK;
                 case "bidirectional" -> BIDIRECTIONAL;
                 default ->
-                    throw StartFailure.lasting(
+                    throw StartFailure.permanent(
                             "propagation_mode \"" + mode + "\" is not private, host-to-task or bidirectional");
             };
         }

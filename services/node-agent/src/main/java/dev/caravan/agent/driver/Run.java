@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** One run of a task, from its start until it is released. */
+/** A run is one life of a task, from its start until it is released. */
 public interface Run {
     /** Completes once nothing of the run is left alive and its output is in the logs. It never fails. */
     CompletableFuture<Exit> exit();
@@ -19,7 +19,7 @@ public interface Run {
 
     Optional<DriverNetwork> network();
 
-    Usage usage() throws IOException;
+    RunUsage usage() throws IOException;
 
     /** Runs a further command with the task's files, network, user and environment. */
     Command exec(List<String> words) throws IOException;

@@ -2,5 +2,5 @@ package dev.caravan.agent.driver;
 
 import dev.caravan.model.id.AllocId;
 
-/** Names one run of a task. {@code number} counts from 0 and is never used twice. */
+/** A run id names one run of a task. {@code number} counts from 0 and is never used twice. */
 public record RunId(AllocId allocation, String task, int number) {}

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Keeps the tasks that reserve no cores, of whichever driver, off those that another task has reserved. */
+/** This class keeps the tasks that reserve no cores, of whichever driver, off those that another task has reserved. */
 public final class SharedCores {
     private static final System.Logger LOG = System.getLogger(SharedCores.class.getName());
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The signals that a job or an operator can name. */
+/** A signal is one of those that a job or an operator can name. */
 public enum Signal {
     HUP,
     INT,

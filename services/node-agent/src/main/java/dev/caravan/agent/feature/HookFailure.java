@@ -27,7 +27,7 @@ public final class HookFailure extends Exception {
         return eventType;
     }
 
-    public boolean isLasting() {
+    public boolean isPermanent() {
         return lasting;
     }
 

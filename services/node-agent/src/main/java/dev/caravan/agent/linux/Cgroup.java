@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
- * One run's limits on memory, processor time and cores. Whatever the run starts stays in it.
+ * A cgroup holds one run's limits on memory, processor time and cores. Whatever the run starts stays in it.
  *
  * @param byController the same folder for each under v2
  */
@@ -64,20 +64,20 @@ record Cgroup(Map<String, Path> byController, boolean unified) {
     }
 
     boolean ranOutOfMemory() {
-        return Proc.number(Proc.field(file(unified ? "memory.events" : "memory.oom_control"), "oom_kill")) > 0;
+        return ProcFs.number(ProcFs.field(file(unified ? "memory.events" : "memory.oom_control"), "oom_kill")) > 0;
     }
 
     /** Kills what is in it, and waits until that has gone. */
     void empty() {
         Path members = folder("memory").resolve("cgroup.procs");
         for (int round = 0; round < KILL_ROUNDS; round++) {
-            List<String> pids = Proc.read(members).lines().toList();
+            List<String> pids = ProcFs.read(members).lines().toList();
             if (pids.isEmpty()) {
                 return;
             }
             // A process of another PID namespace is listed as 0, which would mean the agent's own group.
             pids.stream()
-                    .map(Proc::number)
+                    .map(ProcFs::number)
                     .filter(pid -> pid > 0)
                     .forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
             LockSupport.parkNanos(DYING.toNanos());

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The machine's cgroups: v2, or v1 where it keeps its controllers there. */
+/** This class finds and prepares the machine's cgroups: v2, or v1 where it keeps its controllers there. */
 final class Cgroups {
     private static final String PARENT = "caravan";
     /** Another agent on the machine is done with an empty cgroup long before this. */
@@ -28,7 +28,7 @@ final class Cgroups {
     /** By controller, the parent of the tasks' cgroups. Several controllers can share one. */
     private final Map<String, Path> parents = new LinkedHashMap<>();
 
-    private String obstacle = "";
+    private String problem = "";
 
     /** Makes the parents of the tasks' cgroups, or notes why limits cannot be had. */
     Cgroups(Path mount) {
@@ -39,7 +39,7 @@ final class Cgroups {
             prepare("cpu");
         } catch (IOException e) {
             parents.clear();
-            obstacle = "The memory and cpu cgroups cannot be used: " + e;
+            problem = "The memory and cpu cgroups cannot be used: " + e;
             return;
         }
         for (String optional : unified ? List.of("cpuset") : List.of("cpuacct", "cpuset")) {
@@ -56,8 +56,8 @@ final class Cgroups {
     }
 
     /** Empty if tasks can have limits. */
-    String obstacle() {
-        return obstacle;
+    String problem() {
+        return problem;
     }
 
     /** The cgroup that a run has or would have. Nothing where there can be none. */
@@ -68,7 +68,7 @@ final class Cgroups {
     }
 
     /** One of the operator's own, written from the top of its hierarchy or as a whole path. */
-    Path operators(String controller, String written) {
+    Path ofOperator(String controller, String written) {
         Path hierarchy = mount.resolve(controller);
         return (Path.of(written).startsWith(mount) ? Path.of(written) : Path.of(hierarchy.toString(), written))
                 .normalize();
@@ -79,7 +79,7 @@ final class Cgroups {
     }
 
     /** A place for supervisors in each hierarchy by which a service manager ends or limits the agent, if allowed. */
-    List<Path> refuge() {
+    List<Path> forSupervisors() {
         var made = new ArrayList<Path>();
         for (String name : unified ? List.of("") : ENDING_OR_LIMITING) {
             Path hierarchy = mount.resolve(name);

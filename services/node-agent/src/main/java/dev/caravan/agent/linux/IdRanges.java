@@ -3,9 +3,8 @@ package dev.caravan.agent.linux;
 import java.util.ArrayList;
 import java.util.List;
 
-/** User or group ids, written as in {@code 0,10-15}. */
+/** Id ranges are user or group ids, written as in {@code 0,10-15}. */
 public record IdRanges(List<Range> ranges) {
-    public static final IdRanges NONE = new IdRanges(List.of());
 
     public record Range(long first, long last) {}
 

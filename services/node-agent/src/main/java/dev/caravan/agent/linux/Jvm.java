@@ -13,13 +13,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
 /**
- * The JVM that {@code java} tasks run on.
+ * This record describes the JVM that {@code java} tasks run on.
  *
  * @param attributes of the node, under Nomad's names
  */
 record Jvm(Binary binary, Path home, Map<String, String> attributes) {
     private static final Path AGENTS = Path.of(System.getProperty("java.home"), "bin/java");
-    private static final int PATIENCE_SECONDS = 30;
+    private static final int TIMEOUT_SECONDS = 30;
 
     record Binary(Path path, FileTime changed) {}
 
@@ -66,10 +66,10 @@ record Jvm(Binary binary, Path home, Map<String, String> attributes) {
 
     private static Map<String, String> ask(Path java) throws IOException, InterruptedException {
         var builder = new ProcessBuilder(java.toString(), "-Xmx16m", "-XshowSettings:properties", "-version");
-        builder.environment().keySet().retainAll(Inherited.VARIABLES.keySet());
+        builder.environment().keySet().retainAll(InheritedVariables.VARIABLES.keySet());
         Process process = builder.redirectErrorStream(true).start();
         // Its few kilobytes of output fit in the pipe.
-        if (!process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+        if (!process.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
             process.destroyForcibly();
             throw new IOException(java + " -version did not end");
         }

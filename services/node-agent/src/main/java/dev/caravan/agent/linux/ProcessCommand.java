@@ -1,7 +1,7 @@
 package dev.caravan.agent.linux;
 
 import dev.caravan.agent.driver.Command;
-import dev.caravan.agent.driver.Keyboard;
+import dev.caravan.agent.driver.TerminalInput;
 import dev.caravan.agent.driver.WindowSize;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,14 +9,17 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** A command beside a process task. Keys and sizes for a terminal go to supervisor.pl in the frames that it describes. */
+/**
+ * A process command runs beside a process task. Keys and sizes for a terminal go to supervisor.pl in the frames that it
+ * describes.
+ */
 final class ProcessCommand implements Command {
     private static final int LONGEST_FRAME = 4096;
 
     private final Process process;
     private final boolean terminal;
 
-    ProcessCommand(Launcher launcher, Request request, boolean terminal) throws IOException {
+    ProcessCommand(SupervisorLauncher launcher, SupervisorRequest request, boolean terminal) throws IOException {
         this.terminal = terminal;
         process = launcher.start("enter", List.of());
         send(request.bytes());
@@ -24,7 +27,7 @@ final class ProcessCommand implements Command {
 
     @Override
     public OutputStream stdin() {
-        return terminal ? new Keyboard(this::type) : process.getOutputStream();
+        return terminal ? new TerminalInput(this::type) : process.getOutputStream();
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.caravan.agent.linux;
 
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.Run;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
@@ -18,56 +18,56 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Runs tasks as processes, each under a supervisor. */
-record ProcessDriver(Flavor flavor, Launcher launcher, Cgroups cgroups) implements Driver {
+/** A process driver runs tasks as processes, each under a supervisor. */
+record ProcessDriver(ProcessPlanner planner, SupervisorLauncher launcher, Cgroups cgroups) implements Driver {
     @Override
     public DriverType type() {
-        return flavor.type();
+        return planner.type();
     }
 
     @Override
     public Map<String, String> inheritedVariables() {
-        return type().hasOwnRoot() ? Map.of() : Inherited.VARIABLES;
+        return type().hasOwnRoot() ? Map.of() : InheritedVariables.VARIABLES;
     }
 
     @Override
     public DriverInfo probe() {
         try {
-            DriverInfo info = flavor.probe();
+            DriverInfo info = planner.probe();
             if (info.healthy()) {
                 launcher.ensureRunning();
             }
             return info;
         } catch (IOException e) {
-            return flavor.healthUnless("The task supervisor, which needs Perl 5, cannot run: " + e.getMessage());
+            return planner.healthUnless("The task supervisor, which needs Perl 5, cannot run: " + e.getMessage());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return flavor.healthUnless("The agent is stopping");
+            return planner.healthUnless("The agent is stopping");
         }
     }
 
     @Override
     public Run start(Launch launch) throws StartFailure, InterruptedException {
-        DriverInfo info = flavor.probe();
+        DriverInfo info = planner.probe();
         if (!info.healthy()) {
-            throw StartFailure.lasting("the " + type() + " driver cannot run here: " + info.healthDescription());
+            throw StartFailure.permanent("the " + type() + " driver cannot run here: " + info.healthDescription());
         }
-        var config = new Config(type(), launch.config());
-        ProcessPlan plan = flavor.plan(launch, config);
+        var config = new TaskConfig(type(), launch.config());
+        ProcessPlan plan = planner.plan(launch, config);
         config.reportUnread(launch);
         String run = ProcessPlan.nameOf(launch.id());
         try {
             var supervisor = Supervisor.start(launcher, run, plan.toStart());
-            Optional<String> refusal = supervisor.refusal();
-            if (refusal.isPresent()) {
+            Optional<String> startError = supervisor.startError();
+            if (startError.isPresent()) {
                 forget(run, supervisor);
-                throw StartFailure.lasting(refusal.get());
+                throw StartFailure.permanent(startError.get());
             }
             return new ProcessRun(launcher, supervisor, launch.id(), plan.cgroup());
         } catch (IllegalArgumentException e) {
-            throw StartFailure.lasting(String.valueOf(e.getMessage()));
+            throw StartFailure.permanent(String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            throw StartFailure.passing("cannot start the task: " + e.getMessage());
+            throw StartFailure.retryable("cannot start the task: " + e.getMessage());
         }
     }
 
@@ -78,7 +78,7 @@ record ProcessDriver(Flavor flavor, Launcher launcher, Cgroups cgroups) implemen
             return Supervisor.find(launcher, run)
                     .map(supervisor -> new ProcessRun(launcher, supervisor, launch.id(), cgroups.of(run)));
         } catch (IOException e) {
-            throw StartFailure.passing("cannot reach the task's supervisor: " + e.getMessage());
+            throw StartFailure.retryable("cannot reach the task's supervisor: " + e.getMessage());
         }
     }
 
@@ -97,7 +97,7 @@ record ProcessDriver(Flavor flavor, Launcher launcher, Cgroups cgroups) implemen
             if (found.isPresent()) {
                 found.get().signal(Signal.KILL);
                 if (found.get().awaitEnd().isEmpty()) {
-                    Proc.killMarked(List.of("NOMAD_ALLOC_ID=" + allocation));
+                    ProcFs.killMarked(List.of("NOMAD_ALLOC_ID=" + allocation));
                 }
                 forget(run, found.get());
             }

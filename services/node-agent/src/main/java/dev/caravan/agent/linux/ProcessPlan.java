@@ -2,7 +2,7 @@ package dev.caravan.agent.linux;
 
 import dev.caravan.agent.driver.GroupNetwork;
 import dev.caravan.agent.driver.Launch;
-import dev.caravan.agent.driver.NameFiles;
+import dev.caravan.agent.driver.ResolverFiles;
 import dev.caravan.agent.driver.RunId;
 import dev.caravan.model.json.Digest;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * How a task becomes a process: as whom, where, and in which namespaces and cgroups.
+ * A process plan says how a task becomes a process: as whom, where, and in which namespaces and cgroups.
  *
  * @param account nothing to stay the agent's user
  * @param withheld the names of variables that it must not get, which may hold stars, as in {@code AWS_*}
@@ -26,13 +26,13 @@ import java.util.regex.Pattern;
 @RecordBuilder
 record ProcessPlan(
         Launch launch,
-        Program program,
-        Optional<Account> account,
+        TaskProgram program,
+        Optional<UserAccount> account,
         List<String> withheld,
         long oomScore,
         Optional<Cgroup> cgroup,
         List<Path> operatorsCgroups,
-        Optional<Isolation> isolation) {
+        Optional<ProcessIsolation> isolation) {
     private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     /** A task's name may hold anything and be long, so a file name gets its digest. */
@@ -42,8 +42,8 @@ record ProcessPlan(
     }
 
     /** Makes the cgroup and the files that the request refers to. */
-    Request toStart() throws IOException {
-        Request request = process();
+    SupervisorRequest toStart() throws IOException {
+        SupervisorRequest request = process();
         if (!launch.logs().disabled()) {
             request.add("log-folder", launch.folder().allocation().logs())
                     .add("log-name", launch.id().task())
@@ -55,11 +55,11 @@ record ProcessPlan(
             request.add("namespace", network.namespace());
             if (!network.hostname().isEmpty()) {
                 request.add("hostname", network.hostname())
-                        .addAll("overlay", List.of(NameFiles.hosts(launch, network, List.of()), "/etc/hosts"));
+                        .addAll("overlay", List.of(ResolverFiles.hosts(launch, network, List.of()), "/etc/hosts"));
             }
         }
         if (launch.dns() != null) {
-            request.addAll("overlay", List.of(NameFiles.resolvConf(launch, launch.dns()), "/etc/resolv.conf"));
+            request.addAll("overlay", List.of(ResolverFiles.resolvConf(launch, launch.dns()), "/etc/resolv.conf"));
         }
         if (cgroup.isPresent()) {
             cgroup.get().create(launch);
@@ -71,9 +71,9 @@ record ProcessPlan(
         return request;
     }
 
-    private Request process() {
+    private SupervisorRequest process() {
         Path root = isolation.isPresent() ? Path.of("/") : launch.folder().root();
-        var request = new Request()
+        var request = new SupervisorRequest()
                 .addAll("word", program.words())
                 .addAll("search", List.of(root.resolve("local"), root))
                 .add("cwd", program.workDir().isEmpty() ? root : program.workDir())
@@ -92,7 +92,7 @@ record ProcessPlan(
         account.ifPresent(it -> Map.of("USER", it.name(), "LOGNAME", it.name(), "HOME", it.home())
                 .forEach((name, value) -> {
                     // What the job sets stands; what only came from the agent describes the wrong user.
-                    if (Objects.equals(variables.get(name), Inherited.VARIABLES.get(name))
+                    if (Objects.equals(variables.get(name), InheritedVariables.VARIABLES.get(name))
                             || !variables.containsKey(name)) {
                         variables.put(name, value);
                     }

@@ -4,8 +4,8 @@ import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Exit;
 import dev.caravan.agent.driver.Run;
 import dev.caravan.agent.driver.RunId;
+import dev.caravan.agent.driver.RunUsage;
 import dev.caravan.agent.driver.Signal;
-import dev.caravan.agent.driver.Usage;
 import dev.caravan.agent.driver.WindowSize;
 import dev.caravan.model.alloc.DriverNetwork;
 import java.io.IOException;
@@ -13,15 +13,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A run of a {@code raw_exec}, {@code exec} or {@code java} task. */
+/** A process run is a run of a {@code raw_exec}, {@code exec} or {@code java} task. */
 final class ProcessRun implements Run {
-    private final Launcher launcher;
+    private final SupervisorLauncher launcher;
     private final Supervisor supervisor;
     private final RunId id;
     private final Optional<Cgroup> cgroup;
     private final CompletableFuture<Exit> exit = new CompletableFuture<>();
 
-    ProcessRun(Launcher launcher, Supervisor supervisor, RunId id, Optional<Cgroup> cgroup) {
+    ProcessRun(SupervisorLauncher launcher, Supervisor supervisor, RunId id, Optional<Cgroup> cgroup) {
         this.launcher = launcher;
         this.supervisor = supervisor;
         this.id = id;
@@ -50,8 +50,8 @@ final class ProcessRun implements Run {
     }
 
     @Override
-    public Usage usage() throws IOException {
-        return Proc.usageBelow(pids().supervisor());
+    public RunUsage usage() throws IOException {
+        return ProcFs.usageBelow(pids().supervisor());
     }
 
     @Override
@@ -68,7 +68,7 @@ final class ProcessRun implements Run {
 
     @Override
     public Command execInTerminal(List<String> words, WindowSize size) throws IOException {
-        Request request =
+        SupervisorRequest request =
                 toEnter(words).add("env", "TERM=xterm").addAll("window", List.of(size.rows(), size.columns()));
         return new ProcessCommand(launcher, request, true);
     }
@@ -81,11 +81,11 @@ final class ProcessRun implements Run {
         supervisor.forget();
     }
 
-    private Request toEnter(List<String> words) throws IOException {
+    private SupervisorRequest toEnter(List<String> words) throws IOException {
         if (exit.isDone()) {
             throw new IOException("the task has exited");
         }
-        return new Request()
+        return new SupervisorRequest()
                 .add("folder", launcher.folder())
                 .add("run", ProcessPlan.nameOf(id))
                 .addAll("word", words);
@@ -107,7 +107,7 @@ final class ProcessRun implements Run {
                         : it;
             }
             // The task died with its supervisor, but without a cgroup its children may not have.
-            Proc.killMarked(List.of("NOMAD_ALLOC_ID=" + id.allocation(), "NOMAD_TASK_NAME=" + id.task()));
+            ProcFs.killMarked(List.of("NOMAD_ALLOC_ID=" + id.allocation(), "NOMAD_TASK_NAME=" + id.task()));
             return Exit.unknown("the task's supervisor was killed, or the machine restarted");
         } catch (IOException | RuntimeException e) {
             return Exit.unknown("the task's outcome cannot be read: " + e);

@@ -16,18 +16,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to one run's supervisor. Its socket file is the run's claim, and stays until the run is forgotten.
- * Signals go through it and never by PID, so none can reach a stranger that was given a dead task's number.
+ * This class is the connection to one run's supervisor. Its socket file is the run's claim, and stays until the run is
+ * forgotten. Signals go through it and never by PID, so none can reach a stranger that was given a dead task's number.
  */
 final class Supervisor {
     record Pids(long supervisor, long task) {}
 
-    private final Launcher launcher;
+    private final SupervisorLauncher launcher;
     private final String run;
     private final @Nullable SocketChannel channel;
     private final @Nullable Pids pids;
 
-    private Supervisor(Launcher launcher, String run, @Nullable SocketChannel channel, String greeting) {
+    private Supervisor(SupervisorLauncher launcher, String run, @Nullable SocketChannel channel, String greeting) {
         this.launcher = launcher;
         this.run = run;
         this.channel = channel;
@@ -35,7 +35,8 @@ final class Supervisor {
         pids = words.length == 3 ? new Pids(Long.parseLong(words[1]), Long.parseLong(words[2])) : null;
     }
 
-    static Supervisor start(Launcher launcher, String run, Request request) throws IOException, InterruptedException {
+    static Supervisor start(SupervisorLauncher launcher, String run, SupervisorRequest request)
+            throws IOException, InterruptedException {
         SocketChannel channel = launcher.fork();
         try {
             send(channel, request.add("run", run).bytes());
@@ -53,11 +54,11 @@ final class Supervisor {
                         () -> new IOException("no supervisor started; see " + launcher.folder() + "/supervisor.log"));
     }
 
-    static boolean isClaimed(Launcher launcher, String run) {
+    static boolean isClaimed(SupervisorLauncher launcher, String run) {
         return Files.exists(launcher.folder().resolve(run + ".sock"), LinkOption.NOFOLLOW_LINKS);
     }
 
-    static Optional<Supervisor> find(Launcher launcher, String run) throws IOException {
+    static Optional<Supervisor> find(SupervisorLauncher launcher, String run) throws IOException {
         if (!isClaimed(launcher, run)) {
             return Optional.empty();
         }
@@ -91,11 +92,11 @@ final class Supervisor {
                 readLine(channel);
             }
         }
-        return note().map(note -> {
-            if (!note.startsWith("exited ")) {
-                return new Exit(127, 0, Exit.Cause.ORDINARY, note.substring("failed ".length()));
+        return savedOutcome().map(outcome -> {
+            if (!outcome.startsWith("exited ")) {
+                return new Exit(127, 0, Exit.Cause.ORDINARY, outcome.substring("failed ".length()));
             }
-            String[] words = note.split(" ", -1);
+            String[] words = outcome.split(" ", -1);
             int signal = Integer.parseInt(words[2]);
             var cause = words[3].equals("0") ? Exit.Cause.ORDINARY : Exit.Cause.INTERRUPTED;
             return new Exit(signal == 0 ? Integer.parseInt(words[1]) : 128 + signal, signal, cause, "");
@@ -103,10 +104,12 @@ final class Supervisor {
     }
 
     /** Why the command could not be run at all. */
-    Optional<String> refusal() throws IOException {
+    Optional<String> startError() throws IOException {
         return pids != null
                 ? Optional.empty()
-                : note().filter(note -> note.startsWith("failed ")).map(note -> note.substring("failed ".length()));
+                : savedOutcome()
+                        .filter(outcome -> outcome.startsWith("failed "))
+                        .map(outcome -> outcome.substring("failed ".length()));
     }
 
     void forget() throws IOException {
@@ -114,7 +117,7 @@ final class Supervisor {
         Files.deleteIfExists(file(".exit"));
     }
 
-    private Optional<String> note() throws IOException {
+    private Optional<String> savedOutcome() throws IOException {
         try {
             return Optional.of(Files.readSymbolicLink(file(".exit")).toString());
         } catch (NoSuchFileException e) {

@@ -8,7 +8,7 @@ import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Owner;
 import dev.caravan.agent.mesh.relay.Relay;
-import dev.caravan.agent.network.Listeners;
+import dev.caravan.agent.network.ListeningPorts;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ final class Mesh implements AutoCloseable {
     final MeshCounts counts;
     final Admission admission;
     final ServiceTokens tokens;
-    final Listeners listeners = new Listeners();
+    final ListeningPorts listeners = new ListeningPorts();
 
     private final LocalConsul consul;
     private @Nullable Relay relay;

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Lets the bridge's groups out, and maps their ports in.
+ * The bridge firewall lets the bridge's groups out, and maps their ports in.
  *
  * <p>A group costs one run of iptables-restore for each family. CNI's portmap and firewall plugins run iptables dozens of
  * times for each. That one run also checks the shared rules, so they return after someone has flushed the firewall.

@@ -8,7 +8,9 @@ import dev.caravan.model.net.IpRange;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The text of the bridge's firewall rules: a few that all groups share, and a chain for each group that has ports. */
+/**
+ * Bridge rules are the firewall's text: a few rules that all groups share, and a chain for each group that has ports.
+ */
 final class BridgeRules {
     /** @param text from the chain's name on */
     record Shared(String table, String text) {
@@ -62,7 +64,7 @@ final class BridgeRules {
             String host = port.hostIp().value().isAnyLocalAddress() ? "" : " -d " + port.hostIp();
             for (String protocol : List.of("tcp", "udp")) {
                 commands.add("-A %s%s -p %s --dport %s -j DNAT --to-destination %s"
-                        .formatted(chain, host, protocol, port.value(), group.withPort(inside(port))));
+                        .formatted(chain, host, protocol, port.value(), group.withPort(port.inside())));
             }
         }
         commands.add("-I " + jump(allocation));
@@ -77,10 +79,6 @@ final class BridgeRules {
     /** Removes the group's chain, if there is one. Refused while anything leads to it. */
     static List<String> discard(AllocId allocation) {
         return List.of(empty(chain(allocation)), "-X " + chain(allocation));
-    }
-
-    static int inside(AllocatedPort port) {
-        return port.to() > 0 ? port.to() : port.value();
     }
 
     private static String jump(AllocId allocation) {

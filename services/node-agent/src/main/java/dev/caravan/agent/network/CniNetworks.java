@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The network configurations of this node, each as a CNI list of plugins, by the mode that names it. */
+/** CNI networks are this node's network configurations, each a list of plugins, by the mode that names it. */
 record CniNetworks(NetworkSettings settings) {
 
     static final String BRIDGE = "bridge";

@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Runs a list of CNI plugins, as the CNI specification asks of a runtime. */
+/** This class runs a list of CNI plugins, as the CNI specification asks of a runtime. */
 record CniPlugins(List<Path> folders) {
     /**
      * All that ADD was told, which DEL must be told again.
@@ -124,7 +124,7 @@ record CniPlugins(List<Path> folders) {
                         .forEach(protocol -> mappings.addObject()
                                 .put("hostIP", port.hostIp().toString())
                                 .put("hostPort", port.value())
-                                .put("containerPort", BridgeRules.inside(port))
+                                .put("containerPort", port.inside())
                                 .put("protocol", protocol));
             }
         }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads what CNI plugins answer to ADD. */
+/** A CNI result is what the plugins answer to ADD. */
 final class CniResult {
     private CniResult() {}
 

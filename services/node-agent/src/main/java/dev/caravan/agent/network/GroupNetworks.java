@@ -29,14 +29,17 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes, finds again and removes the networks of groups. Each has a file of its own, written before it is made. */
+/**
+ * This class makes, finds again and removes the networks of groups. Each has a file of its own, written before it is
+ * made.
+ */
 public final class GroupNetworks {
     /**
      * What a group asks for, interpolated.
      *
      * @param inContainer whether a container must hold the namespace
      */
-    public record Wish(
+    public record Request(
             AllocId allocation,
             String mode,
             String hostname,
@@ -115,30 +118,30 @@ public final class GroupNetworks {
     }
 
     /** Removes what is left of an earlier attempt first. */
-    public Joined make(Wish wish, Consumer<String> progress) throws IOException, InterruptedException {
-        JsonNode network = networks.all().get(wish.mode());
+    public Joined make(Request request, Consumer<String> progress) throws IOException, InterruptedException {
+        JsonNode network = networks.all().get(request.mode());
         if (network == null || !platform.canMakeNetworks()) {
             throw new IOException(
                     network == null
-                            ? "no file in " + settings.configFolder() + " defines the network " + wish.mode()
-                            : "the agent must run as root to make a network of mode " + wish.mode());
+                            ? "no file in " + settings.configFolder() + " defines the network " + request.mode()
+                            : "the agent must run as root to make a network of mode " + request.mode());
         }
-        var attachment = new CniPlugins.Attachment(wish.allocation(), network, arguments(wish), wish.ports());
+        var attachment = new CniPlugins.Attachment(request.allocation(), network, arguments(request), request.ports());
         var begun = new Saved(
                 attachment,
-                wish.mode().equals(CniNetworks.BRIDGE),
-                wish.hostname(),
-                wish.inContainer(),
+                request.mode().equals(CniNetworks.BRIDGE),
+                request.hostname(),
+                request.inContainer(),
                 Json.MAPPER.nullNode());
         for (int tries = 1; ; tries++) {
-            remove(wish.allocation());
+            remove(request.allocation());
             save(begun);
-            NamespaceHolders.Holder place = makeNamespace(wish, progress);
+            NamespaceHolders.Holder place = makeNamespace(request, progress);
             atOnce.acquire();
             try {
                 Saved saved = begun.with(plugins.add(attachment, place.namespace()));
                 if (saved.onBridge()) {
-                    firewall.admit(wish.allocation(), wish.ports(), CniResult.status(saved.result()));
+                    firewall.admit(request.allocation(), request.ports(), CniResult.status(saved.result()));
                 }
                 save(saved);
                 return joined(saved, place);
@@ -164,7 +167,7 @@ public final class GroupNetworks {
         if (Files.exists(mountOf(allocation))) {
             platform.removeNetworkNamespace(mountOf(allocation));
         } else if (saved.map(Saved::inContainer).orElse(true)) {
-            holders.letGo(allocation);
+            holders.release(allocation);
         }
         Files.deleteIfExists(file(allocation));
     }
@@ -198,14 +201,14 @@ public final class GroupNetworks {
         }
     }
 
-    private NamespaceHolders.Holder makeNamespace(Wish wish, Consumer<String> progress)
+    private NamespaceHolders.Holder makeNamespace(Request request, Consumer<String> progress)
             throws IOException, InterruptedException {
-        if (wish.inContainer()) {
-            return holders.hold(wish.allocation(), wish.hostname(), progress);
+        if (request.inContainer()) {
+            return holders.hold(request.allocation(), request.hostname(), progress);
         }
         Files.createDirectories(settings.namespaces());
-        platform.addNetworkNamespace(mountOf(wish.allocation()));
-        return new NamespaceHolders.Holder("", mountOf(wish.allocation()));
+        platform.addNetworkNamespace(mountOf(request.allocation()));
+        return new NamespaceHolders.Holder("", mountOf(request.allocation()));
     }
 
     private Optional<NamespaceHolders.Holder> namespace(Saved saved) throws InterruptedException {
@@ -227,9 +230,9 @@ public final class GroupNetworks {
                 saved.inContainer() ? holders.lossOf(place) : new CompletableFuture<>());
     }
 
-    private static String arguments(Wish wish) throws IOException {
+    private static String arguments(Request request) throws IOException {
         var all = new StringJoiner(";").add("IgnoreUnknown=true");
-        for (var each : new TreeMap<>(wish.arguments()).entrySet()) {
+        for (var each : new TreeMap<>(request.arguments()).entrySet()) {
             if ((each.getKey() + each.getValue()).matches("(?s).*[;\\x00].*")) {
                 throw new IOException("the CNI argument " + each.getKey() + " holds a semicolon");
             }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The firewall of one family of addresses. */
+/** Each of these constants runs iptables for one family of addresses. */
 enum Iptables {
     V4("iptables-restore"),
     V6("ip6tables-restore");

@@ -13,7 +13,10 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 
-/** The calls that the JDK lacks: into a network namespace, and on a netlink socket. Linked on first use. */
+/**
+ * This class makes the libc calls that the JDK lacks: into a network namespace, and on a netlink socket. Each is linked on
+ * first use.
+ */
 final class Libc {
     private interface Call {
         long into(MemorySegment errno) throws Throwable;

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Containers can join only the network of another container, so a group with one needs an idle container to hold it. */
+/** A namespace holder is an idle container that holds a group's network, since a container can join only another's. */
 public interface NamespaceHolders {
     record Holder(String container, Path namespace) {}
 
@@ -20,5 +20,5 @@ public interface NamespaceHolders {
     /** Completes when the holder has exited. */
     CompletableFuture<?> lossOf(Holder holder);
 
-    void letGo(AllocId allocation) throws IOException;
+    void release(AllocId allocation) throws IOException;
 }

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.Consumer;
 
-/** Questions to the kernel, as netlink(7) frames them, about the network namespace of the calling thread. */
+/** A netlink protocol carries questions to the kernel about the network namespace of the calling thread. */
 enum Netlink {
     SOCK_DIAG(4),
     NETFILTER(12);

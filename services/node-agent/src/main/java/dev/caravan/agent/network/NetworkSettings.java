@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Where CNI is, and the bridge of {@code mode = "bridge"}.
+ * Network settings say where CNI is, and describe the bridge of {@code mode = "bridge"}.
  *
  * @param bridgeSubnets at most one of each family
  * @param namespaces where groups' namespaces are mounted

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The kernel decides where a flow goes at its first packet, and a UDP flow lasts as long as its sender keeps sending. So
- * when a port's mapping changes, its flows must be forgotten, or a steady sender would never reach the port's new owner.
+ * This class makes the kernel forget the UDP flows to a port whose mapping has changed. A flow is routed at its first
+ * packet and lasts while its sender sends, so a steady sender would never reach the port's new owner.
  */
 final class UdpFlows {
     // From linux/netfilter/nfnetlink_conntrack.h.

@@ -7,14 +7,14 @@ import dev.caravan.agent.alloc.store.Specs;
 import dev.caravan.agent.checks.ConsulAgentClient;
 import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerDriver;
-import dev.caravan.agent.docker.Engine;
+import dev.caravan.agent.docker.EngineClient;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.Features;
 import dev.caravan.agent.feature.Host;
 import dev.caravan.agent.files.SecretFolders;
-import dev.caravan.agent.linux.Linux;
+import dev.caravan.agent.linux.LinuxPlatform;
 import dev.caravan.agent.linux.ProcessSettings;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.platform.Platform;
@@ -79,7 +79,7 @@ public final class Agent implements AutoCloseable {
     private final AgentSettings settings;
     private final Edge edge;
     private final Identity identity;
-    private final Platform platform;
+    private final LinuxPlatform platform;
     private final JobApiClient api;
     private final ConsulAgentClient consul;
     private final Features features;
@@ -107,7 +107,7 @@ public final class Agent implements AutoCloseable {
                 settings.consulToken(),
                 settings.consulTls().load().context());
         var docker = new DockerDriver(
-                new Engine(settings.dockerEndpoint()),
+                new EngineClient(settings.dockerEndpoint()),
                 settings.docker(),
                 identity.id(),
                 data.resolve("docker"),
@@ -213,11 +213,11 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private static Platform platform(Path folder, ProcessSettings processes) throws IOException {
+    private static LinuxPlatform platform(Path folder, ProcessSettings processes) throws IOException {
         if (!Objects.equals(System.getProperty("os.name"), "Linux")) {
             throw new IOException("the agent runs on Linux only");
         }
-        return new Linux(folder, processes);
+        return new LinuxPlatform(folder, processes);
     }
 
     private void keepRegistered() throws IOException, InterruptedException {

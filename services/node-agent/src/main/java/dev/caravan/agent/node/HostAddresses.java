@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Chooses the addresses that a node offers. It offers only those that it holds now. */
+/** This class chooses the addresses that a node offers. It offers only those that it holds now. */
 final class HostAddresses {
     /** An interface that is up. Its addresses are those that can be dialled, IPv4 first. */
     record Device(String name, List<IpAddress> addresses) {}

@@ -3,7 +3,7 @@ package dev.caravan.agent.platform;
 import java.util.Map;
 
 /**
- * What does not change while the agent runs.
+ * A machine is the hardware and system of a node, which do not change while the agent runs.
  *
  * @param attributes under Nomad's names
  */

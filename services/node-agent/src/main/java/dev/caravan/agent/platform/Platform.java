@@ -1,22 +1,18 @@
 package dev.caravan.agent.platform;
 
-import dev.caravan.agent.driver.Driver;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
-/** All that the agent needs of its operating system. Nothing outside an implementation knows which that is. */
+/** A platform is all that the agent needs of its operating system, apart from its drivers. */
 public interface Platform extends AutoCloseable {
-    /** The drivers that run tasks as this system's own processes. */
-    List<Driver> drivers();
 
     Machine machine();
 
     /** The interface of the default route. */
     Optional<String> defaultInterface();
 
-    Load load();
+    MachineLoad load();
 
     boolean canMakeNetworks();
 

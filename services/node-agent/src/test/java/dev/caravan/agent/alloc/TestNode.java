@@ -8,9 +8,9 @@ import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.Specs;
 import dev.caravan.agent.checks.ConsulAgentClient;
 import dev.caravan.agent.datafolder.DataFormat;
+import dev.caravan.agent.docker.DockerConfigs;
 import dev.caravan.agent.docker.DockerDriver;
-import dev.caravan.agent.docker.DockerSettings;
-import dev.caravan.agent.docker.Engine;
+import dev.caravan.agent.docker.EngineClient;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.feature.ConsulTls;
@@ -19,11 +19,10 @@ import dev.caravan.agent.feature.Features;
 import dev.caravan.agent.feature.Host;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.SecretFolders;
-import dev.caravan.agent.linux.Linux;
-import dev.caravan.agent.linux.ProcessSettings;
+import dev.caravan.agent.linux.LinuxPlatform;
+import dev.caravan.agent.linux.ProcessConfigs;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.network.NetworkSettings;
-import dev.caravan.agent.platform.Platform;
 import dev.caravan.agent.report.Outbox;
 import dev.caravan.events.feed.NodeView;
 import dev.caravan.events.internal.JobApiClient;
@@ -88,7 +87,7 @@ public final class TestNode implements AutoCloseable {
     private final Map<AllocId, Allocation> committed = new ConcurrentHashMap<>();
     private final Map<SpecHash, Job> jobs = new ConcurrentHashMap<>();
     private String timeline = "first";
-    private Platform platform;
+    private LinuxPlatform platform;
     private Outbox outbox;
     private ConsulAgentClient consul;
     private JobApiClient api;
@@ -102,10 +101,10 @@ public final class TestNode implements AutoCloseable {
 
     public synchronized TestNode startAgent() throws IOException {
         DataFormat.upgrade(data);
-        platform = new Linux(data.resolve("run"), ProcessSettings.usual(true));
-        var settings = DockerSettings.strict(Needs.INFRA_IMAGE);
+        platform = new LinuxPlatform(data.resolve("run"), ProcessConfigs.defaults(true));
+        var settings = DockerConfigs.strict(Needs.INFRA_IMAGE);
         var docker = new DockerDriver(
-                new Engine(Needs.DOCKER),
+                new EngineClient(Needs.DOCKER),
                 settings,
                 new NodeId(data.getFileName().toString()),
                 data.resolve("docker"),

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.driver.Capabilities;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.LaunchBuilder;
 import dev.caravan.agent.driver.Mount;
 import dev.caravan.agent.driver.RunId;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.AllocFolder;
 import dev.caravan.agent.files.TaskFolder;
 import dev.caravan.jobspec.ReadJob;
@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ContainerRequestTest {
-    private static final DockerSettings STRICT = DockerSettings.strict("");
+    private static final DockerSettings STRICT = DockerConfigs.strict("");
     private static final DockerSettings LENIENT = STRICT.withVolumesEnabled(true)
             .withAllowPrivileged(true)
             .withAllowCaps(Capabilities.ALL)
@@ -131,13 +131,13 @@ class ContainerRequestTest {
                         + Jobs.task("web", "docker", "image = \"web:1\"\n" + config, "true"));
     }
 
-    private static Config config(ReadJob job) {
-        return new Config(
+    private static TaskConfig config(ReadJob job) {
+        return new TaskConfig(
                 DriverType.DOCKER,
                 job.job().taskGroups().getFirst().tasks().getFirst().config());
     }
 
-    private JsonNode request(Config config, DockerSettings settings) throws StartFailure, IOException {
+    private JsonNode request(TaskConfig config, DockerSettings settings) throws StartFailure, IOException {
         return ContainerRequest.of(launch(), config, settings, 2000);
     }
 
@@ -158,7 +158,7 @@ class ContainerRequestTest {
     @Test
     void theKeysWithoutEffectAreExactlyThoseThatASubmissionWarnsOf() throws Exception {
         ReadJob job = job(EVERY_KEY);
-        Config config = config(job);
+        TaskConfig config = config(job);
 
         request(config, LENIENT);
 
@@ -191,7 +191,7 @@ class ContainerRequestTest {
                 .withPidsLimit(50)
                 .withSelinuxLabel("z");
         Launch launch = launch().withEnv(Map.of("NOMAD_JOB_NAME", "shop"))
-                .withNode(new Launch.Host(Jobs.NODE, "elm"))
+                .withNode(new Launch.NodeLabels(Jobs.NODE, "elm"))
                 .withMounts(List.of(new Mount(Path.of("/srv/db"), "data", true, Mount.Propagation.HOST_TO_TASK, "Z")));
 
         JsonNode request = ContainerRequest.of(launch, config(job("volumes = [\"local:/a:ro\"]")), settings, 2000);

@@ -8,12 +8,12 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.driver.Capabilities;
-import dev.caravan.agent.driver.Config;
 import dev.caravan.agent.driver.GroupNetwork;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.LaunchBuilder;
 import dev.caravan.agent.driver.RunId;
 import dev.caravan.agent.driver.StartFailure;
+import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.AllocFolder;
 import dev.caravan.jobspec.JobFiles;
 import dev.caravan.jobspec.JobSource;
@@ -41,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 class CorpusTest {
     private static final Path CORPUS = Path.of("../../../shared/jobspecs/public");
     private static final String SUFFIX = ".expected.json";
-    private static final DockerSettings CONSENTING = DockerSettings.strict("")
+    private static final DockerSettings CONSENTING = DockerConfigs.strict("")
             .withVolumesEnabled(true)
             .withAllowPrivileged(true)
             .withAllowCaps(Capabilities.ALL)
@@ -122,7 +122,7 @@ class CorpusTest {
 
     private void convert(String place, Launch launch) throws IOException {
         tasks++;
-        var config = new Config(DriverType.DOCKER, launch.config());
+        var config = new TaskConfig(DriverType.DOCKER, launch.config());
         try {
             assertThat(ContainerRequest.of(launch, config, CONSENTING, 2000)
                             .path("Image")

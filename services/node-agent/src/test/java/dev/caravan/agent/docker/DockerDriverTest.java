@@ -32,12 +32,12 @@ class DockerDriverTest extends DriverContract {
 
     @BeforeEach
     void start() throws Exception {
-        driver = through(new Engine(Needs.DOCKER));
+        driver = through(new EngineClient(Needs.DOCKER));
     }
 
-    private DockerDriver through(Engine engine) throws Exception {
+    private DockerDriver through(EngineClient engine) throws Exception {
         var node = new NodeId(data.getFileName().toString());
-        var settings = DockerSettings.strict(Needs.INFRA_IMAGE).withVolumesEnabled(true);
+        var settings = DockerConfigs.strict(Needs.INFRA_IMAGE).withVolumesEnabled(true);
         return new DockerDriver(engine, settings, node, data.resolve("docker"), 1000);
     }
 

@@ -39,8 +39,8 @@ final class EngineRelay implements AutoCloseable {
         });
     }
 
-    Engine engine() {
-        return new Engine(URI.create("unix://" + socket));
+    EngineClient engine() {
+        return new EngineClient(URI.create("unix://" + socket));
     }
 
     /** The engine does what it is asked, and the caller hears only a hang-up. */

@@ -25,7 +25,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("docker")
 class ImagesTest {
     private static final Duration LONG = Duration.ofMinutes(1);
-    private static final Credentials READER = new Credentials(TestRegistry.USER, TestRegistry.PASSWORD, "", "", "");
+    private static final RegistryCredentials READER =
+            new RegistryCredentials(TestRegistry.USER, TestRegistry.PASSWORD, "", "", "");
     private static TestRegistry registry;
     private static String image;
 
@@ -54,9 +55,9 @@ class ImagesTest {
     /** Its images are collected as soon as they are unused. */
     private DockerDriver driver(DockerSettings.Auth auth) throws Exception {
         var settings =
-                DockerSettings.strict(Needs.INFRA_IMAGE).withAuth(auth).withImageDelay(Optional.of(Duration.ZERO));
+                DockerConfigs.strict(Needs.INFRA_IMAGE).withAuth(auth).withImageDelay(Optional.of(Duration.ZERO));
         return new DockerDriver(
-                new Engine(Needs.DOCKER),
+                new EngineClient(Needs.DOCKER),
                 settings,
                 new NodeId(data.getFileName().toString()),
                 data.resolve("docker"),
@@ -88,7 +89,7 @@ class ImagesTest {
 
     @Test
     void anImageIsPulledWithTheJobsCredentialsAndCollectedOnceUnused() throws Exception {
-        DockerDriver driver = driver(DockerSettings.Auth.NONE);
+        DockerDriver driver = driver(DockerConfigs.strict("").auth());
         assertThatThrownBy(task(driver, image, auth("not-that"))::start)
                 .hasMessageStartingWith("Failed to pull " + image)
                 .hasMessageNotContaining("not-that");
@@ -100,7 +101,7 @@ class ImagesTest {
         driver.tidy();
         assertThat(isHere(image)).isTrue();
         TestTask.end(run);
-        driver(DockerSettings.Auth.NONE).tidy();
+        driver(DockerConfigs.strict("").auth()).tidy();
 
         assertThat(task.output()).isEqualTo("first");
         assertThat(task.events).first().isEqualTo("Downloading image " + image);
@@ -146,7 +147,7 @@ class ImagesTest {
 
     @Test
     void aHelperGivesCredentialsAndItsFailureIsSoftOnlyIfTheJobSaysSo() throws Exception {
-        Path helper = KeychainTest.helper(data, "echo the vault is sealed; exit 1");
+        Path helper = CredentialFinderTest.helper(data, "echo the vault is sealed; exit 1");
         DockerDriver driver = driver(new DockerSettings.Auth(Optional.empty(), Optional.of(helper.toString())));
 
         assertThatThrownBy(task(driver, image, "")::start)
@@ -158,7 +159,8 @@ class ImagesTest {
         assertThatThrownBy(refused::start).hasMessageContaining("no basic auth credentials");
         assertThat(refused.events).anyMatch(it -> it.startsWith("The credentials were refused"));
 
-        KeychainTest.helper(data, "echo '{\"Username\": \"reader\", \"Secret\": \"" + TestRegistry.PASSWORD + "\"}'");
+        CredentialFinderTest.helper(
+                data, "echo '{\"Username\": \"reader\", \"Secret\": \"" + TestRegistry.PASSWORD + "\"}'");
         prepare(driver, task(driver, image, ""));
         assertThat(isHere(image)).isTrue();
     }
@@ -166,8 +168,9 @@ class ImagesTest {
     @Test
     void tasksShareASlowPullHearOfItAndKeepTheirOwnTimeLimits() throws Exception {
         try (var relay = new EngineRelay(data.resolve("relay.sock"))) {
-            Engine engine = relay.engine();
-            var pulls = new Pulls(engine, new OwnImages(engine, data.resolve("images")), LONG, Duration.ofMillis(20));
+            EngineClient engine = relay.engine();
+            var pulls =
+                    new ImagePulls(engine, new OwnImages(engine, data.resolve("images")), LONG, Duration.ofMillis(20));
             var events = new CopyOnWriteArrayList<String>();
             var patient = new FutureTask<>(() -> {
                 pulls.pull(new ImageName(image), READER, LONG, events::add);

@@ -62,7 +62,7 @@ public abstract class DriverContract {
         Run run = task("", IDLE).ready();
         List<String> words = List.of("/bin/sh", "-c", "echo $$; exec sleep 600");
 
-        for (Command command : List.of(run.exec(words), run.execInTerminal(words, WindowSize.USUAL))) {
+        for (Command command : List.of(run.exec(words), run.execInTerminal(words, WindowSize.DEFAULT))) {
             String pid = readUntil(command.stdout(), "\n").strip();
             assertThat(ask(run, "kill -0 " + pid + " && echo alive")).isEqualTo("alive");
             command.close();

@@ -38,7 +38,7 @@ class DriverSchemasTest {
 
     @Test
     void aDriverCannotReadAKeyThatItsSchemaLacksOrDeclaresOtherwise() {
-        var config = new Config(DriverType.DOCKER, Map.of("auth", Map.of()));
+        var config = new TaskConfig(DriverType.DOCKER, Map.of("auth", Map.of()));
         assertThatThrownBy(() -> config.text("jar_path")).hasMessageContaining("does not declare config jar_path");
         assertThatThrownBy(() -> config.number("image")).hasMessageContaining("config image as NUMBER");
         assertThatThrownBy(() -> config.text("isolation")).hasMessageContaining("config isolation as STRING");

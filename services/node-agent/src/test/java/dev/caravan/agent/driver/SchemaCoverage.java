@@ -15,7 +15,7 @@ import java.util.TreeSet;
 /** Schema coverage hands a driver configs that set every key of its schema, and keeps the keys that it never read. */
 public final class SchemaCoverage {
     public interface Reader {
-        void read(Launch launch, Config config) throws Exception;
+        void read(Launch launch, TaskConfig config) throws Exception;
     }
 
     private final DriverType driver;
@@ -39,7 +39,7 @@ public final class SchemaCoverage {
 
     /** @param texts by key, in whichever block; all other strings are empty */
     public void read(Map<String, String> texts, Reader reader) throws Exception {
-        var config = new Config(driver, filled(driver.schema(), texts));
+        var config = new TaskConfig(driver, filled(driver.schema(), texts));
         reader.read(launch, config);
         List<String> unread = config.unread();
         neverRead.removeIf(key -> unread.stream().noneMatch(it -> key.equals(it) || key.startsWith(it + ".")));

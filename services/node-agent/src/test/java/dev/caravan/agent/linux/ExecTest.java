@@ -75,9 +75,9 @@ class ExecTest extends ProcessContract {
     @Test
     void volumesAppearAnywhereEvenAmongTheHostsFolders() throws Exception {
         Path volume = Disk.folder(data.resolve("a volume"), 0777);
-        Path file = Files.writeString(volume.resolve("note"), "hello\n");
+        Path file = Files.writeString(volume.resolve("outcome"), "hello\n");
         TestTask task = task("work_dir = \"/srv/data\"", """
-                cat note /etc/caravan-test/note /srv/data/inner/note /one.txt; echo kept > new
+                cat outcome /etc/caravan-test/outcome /srv/data/inner/outcome /one.txt; echo kept > new
                 touch /etc/caravan-test/x /etc/y 2>&1 | grep -c Read-only; id -un""")
                 .with(it -> it.withMounts(List.of(
                         mount(volume, "/srv/data/inner", true),
@@ -122,7 +122,7 @@ class ExecTest extends ProcessContract {
         Path shim = Files.createDirectories(data.resolve("shim/bin")).resolve("java");
         Files.writeString(shim, "#!/bin/sh\nexec '" + System.getProperty("java.home") + "/bin/java' \"$@\"\n");
         Files.setAttribute(shim, "unix:mode", 0700);
-        var usual = ProcessSettings.usual(false);
+        var usual = ProcessConfigs.defaults(false);
         restartWith(
                 new ProcessSettings(usual.rawExec(), usual.exec(), usual.java(), Optional.of(data.resolve("shim"))));
         String common = "\n jvm_options = [\"-Dword=hello\", \"-XX:TieredStopAtLevel=1\"]\n args = [\"there\"]";
@@ -140,7 +140,7 @@ class ExecTest extends ProcessContract {
 
     @Test
     void aJvmThatIsNotThereIsNamed() throws Exception {
-        var usual = ProcessSettings.usual(false);
+        var usual = ProcessConfigs.defaults(false);
         restartWith(new ProcessSettings(usual.rawExec(), usual.exec(), usual.java(), Optional.of(data)));
 
         assertThat(driver("java").probe().healthDescription()).contains(data + "/bin/java is not a program");

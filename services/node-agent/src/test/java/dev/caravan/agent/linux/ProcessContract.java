@@ -9,7 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A test of one of the drivers that run processes. */
 abstract class ProcessContract extends DriverContract {
-    Linux linux;
+    LinuxPlatform linux;
     private final String name;
 
     ProcessContract(String name) {
@@ -18,13 +18,13 @@ abstract class ProcessContract extends DriverContract {
 
     @BeforeEach
     void start() throws IOException {
-        linux = new Linux(data.resolve("run"), ProcessSettings.usual(true));
+        linux = new LinuxPlatform(data.resolve("run"), ProcessConfigs.defaults(true));
         Needs.driver(driver());
     }
 
     void restartWith(ProcessSettings settings) throws IOException {
         linux.close();
-        linux = new Linux(data.resolve("run-again"), settings);
+        linux = new LinuxPlatform(data.resolve("run-again"), settings);
     }
 
     @AfterEach

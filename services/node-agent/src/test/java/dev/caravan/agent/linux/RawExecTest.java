@@ -19,13 +19,12 @@ class RawExecTest extends ProcessContract {
     }
 
     private void restartWith(ProcessSettings.RawExec raw) throws Exception {
-        restartWith(new ProcessSettings(
-                raw, ProcessSettings.Isolated.USUAL, ProcessSettings.Isolated.USUAL, Optional.empty()));
+        restartWith(new ProcessSettings(raw, ProcessConfigs.ISOLATED, ProcessConfigs.ISOLATED, Optional.empty()));
     }
 
     @Test
     void itIsOffUnlessEnabled() throws Exception {
-        restartWith(ProcessSettings.usual(false));
+        restartWith(ProcessConfigs.defaults(false));
 
         assertThat(driver().probe().healthy()).isFalse();
         assertThatThrownBy(task("", "true")::start).hasMessageContaining("caravan.node.raw-exec.enabled");
@@ -46,14 +45,14 @@ class RawExecTest extends ProcessContract {
 
     @Test
     void theOperatorCanDenyUsersAndVariables() throws Exception {
-        restartWith(new ProcessSettings.RawExec(true, ProcessSettings.Denied.NONE, List.of("AWS_*")));
+        restartWith(new ProcessSettings.RawExec(true, ProcessConfigs.NOBODY_DENIED, List.of("AWS_*")));
         TestTask task = task(
                         "denied_envvars = [\"B\"]\n oom_score_adj = 700",
                         "echo $AWS_KEY$B$C; cat /proc/self/oom_score_adj")
                 .with(it -> it.withEnv(Map.of("AWS_KEY", "a", "B", "b", "C", "c")));
         assertThat(task.lines()).containsExactly("c", "700");
 
-        var denied = new ProcessSettings.Denied(IdRanges.parse("70000-70005, " + Proc.uid()), IdRanges.NONE);
+        var denied = new ProcessSettings.Denied(IdRanges.parse("70000-70005, " + ProcFs.uid()), IdRanges.parse(""));
         restartWith(new ProcessSettings.RawExec(true, denied, List.of()));
         assertThatThrownBy(task("", "true")::start).hasMessageContaining("raw-exec.denied-host-uids");
         assertThatThrownBy(() -> IdRanges.parse("1,9-3")).hasMessageContaining("9-3");
@@ -85,7 +84,7 @@ class RawExecTest extends ProcessContract {
     private List<ProcessHandle> helpers() {
         String script = data.resolve("run/supervisor.pl").toString();
         return ProcessHandle.allProcesses()
-                .filter(it -> Proc.read("/proc/" + it.pid() + "/cmdline").contains(script))
+                .filter(it -> ProcFs.read("/proc/" + it.pid() + "/cmdline").contains(script))
                 .sorted()
                 .toList();
     }
@@ -118,6 +117,6 @@ class RawExecTest extends ProcessContract {
         ProcessHandle.of(Long.parseLong(pids[1])).orElseThrow().destroyForcibly();
 
         assertThat(TestTask.end(run).remark()).contains("supervisor was killed");
-        assertThat(Proc.read("/proc/" + pids[0] + "/cmdline")).isEmpty();
+        assertThat(ProcFs.read("/proc/" + pids[0] + "/cmdline")).isEmpty();
     }
 }

@@ -25,7 +25,7 @@ class StartBenchmark {
 
     @Test
     void measure(@TempDir Path data) throws Exception {
-        try (var linux = new Linux(data.resolve("run"), ProcessSettings.usual(true))) {
+        try (var linux = new LinuxPlatform(data.resolve("run"), ProcessConfigs.defaults(true))) {
             for (Driver driver : linux.drivers()) {
                 if (!driver.type().name().equals("java")) {
                     Needs.driver(driver);
@@ -35,7 +35,7 @@ class StartBenchmark {
         }
     }
 
-    private static void measure(Linux linux, Driver driver, Path data) throws Exception {
+    private static void measure(LinuxPlatform linux, Driver driver, Path data) throws Exception {
         var tasks = new ArrayList<TestTask>();
         var runs = new ArrayList<Run>();
         var millis = new ArrayList<Double>();
@@ -55,8 +55,9 @@ class StartBenchmark {
             String script = data.resolve("run/supervisor.pl").toRealPath().toString();
             helpersKb = ProcessHandle.allProcesses()
                     .filter(process ->
-                            Proc.read("/proc/" + process.pid() + "/cmdline").contains(script))
-                    .mapToLong(process -> Proc.number(Proc.field("/proc/" + process.pid() + "/smaps_rollup", "Pss")))
+                            ProcFs.read("/proc/" + process.pid() + "/cmdline").contains(script))
+                    .mapToLong(
+                            process -> ProcFs.number(ProcFs.field("/proc/" + process.pid() + "/smaps_rollup", "Pss")))
                     .sum();
         } finally {
             for (Run run : runs) {

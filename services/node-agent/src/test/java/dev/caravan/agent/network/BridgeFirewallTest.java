@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.agent.Needs;
 import dev.caravan.agent.alloc.TestNode;
-import dev.caravan.agent.linux.Linux;
-import dev.caravan.agent.linux.ProcessSettings;
+import dev.caravan.agent.linux.LinuxPlatform;
+import dev.caravan.agent.linux.ProcessConfigs;
 import dev.caravan.agent.network.GroupNetworks.Joined;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.id.AllocId;
@@ -57,7 +57,7 @@ class BridgeFirewallTest {
     Path data;
 
     private final List<AutoCloseable> opened = new ArrayList<>();
-    private Linux platform;
+    private LinuxPlatform platform;
     private GroupNetworks networks;
 
     @BeforeAll
@@ -67,7 +67,7 @@ class BridgeFirewallTest {
 
     @BeforeEach
     void start() throws IOException {
-        platform = new Linux(data.resolve("run"), ProcessSettings.usual(true));
+        platform = new LinuxPlatform(data.resolve("run"), ProcessConfigs.defaults(true));
         networks = newAgent();
     }
 
@@ -104,7 +104,8 @@ class BridgeFirewallTest {
                 Files.createDirectory(data.resolve("cni")).resolve("far.conf"), """
                 {"cniVersion": "0.4.0", "name": "far", "type": "ptp", "ipam": {"type": "host-local",
                  "subnet": "172.26.99.0/24", "routes": [{"dst": "0.0.0.0/0"}], "dataDir": "%s"}}""".formatted(data.resolve("leases")));
-        Joined far = networks.make(new GroupNetworks.Wish(newId(), "cni/far", "", Map.of(), List.of(), false), _ -> {});
+        Joined far =
+                networks.make(new GroupNetworks.Request(newId(), "cni/far", "", Map.of(), List.of(), false), _ -> {});
         ServerSocket server = in(join(newId(), NODE), () -> new ServerSocket(INNER));
 
         InetAddress seen = assertCarries(() -> in(far, BridgeFirewallTest::socket), NODE, server);
@@ -201,7 +202,7 @@ class BridgeFirewallTest {
         List<AllocatedPort> ports = Stream.of(hostAddresses)
                 .map(address -> new AllocatedPort("http", OUTER, INNER, IpAddress.of(address), "default"))
                 .toList();
-        return networks.make(new GroupNetworks.Wish(id, "bridge", "", Map.of(), ports, false), _ -> {});
+        return networks.make(new GroupNetworks.Request(id, "bridge", "", Map.of(), ports, false), _ -> {});
     }
 
     /** A socket stays in the namespace of the thread that made it. */
@@ -289,7 +290,7 @@ class BridgeFirewallTest {
         }
 
         @Override
-        public void letGo(AllocId allocation) {
+        public void release(AllocId allocation) {
             throw new UnsupportedOperationException();
         }
     }

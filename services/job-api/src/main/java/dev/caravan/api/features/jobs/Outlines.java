@@ -1,6 +1,6 @@
 package dev.caravan.api.features.jobs;
 
-import dev.caravan.jobspec.Replacement;
+import dev.caravan.jobspec.ReplacementHash;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Network;
@@ -69,7 +69,7 @@ public final class Outlines {
                 .reschedulePolicy(group.reschedulePolicy())
                 .disconnect(group.disconnect())
                 .tasks(group.tasks().stream().map(Outlines::of).toList())
-                .replacementHash(Replacement.hash(job, group))
+                .replacementHash(ReplacementHash.hash(job, group))
                 .usesConsul(usesConsul)
                 .usesVault(group.tasks().stream().anyMatch(task -> task.vault() != null))
                 .mesh(MeshNeeds.of(group).orElse(null))

@@ -1,6 +1,6 @@
 package dev.caravan.api.features.why;
 
-import dev.caravan.jobspec.LaunchTimes;
+import dev.caravan.jobspec.periodic.LaunchTimes;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;

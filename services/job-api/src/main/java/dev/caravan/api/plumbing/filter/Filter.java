@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.re2j.Pattern;
-import dev.caravan.jobspec.rules.Regexps;
+import dev.caravan.jobspec.rules.RegexpChecker;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.json.Json;
 import java.util.Map;
@@ -21,7 +21,7 @@ public final class Filter {
     private static final int MAX_LOOPS = 3;
 
     private final Tokens tokens;
-    private final Regexps regexps = new Regexps();
+    private final RegexpChecker regexps = new RegexpChecker();
     private int depth;
     private int loops;
 

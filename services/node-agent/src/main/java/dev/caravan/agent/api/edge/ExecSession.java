@@ -40,7 +40,7 @@ final class ExecSession {
         try {
             String task = call.text("task");
             try (Command command = call.flag("tty")
-                    ? allocation.execInTerminal(task, words, WindowSize.USUAL)
+                    ? allocation.execInTerminal(task, words, WindowSize.DEFAULT)
                     : allocation.exec(task, words)) {
                 new ExecSession(socket, command).run();
             } catch (IllegalStateException closedByTheClient) {

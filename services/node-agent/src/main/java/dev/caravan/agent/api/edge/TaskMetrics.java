@@ -2,7 +2,7 @@ package dev.caravan.agent.api.edge;
 
 import dev.caravan.agent.alloc.AllocHandle;
 import dev.caravan.agent.driver.Run;
-import dev.caravan.agent.driver.Usage;
+import dev.caravan.agent.driver.RunUsage;
 import dev.caravan.model.alloc.Allocation;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -37,7 +37,7 @@ class TaskMetrics {
     }
 
     private static void measure(MeterRegistry registry, AllocHandle handle, String task, Run run) {
-        Usage usage;
+        RunUsage usage;
         try {
             usage = run.usage();
         } catch (IOException exitedMeanwhile) {

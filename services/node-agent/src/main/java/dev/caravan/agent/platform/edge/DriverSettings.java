@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Turns the drivers' configuration into their records, naming the setting that is at fault. */
+/** This class turns the drivers' configuration into their settings, naming the one that is at fault. */
 public final class DriverSettings {
     private DriverSettings() {}
 
@@ -44,7 +44,7 @@ public final class DriverSettings {
                         () -> NomadLabel.matching(docker.extraLabels().orElse(List.of()))))
                 .logging(
                         docker.loggingType().isEmpty() && docker.loggingConfig().isEmpty()
-                                ? DockerSettings.Logging.USUAL
+                                ? DockerSettings.Logging.DEFAULT
                                 : new DockerSettings.Logging(
                                         docker.loggingType().orElse("json-file"), Map.copyOf(docker.loggingConfig())))
                 .pidsLimit(docker.pidsLimit())

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The drivers' settings. docs/drivers.md describes each. */
+/** This interface maps the drivers' settings, which docs/drivers.md describes. */
 @ConfigMapping(prefix = "caravan.node")
 public interface DriversConfig {
     RawExec rawExec();
@@ -49,7 +49,7 @@ public interface DriversConfig {
         @WithDefault("private")
         Mode defaultIpcMode();
 
-        @WithDefault(Capabilities.USUAL_NAMES)
+        @WithDefault(Capabilities.DEFAULT_NAMES)
         Optional<Set<String>> allowCaps();
 
         @WithDefault(ProcessSettings.Isolated.SYSTEM_FOLDERS)
@@ -75,7 +75,7 @@ public interface DriversConfig {
         @WithDefault("false")
         boolean allowPrivileged();
 
-        @WithDefault(Capabilities.USUAL_NAMES)
+        @WithDefault(Capabilities.DEFAULT_NAMES)
         Optional<Set<String>> allowCaps();
 
         @WithDefault("runc,nvidia")

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.jobspec.periodic;
+
+import org.jspecify.annotations.NullMarked;

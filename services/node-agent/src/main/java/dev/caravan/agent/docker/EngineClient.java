@@ -1,0 +1,172 @@
+package dev.caravan.agent.docker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import dev.caravan.model.json.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine client calls a Docker engine. An {@link ErrorReply} is the engine's own answer. After any other failure the
+ * outcome is unknown until it is inspected.
+ */
+public final class EngineClient {
+    static final class ErrorReply extends IOException {
+        private static final long serialVersionUID = 1;
+
+        final int status;
+
+        ErrorReply(int status, String message) {
+            super(message);
+            this.status = status;
+        }
+    }
+
+    private record Agreement(ApiVersion offered, ApiVersion spoken) {}
+
+    static final int NOT_FOUND = 404;
+    static final int CONFLICT = 409;
+    private static final Duration CALL = Duration.ofMinutes(2);
+    private static final Duration PING = Duration.ofSeconds(5);
+
+    private final URI endpoint;
+    private volatile @Nullable Agreement agreement;
+
+    public EngineClient(URI endpoint) {
+        this.endpoint = endpoint;
+    }
+
+    @Override
+    public String toString() {
+        return endpoint.toString();
+    }
+
+    JsonNode call(String method, String path, @Nullable Object body) throws IOException {
+        return read(open(method, path, Map.of(), body, CALL));
+    }
+
+    /** Nothing if there is no such thing. */
+    Optional<JsonNode> find(String path) throws IOException {
+        try {
+            return Optional.of(call("GET", path, null));
+        } catch (ErrorReply e) {
+            if (e.status != NOT_FOUND) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** For an answer that is a stream. */
+    EngineExchange open(String method, String path, Map<String, String> headers, @Nullable Object body, Duration limit)
+            throws IOException {
+        byte[] bytes = body == null ? new byte[0] : Json.bytes(body);
+        return exchange(method, "/v" + version() + path, headers, EngineExchange.Body.json(bytes), limit);
+    }
+
+    EngineExchange upload(String path, SeekableByteChannel archive, Duration limit) throws IOException {
+        var body = new EngineExchange.Body("application/x-tar", archive.size(), Channels.newInputStream(archive));
+        return exchange("POST", "/v" + version() + path, Map.of(), body, limit);
+    }
+
+    ApiVersion version() throws IOException {
+        Agreement known = agreement;
+        return known == null ? negotiate() : known.spoken();
+    }
+
+    /** Reads an answer that is a series of messages. The engine says 200 at once, and reports trouble among them. */
+    static void follow(EngineExchange exchange, Consumer<JsonNode> listener) throws IOException {
+        try (exchange;
+                MappingIterator<JsonNode> messages =
+                        Json.MAPPER.readerFor(JsonNode.class).readValues(exchange.body())) {
+            while (messages.hasNextValue()) {
+                JsonNode message = messages.nextValue();
+                if (message.has("errorDetail")) {
+                    throw new IOException(message.at("/errorDetail/message").asText());
+                }
+                listener.accept(message);
+            }
+        } catch (AsynchronousCloseException e) {
+            throw new IOException("Docker did not finish in time", e);
+        }
+    }
+
+    static String escaped(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    static JsonNode read(EngineExchange exchange) throws IOException {
+        try (exchange) {
+            return Json.MAPPER.readTree(exchange.body().readAllBytes());
+        } catch (AsynchronousCloseException e) {
+            throw new IOException("Docker did not answer in time", e);
+        }
+    }
+
+    /** Agrees on a version anew, since the engine may have been upgraded. */
+    ApiVersion negotiate() throws IOException {
+        ApiVersion offered;
+        try (var ping = ask("/_ping")) {
+            offered = ApiVersion.parse(ping.header("Api-Version"));
+        }
+        Agreement known = agreement;
+        if (known == null || !known.offered().equals(offered)) {
+            // Only a far dearer call tells the oldest version, which matters only on an engine newer than ours.
+            ApiVersion oldest = offered.minor() > ApiVersion.PREFERRED.minor()
+                    ? ApiVersion.parse(read(ask("/v" + offered + "/version"))
+                            .path("MinAPIVersion")
+                            .asText("1.0"))
+                    : offered;
+            known = new Agreement(offered, ApiVersion.between(oldest, offered));
+            agreement = known;
+        }
+        return known.spoken();
+    }
+
+    private EngineExchange ask(String path) throws IOException {
+        return exchange("GET", path, Map.of(), EngineExchange.Body.json(new byte[0]), PING);
+    }
+
+    private EngineExchange exchange(
+            String method, String path, Map<String, String> headers, EngineExchange.Body body, Duration limit)
+            throws IOException {
+        var exchange = new EngineExchange(address(), limit);
+        try {
+            exchange.ask(method, path, headers, body);
+            if (exchange.status() >= 400) {
+                throw new ErrorReply(
+                        exchange.status(), read(exchange).path("message").asText());
+            }
+            return exchange;
+        } catch (IOException e) {
+            exchange.close();
+            throw e instanceof AsynchronousCloseException ? new IOException("Docker did not answer in time", e) : e;
+        }
+    }
+
+    private SocketAddress address() throws IOException {
+        if (Objects.equals(endpoint.getScheme(), "unix")) {
+            return UnixDomainSocketAddress.of(endpoint.getPath());
+        }
+        if (Objects.equals(endpoint.getScheme(), "tcp") && endpoint.getHost() != null) {
+            return new InetSocketAddress(
+                    InetAddress.getByName(endpoint.getHost()), endpoint.getPort() < 0 ? 2375 : endpoint.getPort());
+        }
+        throw new IOException("only unix:// and tcp:// endpoints are supported");
+    }
+}

@@ -3,10 +3,7 @@ package dev.caravan.model.json;
 import java.time.Duration;
 import java.time.Instant;
 
-/**
- * This class converts instants to and from nanoseconds since 1970, as Nomad writes some.Nomad writes some instants as
- * nanoseconds since 1970.
- */
+/** This class converts instants to and from nanoseconds since 1970, as Nomad writes some. */
 public final class Nanos {
     private Nanos() {}
 

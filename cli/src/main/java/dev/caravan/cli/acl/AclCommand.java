@@ -1,7 +1,7 @@
 package dev.caravan.cli.acl;
 
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.failure.CommandFailure;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
             "  delete-policy NAME       Delete one.",
             "  node-token NODE          Print a node's token, for a consul-sync on it."
         })
-public final class AclCommand implements Runnable {
+public final class AclCommand extends ApiCommand implements Runnable {
     enum Action {
         SELF,
         BOOTSTRAP,
@@ -106,8 +106,6 @@ public final class AclCommand implements Runnable {
             description = "Give the policy to these tasks of the namespace, through their workload identities.")
     String job = "";
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Mixin
     JsonOption json = new JsonOption();
@@ -119,11 +117,10 @@ public final class AclCommand implements Runnable {
                     "acl " + action + " takes " + (action.takes.isEmpty() ? "no arguments." : action.takes + "."));
         }
         refuseStrayOptions();
-        HttpReply reply = send(cluster.connect());
-        json.printOr(reply, () -> print(reply, Terminal.system()));
+        json.printOr(send(connect()), this::print);
     }
 
-    private void print(HttpReply reply, Terminal terminal) {
+    private void print(HttpReply reply) {
         switch (action) {
             case SELF -> AclPrinter.token(reply, false, terminal);
             case BOOTSTRAP, CREATE_TOKEN -> AclPrinter.token(reply, true, terminal);

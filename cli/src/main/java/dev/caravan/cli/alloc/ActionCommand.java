@@ -3,7 +3,7 @@ package dev.caravan.cli.alloc;
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiJob;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan action} runs one of a job's actions, or lists them. */
 @Command(name = "action", description = "Run one of a job's actions and exit as it does, or list them.")
-public final class ActionCommand implements Callable<Integer> {
+public final class ActionCommand extends ApiCommand implements Callable<Integer> {
     private record Action(String name, String command, List<String> args, String taskName, String taskGroupName) {}
 
     @Parameters(index = "0", paramLabel = "ID", description = TargetAllocation.ID)
@@ -47,12 +47,10 @@ public final class ActionCommand implements Callable<Integer> {
     @Mixin
     TtyOptions exec = new TtyOptions();
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Override
     public Integer call() {
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         return switch (IdLookup.jobOrAllocation(api, prefix)) {
             case IdLookup.Found.OfAllocation(ApiAllocation allocation) ->
                 name == null
@@ -97,14 +95,14 @@ public final class ActionCommand implements Callable<Integer> {
                         + HttpEndpoint.escape(Objects.toString(task, "")));
     }
 
-    private static int list(List<Action> actions) {
+    private int list(List<Action> actions) {
         var table = new TextTable("Action", "Group", "Task", "Command");
         actions.forEach(each -> table.row(
                 each.name(),
                 each.taskGroupName(),
                 each.taskName(),
                 each.command() + " " + String.join(" ", each.args())));
-        table.print(Terminal.system());
+        table.print(terminal);
         return 0;
     }
 }

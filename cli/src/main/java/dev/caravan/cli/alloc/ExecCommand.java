@@ -1,6 +1,6 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.model.json.Json;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         name = "exec",
         description = "Run a command in a task, and exit as it does.",
         modelTransformer = ExecCommand.OptionsFirst.class)
-public final class ExecCommand implements Callable<Integer> {
+public final class ExecCommand extends ApiCommand implements Callable<Integer> {
     /** What follows the id is the command's own, dashes and all. */
     static final class OptionsFirst implements IModelTransformer {
         @Override
@@ -45,13 +45,11 @@ public final class ExecCommand implements Callable<Integer> {
     @Mixin
     TtyOptions exec = new TtyOptions();
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Override
     public Integer call() {
         List<String> given = words.indexOf("--") == 0 ? words.subList(1, words.size()) : words;
-        TargetAllocation target = TargetAllocation.newest(cluster.connect(), prefix, task);
+        TargetAllocation target = TargetAllocation.newest(connect(), prefix, task);
         return exec.run(
                 target.api(),
                 target.path("exec") + "?task=" + HttpEndpoint.escape(target.task(task)) + "&command="

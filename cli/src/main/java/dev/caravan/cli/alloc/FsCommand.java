@@ -1,7 +1,7 @@
 package dev.caravan.cli.alloc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.HttpReply;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan fs} lists a folder of an allocation, or prints one of its files. */
 @Command(name = "fs", description = "List a folder of an allocation, or print one of its files.")
-public final class FsCommand implements Callable<Integer> {
+public final class FsCommand extends ApiCommand implements Callable<Integer> {
     private record Entry(
             String name, @JsonProperty("IsDir") boolean folder, long size, String fileMode, String modTime) {}
 
@@ -50,12 +50,10 @@ public final class FsCommand implements Callable<Integer> {
             description = "Print a listing as the API gives it.")
     boolean json;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Override
     public Integer call() {
-        TargetAllocation target = TargetAllocation.newest(cluster.connect(), prefix, null);
+        TargetAllocation target = TargetAllocation.newest(connect(), prefix, null);
         HttpReply described = target.api().get(route(target, "stat"));
         Entry entry = described.as(Entry.class);
         if (!stat && !entry.folder()) {
@@ -63,7 +61,7 @@ public final class FsCommand implements Callable<Integer> {
         }
         HttpReply listing = stat ? described : target.api().get(route(target, "ls"));
         if (json) {
-            Terminal.system().json(listing.json());
+            terminal.json(listing.json());
             return 0;
         }
         var table = new TextTable("Mode", "Bytes", "Modified", "Name");
@@ -74,7 +72,7 @@ public final class FsCommand implements Callable<Integer> {
                     each.modTime().replaceFirst("\\.\\d+", ""),
                     each.name() + (each.folder() ? "/" : ""));
         }
-        table.print(Terminal.system());
+        table.print(terminal);
         return 0;
     }
 

@@ -1,6 +1,6 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan restart} restarts the tasks of an allocation in place. */
 @Command(name = "restart", description = "Restart a task in place, or all of an allocation's.")
-public final class RestartCommand implements Runnable {
+public final class RestartCommand extends ApiCommand implements Runnable {
     @Parameters(
             index = "0",
             paramLabel = "ID",
@@ -29,17 +29,15 @@ public final class RestartCommand implements Runnable {
             description = "Also run the tasks that have finished again, in the order of their lifecycle.")
     boolean all;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Override
     public void run() {
         if (all && task != null) {
             throw new CommandFailure("give --all-tasks or a task, and not both.");
         }
-        TargetAllocation target = TargetAllocation.only(cluster.connect(), prefix, task);
+        TargetAllocation target = TargetAllocation.only(connect(), prefix, task);
         target.api()
                 .send("PUT", target.path("restart"), Map.of("AllTasks", all, "TaskName", Objects.toString(task, "")));
-        Terminal.system().line("Restarting " + target + ".");
+        terminal.line("Restarting " + target + ".");
     }
 }

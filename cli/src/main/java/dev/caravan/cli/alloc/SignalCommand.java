@@ -1,6 +1,6 @@
 package dev.caravan.cli.alloc;
 
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan signal} sends a signal to the tasks of an allocation. */
 @Command(name = "signal", description = "Send a signal to a task, or to all of an allocation's.")
-public final class SignalCommand implements Runnable {
+public final class SignalCommand extends ApiCommand implements Runnable {
     @Parameters(index = "0", paramLabel = "SIGNAL", description = "Such as HUP or SIGUSR1.")
     String signal = "";
 
@@ -26,16 +26,14 @@ public final class SignalCommand implements Runnable {
     @Nullable
     String task;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Override
     public void run() {
         if (signal.isEmpty()) {
             throw new CommandFailure("the signal is empty.");
         }
-        TargetAllocation target = TargetAllocation.only(cluster.connect(), prefix, task);
+        TargetAllocation target = TargetAllocation.only(connect(), prefix, task);
         target.api().send("PUT", target.path("signal"), Map.of("Signal", signal, "Task", Objects.toString(task, "")));
-        Terminal.system().line("Sent " + signal + " to " + target + ".");
+        terminal.line("Sent " + signal + " to " + target + ".");
     }
 }

@@ -1,5 +1,6 @@
 package dev.caravan.cli.api;
 
+import java.util.function.Consumer;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Terminal;
 import picocli.CommandLine.Option;
@@ -15,11 +16,12 @@ public final class JsonOption {
         return json;
     }
 
-    public void printOr(HttpReply reply, Runnable printText) {
+    /** Prints the reply as JSON if the option is set, and otherwise hands it to {@code printText}. */
+public void printOr(HttpReply reply, Consumer<HttpReply> printText) {
         if (json) {
             Terminal.system().json(reply.json());
         } else {
-            printText.run();
+            printText.accept(reply);
         }
     }
 }

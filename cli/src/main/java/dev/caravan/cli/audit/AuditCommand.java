@@ -2,7 +2,7 @@ package dev.caravan.cli.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.api.ShortIds;
 import dev.caravan.cli.http.HttpEndpoint;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan audit} shows who changed what. */
 @Command(name = "audit", description = "Show who changed what, newest first. Without --namespace, in all of them.")
-public final class AuditCommand implements Runnable {
+public final class AuditCommand extends ApiCommand implements Runnable {
     record Entry(Instant time, Actor actor, String method, String path, String namespace, String target, int status) {
         String outcome() {
             return status == 0
@@ -57,17 +57,14 @@ public final class AuditCommand implements Runnable {
             description = "At most so many. Default: 50.")
     int limit = 50;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Mixin
     JsonOption json = new JsonOption();
 
     @Override
     public void run() {
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
-        List<JsonNode> entries = fetch(cluster.namesNamespace() ? api : api.in("*"));
+        ApiClient api = connect();
+        List<JsonNode> entries = fetch(namesNamespace() ? api : api.in("*"));
         if (json.isSet()) {
             terminal.json(entries);
             return;

@@ -2,7 +2,7 @@ package dev.caravan.cli.deployment;
 
 import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiDeployment;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.api.ShortIds;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan deployment} lists deployments, or shows or changes one. */
 @Command(name = "deployment", description = "List deployments, or promote, fail, pause or resume one.")
-public final class DeploymentCommand implements Runnable {
+public final class DeploymentCommand extends ApiCommand implements Runnable {
     enum Action {
         LIST,
         STATUS,
@@ -49,8 +49,6 @@ public final class DeploymentCommand implements Runnable {
             description = "Promote only this group.")
     List<String> groups = new ArrayList<>();
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Mixin
     JsonOption json = new JsonOption();
@@ -60,11 +58,9 @@ public final class DeploymentCommand implements Runnable {
         if (!groups.isEmpty() && action != Action.PROMOTE) {
             throw new CommandFailure("--group is for promote: any other action is on the whole deployment.");
         }
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         if (action == Action.LIST) {
-            HttpReply all = api.get("/deployments?reverse=true&prefix=" + HttpEndpoint.escape(prefix));
-            json.printOr(all, () -> list(all, terminal));
+            json.printOr(api.get("/deployments?reverse=true&prefix=" + HttpEndpoint.escape(prefix)), this::list);
             return;
         }
         String id = IdLookup.id(api, "deployment", prefix);
@@ -79,11 +75,10 @@ public final class DeploymentCommand implements Runnable {
                 api.send("PUT", "/deployment/pause/" + id, Map.of("DeploymentID", id, "Pause", action == Action.PAUSE));
             case LIST, STATUS -> {}
         }
-        HttpReply one = api.get("/deployment/" + id);
-        json.printOr(one, () -> show(one, terminal));
+        json.printOr(api.get("/deployment/" + id), this::show);
     }
 
-    private static void list(HttpReply reply, Terminal terminal) {
+    private void list(HttpReply reply) {
 
         var table = new TextTable("ID", "JOB", "VERSION", "STATUS", "DESCRIPTION");
         reply.list(Row.class)
@@ -92,7 +87,7 @@ public final class DeploymentCommand implements Runnable {
         table.print(terminal);
     }
 
-    private static void show(HttpReply reply, Terminal terminal) {
+    private void show(HttpReply reply) {
 
         Row row = reply.as(Row.class);
         TextTable table = new TextTable()

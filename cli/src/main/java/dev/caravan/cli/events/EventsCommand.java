@@ -2,7 +2,7 @@ package dev.caravan.cli.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.ShortIds;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
@@ -36,11 +36,9 @@ import picocli.CommandLine.Option;
             "  caravan events --from 1 --namespace '*'   all that is retained, then on",
             "  caravan events --topic Node --json | jq .Payload.Node.Status"
         })
-public final class EventsCommand implements Callable<Integer> {
+public final class EventsCommand extends ApiCommand implements Callable<Integer> {
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Option(
             names = "--from",
@@ -67,7 +65,6 @@ public final class EventsCommand implements Callable<Integer> {
             description = "Print each event whole, as one line of JSON.")
     boolean json;
 
-    private final Terminal terminal = Terminal.system();
 
     /** After a break the stream goes on from the next index, so nothing is lost or shown twice. */
     @Override
@@ -75,7 +72,7 @@ public final class EventsCommand implements Callable<Integer> {
         if ((from != null && from < 1) || remaining < 1) {
             throw new CommandFailure("--from and --count must be 1 or more.");
         }
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         InputStream stream = api.stream(path());
         while (!printedAll(stream)) {
             terminal.warning(

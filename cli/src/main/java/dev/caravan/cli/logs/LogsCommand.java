@@ -1,7 +1,7 @@
 package dev.caravan.cli.logs;
 
 import dev.caravan.cli.alloc.TargetAllocation;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.io.FileDescriptor;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan logs} prints a task's output. */
 @Command(name = "logs", description = "Print a task's output.")
-public final class LogsCommand implements Callable<Integer> {
+public final class LogsCommand extends ApiCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "ID", description = TargetAllocation.ID)
     String prefix = "";
 
@@ -29,8 +29,6 @@ public final class LogsCommand implements Callable<Integer> {
     @Nullable
     String task;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Option(
             names = {"-f", "--follow"},
@@ -59,7 +57,7 @@ public final class LogsCommand implements Callable<Integer> {
         if (tail != null && tail < 0) {
             throw new CommandFailure("--tail cannot be negative.");
         }
-        TargetAllocation target = TargetAllocation.newest(cluster.connect(), prefix, task);
+        TargetAllocation target = TargetAllocation.newest(connect(), prefix, task);
         var log = new TaskLogReader(
                 target.api(), target.allocation().id(), target.task(task), stderr ? "stderr" : "stdout");
         OutputStream raw = new FileOutputStream(FileDescriptor.out);

@@ -1,7 +1,7 @@
 package dev.caravan.cli.node;
 
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.ChangeWatcher;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.failure.CommandFailure;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
         name = "drain",
         description = "Move a node's work to other nodes, and say what that waits for.",
         footer = "%nExits with 0 once the node is drained, and 2 if the drain is canceled.")
-public final class DrainCommand implements Callable<Integer> {
+public final class DrainCommand extends ApiCommand implements Callable<Integer> {
     /** The answer changes with every report in the cluster, and is not worth asking for more often than this. */
     private static final Duration PAUSE = Duration.ofMillis(250);
 
@@ -89,8 +89,6 @@ public final class DrainCommand implements Callable<Integer> {
             description = "Do not wait for the drain to end.")
     boolean detach;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Override
     public Integer call() throws InterruptedException {
@@ -99,8 +97,7 @@ public final class DrainCommand implements Callable<Integer> {
         }
         Duration deadline =
                 action.force ? Duration.ofNanos(-1) : action.noDeadline ? Duration.ZERO : duration(action.deadline);
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect().in("*");
+        ApiClient api = connect().in("*");
         String path = "/node/" + IdLookup.node(api, wanted);
         if (action.cancel) {
             api.send("PUT", path + "/drain", Map.of("MarkEligible", !keepIneligible, "Meta", meta));
@@ -112,19 +109,19 @@ public final class DrainCommand implements Callable<Integer> {
             api.send("PUT", path + "/drain", Map.of("DrainSpec", spec, "Meta", meta));
             terminal.line("Draining " + wanted + ".");
         }
-        return follow(api, path + "/why", terminal);
+        return follow(api, path + "/why");
     }
 
-    private int follow(ApiClient api, String path, Terminal terminal) throws InterruptedException {
+    private int follow(ApiClient api, String path) throws InterruptedException {
         try (var changes = new ChangeWatcher(api, terminal)) {
             changes.watch(path);
             Set<OfJob> printed = Set.of();
             while (true) {
                 Answer answer = changes.read(() -> api.get(path).as(Answer.class));
                 if (!answer.status().equals("draining")) {
-                    return printOutcome(answer, terminal);
+                    return printOutcome(answer);
                 }
-                printed = printChanges(answer, printed, terminal);
+                printed = printChanges(answer, printed);
                 if (detach) {
                     return 0;
                 }
@@ -135,7 +132,7 @@ public final class DrainCommand implements Callable<Integer> {
     }
 
     /** Prints the jobs whose obstacles have changed. */
-    private static Set<OfJob> printChanges(Answer answer, Set<OfJob> printed, Terminal terminal) {
+    private Set<OfJob> printChanges(Answer answer, Set<OfJob> printed) {
         for (OfJob job : answer.jobs()) {
             if (!printed.contains(job)) {
                 terminal.heading(
@@ -146,7 +143,7 @@ public final class DrainCommand implements Callable<Integer> {
         return Set.copyOf(answer.jobs());
     }
 
-    private static int printOutcome(Answer answer, Terminal terminal) {
+    private int printOutcome(Answer answer) {
         if (answer.status().isEmpty()) {
             throw new CommandFailure(answer.nodeName() + " has never been drained.");
         }

@@ -2,7 +2,7 @@ package dev.caravan.cli.node;
 
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.api.ShortIds;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan node} lists the nodes, or shows or changes one. */
 @Command(name = "node", description = "List the nodes, or show or change one.")
-public final class NodeCommand implements Runnable {
+public final class NodeCommand extends ApiCommand implements Runnable {
     record Node(
             String id,
             String name,
@@ -67,38 +67,19 @@ public final class NodeCommand implements Runnable {
             description = "Remove a value from its meta.")
     List<String> unset = new ArrayList<>();
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Mixin
     JsonOption json = new JsonOption();
 
     @Override
     public void run() {
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
-        boolean listing = wanted.isEmpty() && eligible == null && set.isEmpty() && unset.isEmpty();
-        HttpReply reply = listing ? api.get("/nodes") : api.get("/node/" + change(api, IdLookup.node(api, wanted)));
-        if (json.isSet()) {
-            terminal.json(reply.json());
-        } else if (listing) {
-            var table = new TextTable("ID", "NAME", "ADDRESS", "DATACENTER", "POOL", "STATUS", "ELIGIBILITY");
-            reply.list(Node.class)
-                    .forEach(it -> table.row(
-                            ShortIds.of(it.id()),
-                            it.name(),
-                            it.address(),
-                            it.datacenter(),
-                            it.nodePool(),
-                            it.status(),
-                            it.eligibility()));
-            table.print(terminal);
-        } else {
-            show(reply.as(Node.class), api, terminal);
-        }
-    }
+        ApiClient api = connect();
+        if (wanted.isEmpty() && eligible == null && set.isEmpty() && unset.isEmpty()) { json.printOr(api.get("/nodes"), this::list); } else { String id = change(api, IdLookup.node(api, wanted)); json.printOr(api.get("/node/" + id), reply -> show(reply.as(Node.class), api)); } }
 
-    private String change(ApiClient api, String id) {
+private void list(HttpReply reply) { var table = new TextTable("ID", "NAME", "ADDRESS", "DATACENTER", "POOL", "STATUS", "ELIGIBILITY");
+for (Node it : reply.list(Node.class)) { table.row(ShortIds.of(it.id()), it.name(), it.address(), it.datacenter(), it.nodePool(), it.status(), it.eligibility()); } table.print(terminal); }
+
+private String change(ApiClient api, String id) {
         if (eligible != null) {
             api.send(
                     "PUT",
@@ -113,7 +94,7 @@ public final class NodeCommand implements Runnable {
         return id;
     }
 
-    private static void show(Node node, ApiClient api, Terminal terminal) {
+    private void show(Node node, ApiClient api) {
         TextTable facts = new TextTable()
                 .row("Node", node.name() + " (" + node.id() + ")")
                 .row("Address", node.address())

@@ -1,7 +1,7 @@
 package dev.caravan.cli.plan;
 
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.jobfile.CheckedJobFile;
@@ -17,15 +17,13 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan plan} shows what running a job file would change. */
 @Command(name = "plan", description = "Show what running a job file would change. Nothing is changed.")
-public final class PlanCommand implements Callable<Integer> {
+public final class PlanCommand extends ApiCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "A job file, or - for standard input.")
     Path file = Path.of("");
 
     @Mixin
     JobFileOptions variables = new JobFileOptions();
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Mixin
     JsonOption json = new JsonOption();
@@ -38,13 +36,12 @@ public final class PlanCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Terminal terminal = Terminal.system();
         CheckedJobFile job = variables.read(file);
-        HttpReply reply = cluster.connectFor(job.namespace())
+        HttpReply reply = connectFor(job.namespace())
                 .send("PUT", ApiClient.jobPath(job.id()) + "/plan", Map.of("Job", job.json(), "Diff", true));
         DryRunReply plan = reply.as(DryRunReply.class);
         job.warn(plan.warnings(), terminal);
-        json.printOr(reply, () -> new DryRunPrinter(terminal, verbose).print(plan));
+        json.printOr(reply, _ -> new DryRunPrinter(terminal, verbose).print(plan));
         return exitCode && plan.changesAnything() ? 2 : 0;
     }
 }

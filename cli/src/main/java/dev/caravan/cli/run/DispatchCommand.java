@@ -2,7 +2,7 @@ package dev.caravan.cli.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.jobfile.UserFiles;
 import dev.caravan.cli.terminal.Terminal;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan dispatch} runs a parameterized job, and follows it. */
 @Command(name = "dispatch", description = "Run a parameterized job, and follow it.")
-public final class DispatchCommand implements Callable<Integer> {
+public final class DispatchCommand extends ApiCommand implements Callable<Integer> {
 
     @Parameters(index = "0", paramLabel = "JOB", description = "The job's whole id.")
     String id = "";
@@ -39,8 +39,6 @@ public final class DispatchCommand implements Callable<Integer> {
             description = "Dispatch nothing if an earlier dispatch had this token.")
     String token = "";
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Option(
             names = {"--detach", "-detach"},
@@ -49,8 +47,7 @@ public final class DispatchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         String path = ApiClient.jobPath(id) + "/dispatch?idempotency_token=" + HttpEndpoint.escape(token);
         JsonNode reply = api.send(
                         "PUT",

@@ -1,6 +1,6 @@
 package dev.caravan.cli.run;
 
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.jobfile.CheckedJobFile;
 import dev.caravan.cli.jobfile.JobFileOptions;
 import dev.caravan.cli.terminal.Terminal;
@@ -17,15 +17,13 @@ import picocli.CommandLine.Parameters;
         name = "run",
         description = "Submit a job and follow its rollout.",
         footer = "%nExits with 0 if the rollout succeeds, 1 if it fails, and 2 if some of the job cannot be placed.")
-public final class RunCommand implements Callable<Integer> {
+public final class RunCommand extends ApiCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "A job file, or - for standard input.")
     Path file = Path.of("");
 
     @Mixin
     JobFileOptions variables = new JobFileOptions();
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Option(
             names = {"--detach", "-detach"},
@@ -41,10 +39,9 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Terminal terminal = Terminal.system();
         CheckedJobFile job = variables.read(file);
         RolloutFollower rollout =
-                RolloutFollower.submit(cluster.connectFor(job.namespace()), job, checkIndex, terminal);
+                RolloutFollower.submit(connectFor(job.namespace()), job, checkIndex, terminal);
         return detach ? 0 : rollout.follow().exitStatus();
     }
 }

@@ -2,7 +2,7 @@ package dev.caravan.cli.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan scale} changes a group's count, and follows the rollout. */
 @Command(name = "scale", description = "Change how many instances a group has, and follow the rollout.")
-public final class ScaleCommand implements Callable<Integer> {
+public final class ScaleCommand extends ApiCommand implements Callable<Integer> {
     record Groups(SortedMap<String, Object> taskGroups) {}
 
     @Parameters(index = "0", paramLabel = "JOB", description = "The job's whole id.")
@@ -32,8 +32,6 @@ public final class ScaleCommand implements Callable<Integer> {
     @Nullable
     String group;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Option(
             names = {"--detach", "-detach"},
@@ -42,8 +40,7 @@ public final class ScaleCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         String path = ApiClient.jobPath(id) + "/scale";
         String target = group != null ? group : onlyGroup(api.get(path).as(Groups.class));
         JsonNode reply = api.send("PUT", path, Map.of("Count", count, "Target", Map.of("Group", target)))

@@ -3,7 +3,7 @@ package dev.caravan.cli.status;
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiJob;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.LocalTimes;
@@ -19,13 +19,11 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan status} lists the jobs, or shows one job or allocation. */
 @Command(name = "status", description = "List the jobs, or show one job or allocation.")
-public final class StatusCommand implements Runnable {
+public final class StatusCommand extends ApiCommand implements Runnable {
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The id of a job or an allocation, or its start.")
     @Nullable
     String prefix;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Option(
             names = {"--json", "-json"},
@@ -34,10 +32,9 @@ public final class StatusCommand implements Runnable {
 
     @Override
     public void run() {
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         if (prefix == null) {
-            list(api, terminal);
+            list(api);
             return;
         }
         switch (IdLookup.jobOrAllocation(api, prefix)) {
@@ -60,7 +57,7 @@ public final class StatusCommand implements Runnable {
         }
     }
 
-    private void list(ApiClient api, Terminal terminal) {
+    private void list(ApiClient api) {
         HttpReply reply = api.get("/jobs");
         List<ApiJob> jobs = reply.list(ApiJob.class);
         if (json) {

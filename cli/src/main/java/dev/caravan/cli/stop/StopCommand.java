@@ -3,7 +3,7 @@ package dev.caravan.cli.stop;
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiJob;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.ChangeWatcher;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.failure.CommandFailure;
@@ -24,12 +24,10 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan stop} stops a job, and waits until its tasks have ended. */
 @Command(name = "stop", description = "Stop a job, and wait until its tasks have ended.")
-public final class StopCommand implements Callable<Integer> {
+public final class StopCommand extends ApiCommand implements Callable<Integer> {
     @Parameters(paramLabel = "JOB", description = "The job's id, or its start.")
     String prefix = "";
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Option(
             names = {"--purge", "-purge"},
@@ -48,24 +46,23 @@ public final class StopCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Terminal terminal = Terminal.system();
-        ApiClient anywhere = cluster.connect();
+        ApiClient anywhere = connect();
         ApiJob job = IdLookup.job(anywhere, prefix);
         ApiClient api = anywhere.in(job.namespace());
         if (!yes && !job.id().equals(prefix)) {
-            confirm(job, terminal);
+            confirm(job);
         }
         api.send("DELETE", ApiClient.jobPath(job.id()) + "?purge=" + purge, null);
         terminal.line("Stopping \"" + job.id() + "\".");
         if (!detach) {
-            awaitEnd(api, job, terminal);
+            awaitEnd(api, job);
             terminal.line(Style.GOOD, "\"" + job.id() + (purge ? "\" is stopped and purged." : "\" is stopped."));
         }
         return 0;
     }
 
     /** A script that stops "web" must not hit "web-live" just because "web" has already gone. */
-    private void confirm(ApiJob job, Terminal terminal) throws IOException {
+    private void confirm(ApiJob job) throws IOException {
         terminal.err().print(terminal.paint(Style.STRONG, "Stop \"" + job.id() + "\"? [y/N] "));
         terminal.err().flush();
         String answer = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
@@ -74,7 +71,7 @@ public final class StopCommand implements Callable<Integer> {
         }
     }
 
-    private static void awaitEnd(ApiClient api, ApiJob job, Terminal terminal) throws InterruptedException {
+    private void awaitEnd(ApiClient api, ApiJob job) throws InterruptedException {
         try (var changes = new ChangeWatcher(api, terminal)) {
             changes.watch(ApiClient.jobPath(job.id()) + "/allocations");
             changes.watch(ApiClient.jobPath(job.id()));

@@ -1,7 +1,7 @@
 package dev.caravan.cli.variables;
 
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code caravan var} lists variables, or gets, puts or purges one. */
 @Command(name = "var", description = "List variables, or get, put or purge one.")
-public final class VarCommand implements Runnable {
+public final class VarCommand extends ApiCommand implements Runnable {
     enum Action {
         LIST,
         GET,
@@ -66,8 +66,6 @@ public final class VarCommand implements Runnable {
             description = "Put over whatever is there.")
     boolean force;
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Mixin
     JsonOption json = new JsonOption();
@@ -81,12 +79,10 @@ public final class VarCommand implements Runnable {
         require(
                 checkIndex == null || action == Action.PUT || action == Action.PURGE,
                 "--check-index is for put and purge.");
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         switch (action) {
-            case LIST -> list(api, terminal);
-            case GET -> get(api, terminal);
-            case PUT -> put(api, terminal);
+            case LIST -> json.printOr(api.get("/vars?prefix=" + HttpEndpoint.escape(path)), this::list); case GET -> json.printOr(api.get(route()), this::show);
+            case PUT -> json.printOr(put(api), this::confirmPut);
             case PURGE -> {
                 change(api, "DELETE", checkIndex, null);
                 terminal.line("Purged " + path + ".");
@@ -94,13 +90,7 @@ public final class VarCommand implements Runnable {
         }
     }
 
-    private void list(ApiClient api, Terminal terminal) {
-        HttpReply reply = api.get("/vars?prefix=" + HttpEndpoint.escape(path));
-        if (json.isSet()) {
-            terminal.json(reply.json());
-            return;
-        }
-        var table = new TextTable("NAMESPACE", "PATH", "INDEX", "CHANGED");
+    private void list(HttpReply reply) { var table = new TextTable("NAMESPACE", "PATH", "INDEX", "CHANGED");
         for (Variable each : reply.list(Variable.class)) {
 
             table.row(each.namespace(), each.path(), each.modifyIndex(), LocalTimes.full(each.modifyTime()));
@@ -108,12 +98,9 @@ public final class VarCommand implements Runnable {
         table.print(terminal);
     }
 
-    private void get(ApiClient api, Terminal terminal) {
-        HttpReply reply = api.get(route());
-        Variable variable = reply.as(Variable.class);
-        if (json.isSet()) {
-            terminal.json(reply.json());
-        } else if (item != null) {
+    
+
+private void show(HttpReply reply) { Variable variable = reply.as(Variable.class); if (item != null) {
             String value = variable.items().get(item);
             require(
                     value != null,
@@ -138,16 +125,11 @@ public final class VarCommand implements Runnable {
     }
 
     /** A put replaces every item, so it never overwrites unasked. */
-    private void put(ApiClient api, Terminal terminal) {
+    private HttpReply put(ApiClient api) {
         Long index = checkIndex == null && !force ? Long.valueOf(0) : checkIndex;
-        HttpReply reply = change(api, "PUT", index, Map.of("Items", ItemArguments.read(items, System.in)));
-        if (json.isSet()) {
-            terminal.json(reply.json());
-        } else {
-            terminal.line("Wrote %s, at index %d."
-                    .formatted(path, reply.as(Variable.class).modifyIndex()));
-        }
-    }
+        return change(api, "PUT", index, Map.of("Items", ItemArguments.read(items, System.in))); }
+
+private void confirmPut(HttpReply reply) { terminal.line("Wrote %s, at index %d.".formatted(path, reply.as(Variable.class).modifyIndex())); }
 
     private HttpReply change(ApiClient api, String method, @Nullable Long index, @Nullable Object body) {
         try {

@@ -2,7 +2,7 @@ package dev.caravan.cli.why;
 
 import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiJob;
-import dev.caravan.cli.api.ApiOptions;
+import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.http.HttpReply;
@@ -19,30 +19,27 @@ import picocli.CommandLine.Parameters;
         name = "why",
         description = "Say why a job is not running, or not healthy.",
         footer = "%nExits with 0 if nothing stands in its way, and 2 if something does.")
-public final class WhyCommand implements Callable<Integer> {
+public final class WhyCommand extends ApiCommand implements Callable<Integer> {
     record Answer(String jobId, long version, boolean ok, String summary, List<ApiObstacle> obstacles) {}
 
     @Parameters(paramLabel = "JOB", description = "The job's id, or its start.")
     String prefix = "";
 
-    @Mixin
-    ApiOptions cluster = new ApiOptions();
 
     @Mixin
     JsonOption json = new JsonOption();
 
     @Override
     public Integer call() {
-        Terminal terminal = Terminal.system();
-        ApiClient api = cluster.connect();
+        ApiClient api = connect();
         ApiJob job = IdLookup.job(api, prefix);
         HttpReply reply = api.in(job.namespace()).get(ApiClient.jobPath(job.id()) + "/why");
         Answer answer = reply.as(Answer.class);
-        json.printOr(reply, () -> print(answer, terminal));
+        json.printOr(reply, _ -> print(answer));
         return answer.ok() ? 0 : 2;
     }
 
-    private static void print(Answer answer, Terminal terminal) {
+    private void print(Answer answer) {
         terminal.line(
                 answer.ok() ? Style.GOOD : Style.STRONG,
                 "\"%s\", version %d: %s.%s"

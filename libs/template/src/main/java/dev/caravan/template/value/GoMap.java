@@ -45,8 +45,5 @@ public final class GoMap implements GoValue {
         return type;
     }
 
-    @Override
-    public boolean truth() {
-        return !entries.isEmpty();
-    }
+    
 }

@@ -22,7 +22,7 @@ public sealed interface GoValue
     String type();
 
     /** Whether {@code if} takes it as true. */
-    boolean truth();
+    default boolean truth() { return switch (this) { case Nothing _ -> false; case Bool(boolean truth) -> truth; case Int number -> number.value != 0; case Real number -> number.value != 0; case Str string -> !string.bytes.isEmpty(); case Seq list -> !list.items.isEmpty(); case GoMap map -> !map.entries().isEmpty(); case Time _, Struct _ -> true; }; }
 
     enum Nothing implements GoValue {
         /** This is a nil within a map or list. Asking it for a field is an error. */
@@ -37,10 +37,7 @@ public sealed interface GoValue
             return "<nil>";
         }
 
-        @Override
-        public boolean truth() {
-            return false;
-        }
+        
     }
 
     record Bool(boolean truth) implements GoValue {
@@ -55,10 +52,7 @@ public sealed interface GoValue
         public static final String MONTH = "time.Month";
         public static final String WEEKDAY = "time.Weekday";
 
-        @Override
-        public boolean truth() {
-            return value != 0;
-        }
+        
     }
 
     record Real(double value) implements GoValue {
@@ -67,10 +61,7 @@ public sealed interface GoValue
             return "float64";
         }
 
-        @Override
-        public boolean truth() {
-            return value != 0;
-        }
+        
     }
 
     record Str(String bytes) implements GoValue {
@@ -79,10 +70,7 @@ public sealed interface GoValue
             return "string";
         }
 
-        @Override
-        public boolean truth() {
-            return !bytes.isEmpty();
-        }
+        
     }
 
     record Time(ZonedDateTime value) implements GoValue {
@@ -93,17 +81,11 @@ public sealed interface GoValue
             return TYPE;
         }
 
-        @Override
-        public boolean truth() {
-            return true;
-        }
+        
     }
 
     record Seq(String type, List<GoValue> items) implements GoValue {
-        @Override
-        public boolean truth() {
-            return !items.isEmpty();
-        }
+        
     }
 
     /**
@@ -118,10 +100,7 @@ public sealed interface GoValue
             return fields.getOrDefault(name, Nothing.NIL);
         }
 
-        @Override
-        public boolean truth() {
-            return true;
-        }
+        
     }
 
     static GoValue of(boolean truth) {

@@ -1,5 +1,6 @@
 package dev.caravan.cli.api;
 
+import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.ClientTls;
 import dev.caravan.cli.http.HttpEndpoint;
@@ -11,9 +12,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
- * These options say which cluster a command talks to. The token is no option, so that it stays out of process lists.
+ * An API command is one that calls job-api, with options for where. The token is no option, so that it stays out of
+ * process lists.
  */
-public final class ApiOptions {
+public abstract class ApiCommand { protected final Terminal terminal = Terminal.system();
+
+
     @Option(
             names = {"--address", "-address"},
             paramLabel = "URL",
@@ -28,7 +32,7 @@ public final class ApiOptions {
     @Nullable
     String namespace;
 
-    public ApiClient connect() {
+    protected final ApiClient connect() {
         Map<String, String> environment = System.getenv();
         URI base = address != null
                 ? HttpEndpoint.address(address, "http", "--address")
@@ -39,12 +43,12 @@ public final class ApiOptions {
         return new ApiClient(endpoint, namespace != null ? namespace : variable("NOMAD_NAMESPACE", "default"));
     }
 
-    public boolean namesNamespace() {
+    protected final boolean namesNamespace() {
         return namespace != null;
     }
 
     /** A job that names its namespace goes there, whatever the environment says. The option may not contradict it. */
-    public ApiClient connectFor(Optional<String> jobNamespace) {
+    protected final ApiClient connectFor(Optional<String> jobNamespace) {
         if (namespace != null && jobNamespace.isPresent() && !jobNamespace.get().equals(namespace)) {
             throw new CommandFailure("the job names the namespace \"%s\", but --namespace says \"%s\"."
                     .formatted(jobNamespace.get(), namespace));

@@ -8,7 +8,6 @@ import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.jobfile.UserFiles;
-import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +104,6 @@ public final class AclCommand extends ApiCommand implements Runnable {
             paramLabel = "JOB[/GROUP[/TASK]]",
             description = "Give the policy to these tasks of the namespace, through their workload identities.")
     String job = "";
-
 
     @Mixin
     JsonOption json = new JsonOption();

@@ -2,12 +2,11 @@ package dev.caravan.cli.alloc;
 
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiCommand;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
 import java.util.List;
 import java.util.Objects;
@@ -46,7 +45,6 @@ public final class ActionCommand extends ApiCommand implements Callable<Integer>
 
     @Mixin
     TtyOptions exec = new TtyOptions();
-
 
     @Override
     public Integer call() {

@@ -45,7 +45,6 @@ public final class ExecCommand extends ApiCommand implements Callable<Integer> {
     @Mixin
     TtyOptions exec = new TtyOptions();
 
-
     @Override
     public Integer call() {
         List<String> given = words.indexOf("--") == 0 ? words.subList(1, words.size()) : words;

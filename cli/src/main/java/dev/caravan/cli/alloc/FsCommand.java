@@ -15,7 +15,6 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -49,7 +48,6 @@ public final class FsCommand extends ApiCommand implements Callable<Integer> {
             names = {"--json", "-json"},
             description = "Print a listing as the API gives it.")
     boolean json;
-
 
     @Override
     public Integer call() {

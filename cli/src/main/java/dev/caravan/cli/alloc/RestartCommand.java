@@ -2,12 +2,10 @@ package dev.caravan.cli.alloc;
 
 import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
-import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -28,7 +26,6 @@ public final class RestartCommand extends ApiCommand implements Runnable {
             names = {"--all-tasks", "-all-tasks"},
             description = "Also run the tasks that have finished again, in the order of their lifecycle.")
     boolean all;
-
 
     @Override
     public void run() {

@@ -2,12 +2,10 @@ package dev.caravan.cli.alloc;
 
 import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
-import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code caravan signal} sends a signal to the tasks of an allocation. */
@@ -25,7 +23,6 @@ public final class SignalCommand extends ApiCommand implements Runnable {
     @Parameters(index = "2", arity = "0..1", paramLabel = "TASK", description = "Default: all that run.")
     @Nullable
     String task;
-
 
     @Override
     public void run() {

@@ -6,10 +6,7 @@ import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This record holds what the commands read of an allocation in the API's answers. A line of a list lacks the job, and
- * may lack the resources.
- */
+/** This record is what the commands read of an allocation. One from a list lacks the job, and maybe the resources. */
 public record ApiAllocation(
         String id,
         String namespace,

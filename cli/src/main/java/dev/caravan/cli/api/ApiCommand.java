@@ -1,9 +1,9 @@
 package dev.caravan.cli.api;
 
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.ClientTls;
 import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.cli.terminal.Terminal;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -11,12 +11,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/**
- * An API command is one that calls job-api, with options for where. The token is no option, so that it stays out of
- * process lists.
- */
-public abstract class ApiCommand { protected final Terminal terminal = Terminal.system();
-
+/** An API command calls job-api. The token is not among its options, so that it stays out of process lists. */
+public abstract class ApiCommand {
+    protected final Terminal terminal = Terminal.system();
 
     @Option(
             names = {"--address", "-address"},

@@ -5,10 +5,7 @@ import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This record holds what the commands read of a job, or of its line in a list. The list has the summary, and the job
- * has the groups.
- */
+/** This record is what the commands read of a job. One from a list has the summary, and a whole one the groups. */
 public record ApiJob(
         String id,
         String namespace,

@@ -11,9 +11,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/**
- * A change watcher holds a blocking query open on each of some paths, and wakes its owner when any of them has news.
- */
+/** A change watcher holds blocking queries open on some paths, and wakes its owner when any of them has news. */
 public final class ChangeWatcher implements AutoCloseable {
     private static final Duration MAX_OUTAGE = Duration.ofMinutes(2);
     private static final Duration RETRY = Duration.ofSeconds(1);

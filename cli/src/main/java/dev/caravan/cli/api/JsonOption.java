@@ -1,8 +1,8 @@
 package dev.caravan.cli.api;
 
-import java.util.function.Consumer;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Terminal;
+import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
 /** The {@code --json} option makes a command print the API's answer instead of its own text. */
@@ -17,7 +17,7 @@ public final class JsonOption {
     }
 
     /** Prints the reply as JSON if the option is set, and otherwise hands it to {@code printText}. */
-public void printOr(HttpReply reply, Consumer<HttpReply> printText) {
+    public void printOr(HttpReply reply, Consumer<HttpReply> printText) {
         if (json) {
             Terminal.system().json(reply.json());
         } else {

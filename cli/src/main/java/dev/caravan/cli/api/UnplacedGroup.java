@@ -5,10 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 
-/**
- * This record says why a group could not be placed whole. Caravan gives reasons that name nodes; the counts are the
- * fallback.
- */
+/** This record says why a group could not be placed whole: by reasons that name nodes, or else by counts. */
 public record UnplacedGroup(
         int nodesEvaluated,
         int coalescedFailures,

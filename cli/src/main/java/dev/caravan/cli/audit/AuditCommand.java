@@ -8,7 +8,6 @@ import dev.caravan.cli.api.ShortIds;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.LocalTimes;
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
 import dev.caravan.model.json.Json;
 import java.time.Instant;
@@ -56,7 +55,6 @@ public final class AuditCommand extends ApiCommand implements Runnable {
             paramLabel = "N",
             description = "At most so many. Default: 50.")
     int limit = 50;
-
 
     @Mixin
     JsonOption json = new JsonOption();

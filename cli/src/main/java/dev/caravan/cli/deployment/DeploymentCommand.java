@@ -1,15 +1,14 @@
 package dev.caravan.cli.deployment;
 
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiDeployment;
 import dev.caravan.cli.api.ApiCommand;
+import dev.caravan.cli.api.ApiDeployment;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.api.ShortIds;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.HttpReply;
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +47,6 @@ public final class DeploymentCommand extends ApiCommand implements Runnable {
             paramLabel = "NAME",
             description = "Promote only this group.")
     List<String> groups = new ArrayList<>();
-
 
     @Mixin
     JsonOption json = new JsonOption();

@@ -21,9 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 
-/**
- * A rehearsal runs one job from start to end on a throwaway cluster, whose JVMs record their start caches meanwhile.
- */
+/** A rehearsal runs one job on a throwaway cluster, whose JVMs record their start caches meanwhile. */
 final class Rehearsal {
     private static final List<Part> JVMS =
             List.of(Part.KAFKA, Part.JOB_API, Part.SCHEDULER, Part.CONSUL_SYNC, Part.NODE_AGENT);

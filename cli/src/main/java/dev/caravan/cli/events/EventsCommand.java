@@ -23,7 +23,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code caravan events} follows the cluster's event stream. */
@@ -38,7 +37,6 @@ import picocli.CommandLine.Option;
         })
 public final class EventsCommand extends ApiCommand implements Callable<Integer> {
     private static final Duration RETRY = Duration.ofSeconds(1);
-
 
     @Option(
             names = "--from",
@@ -64,7 +62,6 @@ public final class EventsCommand extends ApiCommand implements Callable<Integer>
             names = {"--json", "-json"},
             description = "Print each event whole, as one line of JSON.")
     boolean json;
-
 
     /** After a break the stream goes on from the next index, so nothing is lost or shown twice. */
     @Override

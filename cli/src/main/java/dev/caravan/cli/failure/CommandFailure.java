@@ -1,9 +1,6 @@
 package dev.caravan.cli.failure;
 
-/**
- * A command failure is an error that the user can act on. It is printed without a stack trace, so its message names
- * cause and remedy.
- */
+/** A command failure is printed without a stack trace, so its message names the cause and the remedy. */
 public class CommandFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -19,10 +19,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An HTTP endpoint is one server that the commands call, Caravan's or Consul's. It follows no redirect, so its token
- * goes nowhere else.
- */
+/** An HTTP endpoint is one server, Caravan's or Consul's. It follows no redirect, so its token goes nowhere else. */
 public final class HttpEndpoint {
     /** The timeout is longer than any blocking query that the commands make. */
     private static final Duration TIMEOUT = Duration.ofSeconds(90);

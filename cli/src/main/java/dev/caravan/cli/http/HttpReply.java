@@ -16,10 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 
-/**
- * An HTTP reply is a server's successful answer. In the records read from it, a null or absent string, list or map is
- * an empty one.
- */
+/** An HTTP reply is a successful answer, in which a null or absent string, list or map reads as an empty one. */
 public final class HttpReply {
     private static final ObjectMapper MAPPER = Json.MAPPER.copy();
 

@@ -19,7 +19,7 @@ public final class RequestFailure extends CommandFailure {
         return status;
     }
 
-    /** Whether asking again later may succeed. */
+    /** Returns whether asking again later may succeed. */
     public boolean isTransient() {
         return status == NO_ANSWER || status == 429 || status >= 500;
     }

@@ -16,17 +16,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/**
- * The finder looks for Nomad's registrations in the catalog and in the Consul agents within reach, and removes them
- * where they are held.
- */
+/** The finder looks for Nomad's registrations in the catalog and in reachable Consul agents, and can remove them. */
 final class LeftoverFinder {
     private static final String PREFIX = "_nomad-";
 
     private final ConsulCatalogClient entry;
     private final Map<String, ConsulCatalogClient> agents = new HashMap<>();
 
-    /** The token is sent to {@code entry} and {@code others}, and to no other address unless {@link #discover} is called. */
+    /**
+     * The token is sent to {@code entry} and {@code others}, and to no other address unless {@link #discover} is
+     * called.
+     */
     LeftoverFinder(ConsulCatalogClient entry, List<String> others) {
         this.entry = entry;
         agents.put(entry.nodeName(), entry);

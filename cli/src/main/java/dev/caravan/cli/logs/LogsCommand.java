@@ -11,7 +11,6 @@ import java.io.OutputStream;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -28,7 +27,6 @@ public final class LogsCommand extends ApiCommand implements Callable<Integer> {
             description = "Needed if there are several main tasks.")
     @Nullable
     String task;
-
 
     @Option(
             names = {"-f", "--follow"},

@@ -14,10 +14,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This reader copies one output stream of one task from the API. Its methods throw {@link IOException} only when the
- * output cannot be written.
- */
+/** This reader copies one log of one task. It throws {@link IOException} only when the output cannot be written. */
 record TaskLogReader(ApiClient api, String allocId, String task, String stream) {
     private static final int FIRST_WINDOW = 16 << 10;
     private static final int LAST_WINDOW = 64 << 20;

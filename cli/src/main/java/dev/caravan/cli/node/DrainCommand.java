@@ -6,7 +6,6 @@ import dev.caravan.cli.api.ChangeWatcher;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Style;
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.why.ApiObstacle;
 import dev.caravan.hcl.go.GoDuration;
 import java.time.Duration;
@@ -17,7 +16,6 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -88,7 +86,6 @@ public final class DrainCommand extends ApiCommand implements Callable<Integer> 
             names = {"--detach", "-detach"},
             description = "Do not wait for the drain to end.")
     boolean detach;
-
 
     @Override
     public Integer call() throws InterruptedException {

@@ -7,7 +7,6 @@ import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.api.ShortIds;
 import dev.caravan.cli.http.HttpReply;
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,19 +66,36 @@ public final class NodeCommand extends ApiCommand implements Runnable {
             description = "Remove a value from its meta.")
     List<String> unset = new ArrayList<>();
 
-
     @Mixin
     JsonOption json = new JsonOption();
 
     @Override
     public void run() {
         ApiClient api = connect();
-        if (wanted.isEmpty() && eligible == null && set.isEmpty() && unset.isEmpty()) { json.printOr(api.get("/nodes"), this::list); } else { String id = change(api, IdLookup.node(api, wanted)); json.printOr(api.get("/node/" + id), reply -> show(reply.as(Node.class), api)); } }
+        if (wanted.isEmpty() && eligible == null && set.isEmpty() && unset.isEmpty()) {
+            json.printOr(api.get("/nodes"), this::list);
+        } else {
+            String id = change(api, IdLookup.node(api, wanted));
+            json.printOr(api.get("/node/" + id), reply -> show(reply.as(Node.class), api));
+        }
+    }
 
-private void list(HttpReply reply) { var table = new TextTable("ID", "NAME", "ADDRESS", "DATACENTER", "POOL", "STATUS", "ELIGIBILITY");
-for (Node it : reply.list(Node.class)) { table.row(ShortIds.of(it.id()), it.name(), it.address(), it.datacenter(), it.nodePool(), it.status(), it.eligibility()); } table.print(terminal); }
+    private void list(HttpReply reply) {
+        var table = new TextTable("ID", "NAME", "ADDRESS", "DATACENTER", "POOL", "STATUS", "ELIGIBILITY");
+        for (Node it : reply.list(Node.class)) {
+            table.row(
+                    ShortIds.of(it.id()),
+                    it.name(),
+                    it.address(),
+                    it.datacenter(),
+                    it.nodePool(),
+                    it.status(),
+                    it.eligibility());
+        }
+        table.print(terminal);
+    }
 
-private String change(ApiClient api, String id) {
+    private String change(ApiClient api, String id) {
         if (eligible != null) {
             api.send(
                     "PUT",

@@ -6,7 +6,6 @@ import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.jobfile.CheckedJobFile;
 import dev.caravan.cli.jobfile.JobFileOptions;
-import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -23,7 +22,6 @@ public final class PlanCommand extends ApiCommand implements Callable<Integer> {
 
     @Mixin
     JobFileOptions variables = new JobFileOptions();
-
 
     @Mixin
     JsonOption json = new JsonOption();

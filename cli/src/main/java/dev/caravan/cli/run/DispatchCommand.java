@@ -5,14 +5,12 @@ import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.jobfile.UserFiles;
-import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,7 +36,6 @@ public final class DispatchCommand extends ApiCommand implements Callable<Intege
             paramLabel = "TOKEN",
             description = "Dispatch nothing if an earlier dispatch had this token.")
     String token = "";
-
 
     @Option(
             names = {"--detach", "-detach"},

@@ -47,7 +47,7 @@ record RolloutProgress(
                 : Optional.of(unplaced().isEmpty() ? RolloutOutcome.SUCCEEDED : RolloutOutcome.UNPLACED);
     }
 
-    /** Whether the next moment could not overturn an outcome. */
+    /** Returns whether the next moment could not overturn an outcome. */
     boolean isFinal(RolloutOutcome outcome) {
         return outcome == RolloutOutcome.FAILED || (outcome == RolloutOutcome.SUCCEEDED && deployment != null);
     }

@@ -3,7 +3,6 @@ package dev.caravan.cli.run;
 import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.jobfile.CheckedJobFile;
 import dev.caravan.cli.jobfile.JobFileOptions;
-import dev.caravan.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,6 @@ public final class RunCommand extends ApiCommand implements Callable<Integer> {
     @Mixin
     JobFileOptions variables = new JobFileOptions();
 
-
     @Option(
             names = {"--detach", "-detach"},
             description = "Return once the job is accepted.")
@@ -40,8 +38,7 @@ public final class RunCommand extends ApiCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         CheckedJobFile job = variables.read(file);
-        RolloutFollower rollout =
-                RolloutFollower.submit(connectFor(job.namespace()), job, checkIndex, terminal);
+        RolloutFollower rollout = RolloutFollower.submit(connectFor(job.namespace()), job, checkIndex, terminal);
         return detach ? 0 : rollout.follow().exitStatus();
     }
 }

@@ -4,13 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiCommand;
 import dev.caravan.cli.failure.CommandFailure;
-import dev.caravan.cli.terminal.Terminal;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,7 +29,6 @@ public final class ScaleCommand extends ApiCommand implements Callable<Integer> 
             description = "Needed if the job has several.")
     @Nullable
     String group;
-
 
     @Option(
             names = {"--detach", "-detach"},

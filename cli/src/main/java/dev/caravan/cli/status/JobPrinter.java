@@ -16,9 +16,7 @@ import dev.caravan.model.json.Json;
 import java.util.Comparator;
 import java.util.List;
 
-/**
- * This printer shows a job with its groups, its latest deployment, its allocations, and the reason for whatever waits.
- */
+/** This printer shows a job with its groups, latest deployment and allocations, and why anything waits. */
 record JobPrinter(
         HttpReply job, HttpReply summary, HttpReply deployment, HttpReply evaluations, HttpReply allocations) {
     static JobPrinter read(ApiClient api, String id) {

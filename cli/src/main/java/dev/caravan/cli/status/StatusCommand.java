@@ -2,18 +2,16 @@ package dev.caravan.cli.status;
 
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiCommand;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.LocalTimes;
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,7 +21,6 @@ public final class StatusCommand extends ApiCommand implements Runnable {
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The id of a job or an allocation, or its start.")
     @Nullable
     String prefix;
-
 
     @Option(
             names = {"--json", "-json"},

@@ -2,14 +2,13 @@ package dev.caravan.cli.stop;
 
 import dev.caravan.cli.api.ApiAllocation;
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiCommand;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ChangeWatcher;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.terminal.Style;
-import dev.caravan.cli.terminal.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -18,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,7 +25,6 @@ import picocli.CommandLine.Parameters;
 public final class StopCommand extends ApiCommand implements Callable<Integer> {
     @Parameters(paramLabel = "JOB", description = "The job's id, or its start.")
     String prefix = "";
-
 
     @Option(
             names = {"--purge", "-purge"},

@@ -8,7 +8,6 @@ import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.http.RequestFailure;
 import dev.caravan.cli.terminal.LocalTimes;
-import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +65,6 @@ public final class VarCommand extends ApiCommand implements Runnable {
             description = "Put over whatever is there.")
     boolean force;
 
-
     @Mixin
     JsonOption json = new JsonOption();
 
@@ -81,7 +79,8 @@ public final class VarCommand extends ApiCommand implements Runnable {
                 "--check-index is for put and purge.");
         ApiClient api = connect();
         switch (action) {
-            case LIST -> json.printOr(api.get("/vars?prefix=" + HttpEndpoint.escape(path)), this::list); case GET -> json.printOr(api.get(route()), this::show);
+            case LIST -> json.printOr(api.get("/vars?prefix=" + HttpEndpoint.escape(path)), this::list);
+            case GET -> json.printOr(api.get(route()), this::show);
             case PUT -> json.printOr(put(api), this::confirmPut);
             case PURGE -> {
                 change(api, "DELETE", checkIndex, null);
@@ -90,7 +89,8 @@ public final class VarCommand extends ApiCommand implements Runnable {
         }
     }
 
-    private void list(HttpReply reply) { var table = new TextTable("NAMESPACE", "PATH", "INDEX", "CHANGED");
+    private void list(HttpReply reply) {
+        var table = new TextTable("NAMESPACE", "PATH", "INDEX", "CHANGED");
         for (Variable each : reply.list(Variable.class)) {
 
             table.row(each.namespace(), each.path(), each.modifyIndex(), LocalTimes.full(each.modifyTime()));
@@ -98,9 +98,9 @@ public final class VarCommand extends ApiCommand implements Runnable {
         table.print(terminal);
     }
 
-    
-
-private void show(HttpReply reply) { Variable variable = reply.as(Variable.class); if (item != null) {
+    private void show(HttpReply reply) {
+        Variable variable = reply.as(Variable.class);
+        if (item != null) {
             String value = variable.items().get(item);
             require(
                     value != null,
@@ -127,9 +127,13 @@ private void show(HttpReply reply) { Variable variable = reply.as(Variable.class
     /** A put replaces every item, so it never overwrites unasked. */
     private HttpReply put(ApiClient api) {
         Long index = checkIndex == null && !force ? Long.valueOf(0) : checkIndex;
-        return change(api, "PUT", index, Map.of("Items", ItemArguments.read(items, System.in))); }
+        return change(api, "PUT", index, Map.of("Items", ItemArguments.read(items, System.in)));
+    }
 
-private void confirmPut(HttpReply reply) { terminal.line("Wrote %s, at index %d.".formatted(path, reply.as(Variable.class).modifyIndex())); }
+    private void confirmPut(HttpReply reply) {
+        terminal.line("Wrote %s, at index %d."
+                .formatted(path, reply.as(Variable.class).modifyIndex()));
+    }
 
     private HttpReply change(ApiClient api, String method, @Nullable Long index, @Nullable Object body) {
         try {

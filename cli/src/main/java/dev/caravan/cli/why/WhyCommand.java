@@ -1,13 +1,12 @@
 package dev.caravan.cli.why;
 
 import dev.caravan.cli.api.ApiClient;
-import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.ApiCommand;
+import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Style;
-import dev.caravan.cli.terminal.Terminal;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,7 +23,6 @@ public final class WhyCommand extends ApiCommand implements Callable<Integer> {
 
     @Parameters(paramLabel = "JOB", description = "The job's id, or its start.")
     String prefix = "";
-
 
     @Mixin
     JsonOption json = new JsonOption();

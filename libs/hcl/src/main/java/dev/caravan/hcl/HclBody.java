@@ -34,7 +34,7 @@ public final class HclBody {
         return span;
     }
 
-    /** Whether the body was written in JSON. */
+    /** Returns whether the body was written in JSON. */
     public boolean isJson() {
         return json;
     }

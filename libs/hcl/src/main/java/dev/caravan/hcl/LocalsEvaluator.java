@@ -15,10 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This class evaluates locals, each after those that it uses. The walk keeps its own stack, so a chain may be of any
- * length.
- */
+/** This class evaluates each local after those it uses. It keeps its own stack, so a chain may have any length. */
 final class LocalsEvaluator {
     private static final int NAMES_SHOWN = 10;
 

@@ -10,9 +10,7 @@ import dev.caravan.template.syntax.TemplateParser;
 import dev.caravan.template.value.ByteStrings;
 import java.util.Set;
 
-/**
- * A Go template is a parsed template in the language of consul-template. It is immutable, and any thread may render it.
- */
+/** A Go template is a parsed template of consul-template's language. It is immutable, so any thread may render it. */
 public final class GoTemplate {
     /**
      * @param strict whether a key that a map lacks is an error

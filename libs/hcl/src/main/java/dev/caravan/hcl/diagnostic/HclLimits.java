@@ -1,8 +1,6 @@
 package dev.caravan.hcl.diagnostic;
 
-/**
- * A file that passes any of these limits is refused. Together they keep reading one within a second and a 256 MB heap.
- */
+/** These limits keep the reading of one file within a second and a 256 MB heap. A file past any is refused. */
 public final class HclLimits {
     /** One file may have this many characters. */
     public static final int FILE_SIZE = 4 << 20;

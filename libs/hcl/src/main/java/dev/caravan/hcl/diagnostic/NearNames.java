@@ -37,7 +37,9 @@ public final class NearNames {
         return Optional.ofNullable(best);
     }
 
-    /** A name that merely starts the same way, as "upper" does for "uppercase", ranks after every slip of the fingers. */
+    /**
+     * A name that merely starts the same way, as "upper" does for "uppercase", ranks after every slip of the fingers.
+     */
     private static int score(String a, String b, int allowed) {
         int edits = Math.abs(a.length() - b.length()) > allowed ? Integer.MAX_VALUE : edits(a, b);
         if (edits <= allowed) {

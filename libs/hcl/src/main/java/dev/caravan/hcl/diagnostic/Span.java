@@ -1,9 +1,6 @@
 package dev.caravan.hcl.diagnostic;
 
-/**
- * A span is a stretch of a source, from {@code start} up to {@code end}. Lines and columns are worked out only when
- * asked for.
- */
+/** A span is a source text from {@code start} up to {@code end}. Its line and column are worked out on demand. */
 public record Span(SourceText source, int start, int end) {
     public String text() {
         return source.text().substring(start, end);

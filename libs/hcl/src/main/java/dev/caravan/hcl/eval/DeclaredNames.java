@@ -11,10 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This class holds the names declared under one root, such as {@code var}. A name without a value has had its mistake
- * reported.
- */
+/** These are the names under one root, such as {@code var}. One without a value has had its mistake reported. */
 public final class DeclaredNames {
     private final String noun;
     private final Set<String> declared = new HashSet<>();

@@ -5,10 +5,7 @@ import dev.caravan.hcl.value.Value;
 import java.util.List;
 import java.util.Set;
 
-/**
- * A function provider has the functions that an evaluator may call, beyond {@code try}, {@code can} and {@code
- * convert}.
- */
+/** A function provider has all functions of an evaluator but {@code try}, {@code can} and {@code convert}. */
 public interface FunctionProvider {
     Set<String> names();
 

@@ -3,10 +3,7 @@ package dev.caravan.hcl.eval;
 import dev.caravan.hcl.diagnostic.HclLimits;
 import dev.caravan.hcl.value.ValueWeights;
 
-/**
- * A work budget limits the evaluation of one file. Whatever takes time or memory pays first, in the units of a value's
- * weight.
- */
+/** A work budget limits one file's evaluation. Whatever takes time or memory pays first, in units of weight. */
 public final class WorkBudget {
     /** This is the price of evaluating one node. */
     public static final int STEP = 40;

@@ -25,10 +25,7 @@ import java.util.Objects;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
-/**
- * These functions work on paths and files. All that look at the machine go through {@link #folder}, which a server does
- * not give.
- */
+/** These functions work on paths and files. They reach the disk only by {@link #folder}, which a server lacks. */
 final class FileFunctions {
     private FileFunctions() {}
 

@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This class provides HCL's standard functions. Their table is built at the first call, which most files never make.
- */
+/** These are HCL's standard functions. Their table is built at the first call, which most files never make. */
 public final class HclFunctions implements FunctionProvider {
     private static final class Standard {
         static final HclFunctionTable TABLE = new HclFunctionTable();

@@ -9,9 +9,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/**
- * This class writes JSON as Go does: compact, with sorted keys, and with the characters that matter to HTML escaped.
- */
+/** This class writes JSON as Go does: compact, with sorted keys, and with HTML's special characters escaped. */
 final class HclJsonWriter {
     private final StringBuilder out = new StringBuilder();
 

@@ -13,10 +13,7 @@ import java.util.HashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * These functions match regular expressions in RE2's syntax. One search takes time in proportion to the pattern's size
- * times the text's.
- */
+/** These functions match RE2 expressions. A search takes time in proportion to pattern size times text size. */
 final class RegexFunctions {
     private RegexFunctions() {}
 

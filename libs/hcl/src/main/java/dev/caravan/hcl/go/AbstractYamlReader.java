@@ -17,10 +17,7 @@ import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
-/**
- * This reader builds a language's values from the YAML parser's events, so that nesting and aliases fall under its own
- * limits.
- */
+/** This reader builds a language's values from YAML events, so that its own limits bound nesting and aliases. */
 public abstract class AbstractYamlReader<V> {
     private static final Set<String> TRUE =
             Set.of("true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON");

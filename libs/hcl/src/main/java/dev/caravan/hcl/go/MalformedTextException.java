@@ -1,9 +1,6 @@
 package dev.caravan.hcl.go;
 
-/**
- * This exception says that a text cannot be read as what it was given for. Each language reports this as a mistake of
- * its own.
- */
+/** This exception says that a text is not in the expected format. Each language turns it into its own error. */
 public final class MalformedTextException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

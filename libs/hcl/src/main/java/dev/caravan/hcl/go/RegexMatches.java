@@ -45,7 +45,7 @@ public final class RegexMatches {
         return pattern.namedGroups();
     }
 
-    /** Null if there is no such group, or it took no part in the match. */
+    /** Returns null if there is no such group, or it took no part in the match. */
     public @Nullable String group(int number) {
         return number > groupCount() ? null : matcher.group(number);
     }

@@ -3,9 +3,7 @@ package dev.caravan.hcl.syntax;
 import dev.caravan.hcl.diagnostic.Span;
 import java.util.List;
 
-/**
- * A body item is one statement of a body. JSON has only assignments: the reader's schema says which of them are blocks.
- */
+/** A body item is one statement. JSON has only assignments, and the schema says which of them are blocks. */
 public sealed interface BodyItem {
     String name();
 

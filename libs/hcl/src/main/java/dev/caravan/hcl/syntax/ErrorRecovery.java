@@ -1,8 +1,6 @@
 package dev.caravan.hcl.syntax;
 
-/**
- * Error recovery finds where to go on after a syntax error, so that later mistakes are reported and none is made up.
- */
+/** Error recovery finds where to go on after a syntax error, so that later errors are found and none is made up. */
 final class ErrorRecovery {
     private ErrorRecovery() {}
 

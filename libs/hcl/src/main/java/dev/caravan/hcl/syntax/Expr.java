@@ -5,10 +5,7 @@ import dev.caravan.hcl.value.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This type is an expression as written. Chains of operators and of steps are lists, so that depth stays within the
- * nesting limit.
- */
+/** An expression is kept as written. Chains of operators and steps are lists, to stay within the nesting limit. */
 public sealed interface Expr {
     Span span();
 

@@ -13,10 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * This parser reads expressions by precedence climbing. What stands in brackets or braces is {@link
- * CollectionParser}'s.
- */
+/** This parser reads expressions by precedence climbing, and leaves collections to {@link CollectionParser}. */
 final class ExpressionParser {
     private final HclLexer lexer;
     private final CollectionParser collections;

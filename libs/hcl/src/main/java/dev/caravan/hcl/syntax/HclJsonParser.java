@@ -9,10 +9,7 @@ import dev.caravan.hcl.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * This parser reads JSON into expressions, keeping the places, the order and the repeated keys that HCL's JSON syntax
- * needs.
- */
+/** This parser reads JSON into expressions, and keeps the places, order and repeated keys that HCL needs. */
 final class HclJsonParser {
     private final SourceText source;
     private final String text;

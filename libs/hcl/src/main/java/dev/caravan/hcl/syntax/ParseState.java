@@ -9,10 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/**
- * The parse state is what the parsers of one file share: the count against its limits, and what only HCL1 would let
- * pass.
- */
+/** The parse state is shared by one file's parsers: it counts against the limits, and notes HCL1-only forms. */
 final class ParseState {
     final Diagnostics problems;
     private final List<Diagnostic> onlyInHcl1 = new ArrayList<>();

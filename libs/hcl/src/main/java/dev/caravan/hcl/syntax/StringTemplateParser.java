@@ -75,7 +75,7 @@ final class StringTemplateParser {
         return StringTemplateBuilder.of(parser.pieces, source.span(0, lexer.text.length()), state);
     }
 
-    /** Whether text was plainly meant as HCL2, however broken it is. */
+    /** Returns whether text was plainly meant as HCL2, however broken it is. */
     static boolean usesDeclarations(String text) {
         return text.contains("var.") || text.contains("local.");
     }

@@ -18,7 +18,7 @@ public final class OldGeneration {
         this.pool = pool;
     }
 
-    /** Empty under another collector. */
+    /** Returns empty under another collector. */
     public static Optional<OldGeneration> ofSerialCollector() {
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getName().equals("Tenured Gen"))

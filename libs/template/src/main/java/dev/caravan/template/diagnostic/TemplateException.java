@@ -1,9 +1,6 @@
 package dev.caravan.template.diagnostic;
 
-/**
- * This exception says where and why a template cannot be parsed or rendered. The message never quotes a value, since
- * any may be a secret.
- */
+/** This exception says where and why a template failed. It never quotes a value, since any may be a secret. */
 public final class TemplateException extends RuntimeException {
     private final int line;
     private final int column;

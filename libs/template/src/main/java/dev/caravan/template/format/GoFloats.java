@@ -4,10 +4,7 @@ import dev.caravan.hcl.go.GoDecimals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/**
- * This class writes floats as Go's strconv does. A precision below zero asks for the fewest digits that read back the
- * same.
- */
+/** This class writes floats as Go's strconv does. A negative precision gives the shortest form that reads back. */
 public final class GoFloats {
     private GoFloats() {}
 

@@ -7,10 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * A selector is the argument of a Consul function: {@code NAME?PARAMETERS@DATACENTER~NEAR|FILTER}, of which any part
- * may be absent.
- */
+/** A selector is a Consul function's {@code NAME?PARAMETERS@DATACENTER~NEAR|FILTER}. Any part may be absent. */
 record ConsulSelector(String name, Scope scope, String filter) {
     private static final List<String> PARAMETERS = List.of("ns", "partition", "peer", "sameness-group");
     private static final int LONGEST = 2_000;

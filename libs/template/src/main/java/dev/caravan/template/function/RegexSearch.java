@@ -8,10 +8,7 @@ import dev.caravan.template.value.GoValueException;
 import dev.caravan.template.value.RenderBudget;
 import dev.caravan.template.value.TextBuilder;
 
-/**
- * A regex search steps through the matches of a pattern in one string, and charges the budget for them. All strings
- * given and returned are bytes.
- */
+/** A regex search steps through a pattern's matches at the budget's expense. It takes and gives byte strings. */
 final class RegexSearch {
     private final RenderBudget budget;
     private final String text;

@@ -4,9 +4,7 @@ import dev.caravan.template.value.GoValue;
 import dev.caravan.template.value.TextBuilder;
 import java.util.ArrayList;
 
-/**
- * These functions match regular expressions. Sprig takes the text before the replacement, and consul-template after it.
- */
+/** These functions match patterns. Sprig's take the text before the replacement, and consul-template's after. */
 final class TemplateRegexFunctions {
     private TemplateRegexFunctions() {}
 

@@ -14,9 +14,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.function.ToLongFunction;
 
-/**
- * These functions work on times and durations. The local zone is UTC, so that a template renders alike on every node.
- */
+/** These functions work on times and durations. The local zone is UTC, so that every node renders alike. */
 final class TemplateTimeFunctions {
     private TemplateTimeFunctions() {}
 

@@ -44,6 +44,4 @@ public final class GoMap implements GoValue {
     public String type() {
         return type;
     }
-
-    
 }

@@ -21,8 +21,19 @@ public sealed interface GoValue
     /** Returns Go's name for the type, which also selects the methods. */
     String type();
 
-    /** Whether {@code if} takes it as true. */
-    default boolean truth() { return switch (this) { case Nothing _ -> false; case Bool(boolean truth) -> truth; case Int number -> number.value != 0; case Real number -> number.value != 0; case Str string -> !string.bytes.isEmpty(); case Seq list -> !list.items.isEmpty(); case GoMap map -> !map.entries().isEmpty(); case Time _, Struct _ -> true; }; }
+    /** Returns whether {@code if} takes it as true. */
+    default boolean truth() {
+        return switch (this) {
+            case Nothing _ -> false;
+            case Bool(boolean truth) -> truth;
+            case Int number -> number.value != 0;
+            case Real number -> number.value != 0;
+            case Str string -> !string.bytes.isEmpty();
+            case Seq list -> !list.items.isEmpty();
+            case GoMap map -> !map.entries().isEmpty();
+            case Time _, Struct _ -> true;
+        };
+    }
 
     enum Nothing implements GoValue {
         /** This is a nil within a map or list. Asking it for a field is an error. */
@@ -36,8 +47,6 @@ public sealed interface GoValue
         public String type() {
             return "<nil>";
         }
-
-        
     }
 
     record Bool(boolean truth) implements GoValue {
@@ -51,8 +60,6 @@ public sealed interface GoValue
         public static final String DURATION = "time.Duration";
         public static final String MONTH = "time.Month";
         public static final String WEEKDAY = "time.Weekday";
-
-        
     }
 
     record Real(double value) implements GoValue {
@@ -60,8 +67,6 @@ public sealed interface GoValue
         public String type() {
             return "float64";
         }
-
-        
     }
 
     record Str(String bytes) implements GoValue {
@@ -69,8 +74,6 @@ public sealed interface GoValue
         public String type() {
             return "string";
         }
-
-        
     }
 
     record Time(ZonedDateTime value) implements GoValue {
@@ -80,13 +83,9 @@ public sealed interface GoValue
         public String type() {
             return TYPE;
         }
-
-        
     }
 
-    record Seq(String type, List<GoValue> items) implements GoValue {
-        
-    }
+    record Seq(String type, List<GoValue> items) implements GoValue {}
 
     /**
      * @param fields in the order in which they print
@@ -99,8 +98,6 @@ public sealed interface GoValue
         public GoValue field(String name) {
             return fields.getOrDefault(name, Nothing.NIL);
         }
-
-        
     }
 
     static GoValue of(boolean truth) {

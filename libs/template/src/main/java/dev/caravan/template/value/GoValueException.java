@@ -1,9 +1,6 @@
 package dev.caravan.template.value;
 
-/**
- * This exception is a mistake in a rendering, to which the evaluator adds the place. It may name types and keys, but
- * never a value.
- */
+/** This is a rendering error before the evaluator adds its place. It may name types and keys, but never a value. */
 public final class GoValueException extends RuntimeException {
     public GoValueException(String problem) {
         super(problem, null, false, false);

@@ -2,10 +2,7 @@ package dev.caravan.template.value;
 
 import dev.caravan.template.diagnostic.TemplateLimits;
 
-/**
- * A render budget is the work left to one rendering. A step stands for about 16 bytes made, so this bounds memory as
- * well as time.
- */
+/** A render budget is the work left to a rendering. A step stands for about 16 bytes, so it bounds memory too. */
 public final class RenderBudget {
     private static final int BYTES_A_STEP = 16;
     private static final int STEPS_AN_ELEMENT = 4;

@@ -51,7 +51,10 @@ public record CheckOutput(String summary, String dialled) {
                 dialled.lookingAt() ? dialled.group(1) : "");
     }
 
-    /** Whether the probe went elsewhere. A name may show as the address that it resolved to, so it proves nothing. */
+    /**
+     * Returns whether the probe went elsewhere. A name may show as the address that it resolved to, so it proves
+     * nothing.
+     */
     boolean contradicts(Probe wanted) {
         String target = switch (wanted) {
             case Probe.Http http -> Objects.requireNonNullElse(http.url().getRawAuthority(), "");

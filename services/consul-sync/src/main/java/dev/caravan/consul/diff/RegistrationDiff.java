@@ -10,9 +10,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The registration diff finds the writes that turn what a Consul agent holds for one allocation into what is wanted.
- */
+/** This diff finds the writes that turn what a Consul agent holds for one allocation into what is wanted. */
 public final class RegistrationDiff {
     private RegistrationDiff() {}
 

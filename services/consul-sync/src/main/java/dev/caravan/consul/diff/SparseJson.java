@@ -9,14 +9,16 @@ import java.util.stream.IntStream;
 public final class SparseJson {
     private SparseJson() {}
 
-    /** The model spells the mesh's blocks as Consul does. What is under {@code Config} is the user's, and stays whole. */
+    /**
+     * The model spells the mesh's blocks as Consul does. What is under {@code Config} is the user's, and stays whole.
+     */
     public static ObjectNode of(Record block) {
         ObjectNode tree = Json.MAPPER.valueToTree(block);
         prune(tree);
         return tree;
     }
 
-    /** Whether {@code held} has all that {@code wanted} sets, whatever else Consul has filled in. */
+    /** Returns whether {@code held} has all that {@code wanted} sets, whatever else Consul has filled in. */
     static boolean covers(JsonNode held, JsonNode wanted) {
         if (wanted.isObject()) {
             return wanted.propertyStream().allMatch(field -> covers(held.path(field.getKey()), field.getValue()));

@@ -222,7 +222,7 @@ public final class ConsulAgentSync {
         return !heldServices.of(allocation).isEmpty();
     }
 
-    /** Whether there is nothing left that can be done here, once no node uses this Consul agent. */
+    /** Returns whether there is nothing left that can be done here, once no node uses this Consul agent. */
     boolean isFinished() {
         return isLost()
                 || (isReachable()

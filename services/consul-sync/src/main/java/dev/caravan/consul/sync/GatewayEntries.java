@@ -16,9 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * This class schedules the checks of the configuration entries that one Consul agent's gateways need, one at a time.
- */
+/** This class says when to check the configuration entries of one Consul agent's gateways, one at a time. */
 public final class GatewayEntries {
     private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(5);
 

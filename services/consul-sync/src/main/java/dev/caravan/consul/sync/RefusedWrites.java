@@ -11,10 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * This class remembers the writes that a Consul agent refused. Each is tried again after 1 s, then 2 s, and so on up to
- * 30 s.
- */
+/** These are the writes that a Consul agent refused. Each is retried after 1 s, 2 s and so on, up to 30 s. */
 final class RefusedWrites {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);

@@ -137,7 +137,7 @@ public final class Registrar implements AssignmentListener {
     }
 
     /**
-     * Whether an entry of the catalog is of an allocation of ours that has ended, and its Consul agent has let go of
+     * Returns whether an entry of the catalog is of an allocation of ours that has ended, and its Consul agent has let go of
      * it.
      */
     public boolean isStranded(HeldService entry, ConsulAgentSync agent) {
@@ -151,7 +151,10 @@ public final class Registrar implements AssignmentListener {
         return ended && !agent.holdsAnyOf(id);
     }
 
-    /** Whether an entry, found in the catalog under a Consul agent that is gone, is ours and has no future there. */
+    /**
+     * Returns whether an entry, found in the catalog under a Consul agent that is gone, is ours and has no future
+     * there.
+     */
     public boolean isAbandoned(HeldService entry, String goneAgent) {
         Optional<OwnerMarks> marks = OwnerMarks.in(entry.meta());
         if (marks.isEmpty()

@@ -12,10 +12,7 @@ import dev.caravan.workload.ResolvedCheck;
 import dev.caravan.workload.address.Endpoint;
 import java.time.Duration;
 
-/**
- * This class writes the body of {@code /v1/agent/service/register}. Unset fields are left out: Consul refuses any that
- * it does not know.
- */
+/** This class writes a service's registration. It leaves unset fields out, since Consul refuses unknown ones. */
 public final class RegistrationBody {
     private RegistrationBody() {}
 

@@ -3,7 +3,7 @@ package dev.caravan.scheduler.constraints;
 import dev.caravan.model.node.Node;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@code ${...}} references that a job may make to a node. */
+/** This class reads the {@code ${...}} references that a job may make to a node. */
 public final class NodeProperties {
     private NodeProperties() {}
 

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** @param prerelease the dotted words after the numbers, which make it older than the release itself */
+/** A version has dotted numbers, and perhaps prerelease words, which make it older than the release itself. */
 record Version(List<Long> numbers, List<String> prerelease) implements Comparable<Version> {
     private static final Pattern SYNTAX = Pattern.compile(
             "v?(\\d{1,18}(?:\\.\\d{1,18}){0,9})(?:-([0-9A-Za-z.~-]+)|([A-Za-z][0-9A-Za-z.~-]*))?(?:\\+[0-9A-Za-z.~-]+)?");

@@ -6,18 +6,18 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Bounds such as {@code >= 1.9, < 2.0}, all of which a version must meet. */
+/** A version range is a list of bounds such as {@code >= 1.9, < 2.0}, all of which a version must meet. */
 final class VersionRange {
     private static final Pattern BOUND = Pattern.compile("(~>|[<>!]=|[<>=]|)\\s*(\\S+)");
 
     private VersionRange() {}
 
-    /** The {@code version} operator: a prerelease is ordered only against prereleases of the same numbers. */
+    /** Under the {@code version} operator, a prerelease is ordered only against prereleases of the same numbers. */
     static Predicate<String> lenient(String range) {
         return parse(range, false);
     }
 
-    /** The {@code semver} operator: a prerelease simply comes before its release. */
+    /** Under the {@code semver} operator, a prerelease simply comes before its release. */
     static Predicate<String> semantic(String range) {
         return parse(range, true);
     }

@@ -1,4 +1,4 @@
-/** The conditions of {@code constraint} and {@code affinity} blocks. */
+/** This package tests the conditions of {@code constraint} and {@code affinity} blocks. */
 @NullMarked
 package dev.caravan.scheduler.constraints;
 

@@ -6,7 +6,7 @@ import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.deployment.GroupRollout;
 import dev.caravan.model.deployment.GroupRolloutBuilder;
 import dev.caravan.model.outline.GroupOutline;
-import dev.caravan.scheduler.health.Health;
+import dev.caravan.scheduler.health.AllocationHealth;
 import dev.caravan.scheduler.state.JobState;
 import java.time.Instant;
 import java.util.Comparator;
@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * How far one group of a deployment has come.
+ * This record says how far one group of a deployment has come.
  *
  * @param allocations all of the group's, of whatever version
  */
@@ -31,7 +31,7 @@ record GroupProgress(GroupOutline group, GroupRollout rollout, List<Allocation> 
         var canaries = new LinkedHashSet<>(before.placedCanaries());
         members.stream().filter(Allocation::isCanary).forEach(canary -> canaries.add(canary.id()));
         List<Allocation> healthy = members.stream()
-                .filter(each -> each.isLive() && Health.isJudgedHealthy(each))
+                .filter(each -> each.isLive() && AllocationHealth.isJudgedHealthy(each))
                 .filter(each -> !each.isHandingOver() && each.clientStatus() != ClientStatus.UNKNOWN)
                 .toList();
         Instant by = Objects.requireNonNullElse(before.requireProgressBy(), now.plus(before.progressDeadline()));
@@ -46,40 +46,45 @@ record GroupProgress(GroupOutline group, GroupRollout rollout, List<Allocation> 
                 .placedCanaries(List.copyOf(canaries))
                 .placedAllocs(members.size())
                 .healthyAllocs(healthy.size())
-                .unhealthyAllocs(
-                        (int) members.stream().filter(Health::isJudgedUnhealthy).count())
+                .unhealthyAllocs((int) members.stream()
+                        .filter(AllocationHealth::isJudgedUnhealthy)
+                        .count())
                 .requireProgressBy(before.progressDeadline().isZero() ? null : by)
                 .build();
         return new GroupProgress(group, counted, allocations, members);
     }
 
-    /** Done, or with nothing to do until it is promoted. */
+    /** Returns whether the group is done, or has nothing to do until it is promoted. */
     boolean isAtRest() {
         if (!rollout.isAwaitingPromotion()) {
             return rollout.healthyAllocs() >= rollout.desiredTotal();
         }
         // Allocations that were updated in place count as healthy too, but prove nothing about the new version.
         return members.stream()
-                        .filter(each -> each.isCanary() && each.isLive() && Health.isJudgedHealthy(each))
+                        .filter(each -> each.isCanary() && each.isLive() && AllocationHealth.isJudgedHealthy(each))
                         .count()
                 >= rollout.desiredCanaries();
     }
 
-    /** The nodes whose Consul it waits for: for check results, or to let go of an ended allocation's ports. */
+    /**
+     * Returns the allocations whose Consul the group waits for: for check results, or to let go of an ended
+     * allocation's ports.
+     */
     List<Allocation> waitingOnConsul() {
         Stream<Allocation> leaving = allocations.stream()
                 .filter(each -> each.clientStatus().isTerminal()
                         && each.clientStatus() != ClientStatus.LOST
                         && !each.isSettled());
         Stream<Allocation> arriving = members.stream()
-                .filter(each -> Judge.dependsOnConsul(group) && each.isLive() && !Health.isJudgedHealthy(each));
+                .filter(each ->
+                        HealthJudge.dependsOnConsul(group) && each.isLive() && !AllocationHealth.isJudgedHealthy(each));
         return Stream.concat(arriving, leaving).toList();
     }
 
-    /** Why it has not got further, told of the allocation that says most. */
+    /** Says why the group has not got further, from the allocation that explains it best. */
     String obstacle(JobState state, Instant now) {
         Optional<Allocation> judged = members.stream()
-                .filter(Health::isJudgedUnhealthy)
+                .filter(AllocationHealth::isJudgedUnhealthy)
                 .max(Comparator.comparingLong(Allocation::createIndex));
         if (judged.isPresent()) {
             return named(judged.get())
@@ -88,7 +93,7 @@ record GroupProgress(GroupOutline group, GroupRollout rollout, List<Allocation> 
         return members.stream()
                 .filter(Allocation::awaitsVerdict)
                 .findFirst()
-                .map(waiting -> named(waiting) + Judge.lacking(state, group, waiting, now))
+                .map(waiting -> named(waiting) + HealthJudge.lacking(state, group, waiting, now))
                 .or(() -> unplaced(state))
                 .orElse("group \"" + group.name() + "\" has only " + rollout.healthyAllocs() + " healthy allocations");
     }

@@ -1,4 +1,6 @@
-/** The course of a deployment: verdicts on its allocations, its counts, its deadlines and its end. */
+/**
+ * This package follows the course of a deployment: verdicts on its allocations, its counts, its deadlines and its end.
+ */
 @NullMarked
 package dev.caravan.scheduler.deployments;
 

@@ -5,7 +5,7 @@ import dev.caravan.events.cluster.EventFrame;
 import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.events.plan.DryRun;
 import dev.caravan.events.status.Heartbeat;
-import dev.caravan.scheduler.state.Cluster;
+import dev.caravan.scheduler.state.ClusterState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -16,8 +16,8 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scheduler from standby to active and back. Tell it what arrives, then call {@link #advance} and do what that says.
- * One thread at a time may use it.
+ * This state machine takes a scheduler from standby to active and back. Tell it what arrives, then call {@link
+ * #advance} and do what that says. One thread at a time may use it.
  */
 public final class Scheduler {
     /** Frames that arrive while a snapshot is fetched may be newer than it. Losing some costs only another snapshot. */
@@ -30,8 +30,8 @@ public final class Scheduler {
     private final Deque<EventFrame> held = new ArrayDeque<>();
     private int heldEvents;
     private LeaseRequest.@Nullable Answer lease;
-    private @Nullable Mirror mirror;
-    private @Nullable Term term;
+    private @Nullable CommittedState committed;
+    private @Nullable ActiveEpoch active;
     private boolean behind;
     private boolean fetching;
     private Instant nextFetch = Instant.MIN;
@@ -45,28 +45,28 @@ public final class Scheduler {
     public void onLease(LeaseRequest.Answer answer) {
         if (!answer.equals(lease)) {
             lease = answer.held() ? answer : null;
-            if (term != null) {
-                // Its mirror is charged with placements that may never be committed.
-                term = null;
-                mirror = null;
+            if (active != null) {
+                // The epoch's state is charged with placements that may never be committed.
+                active = null;
+                committed = null;
             }
         }
-        behind |= mirror == null;
+        behind |= committed == null;
     }
 
     public void onSnapshot(ClusterSnapshot snapshot, Instant now) {
         fetching = false;
         nextFetch = now.plus(SNAPSHOT_PAUSE);
-        boolean continues = mirror != null && mirror.isOn(snapshot.timeline());
+        boolean continues = committed != null && committed.isOn(snapshot.timeline());
         // A replica of job-api that lags may answer with less than has been seen already.
-        if (!behind || (mirror != null && continues && snapshot.index() < mirror.index())) {
+        if (!behind || (committed != null && continues && snapshot.index() < committed.index())) {
             return;
         }
-        mirror = new Mirror(snapshot);
-        if (term != null && continues) {
-            term.repair(mirror, now);
+        committed = new CommittedState(snapshot);
+        if (active != null && continues) {
+            active.repair(committed, now);
         } else {
-            term = null;
+            active = null;
         }
         behind = false;
         takeHeld().stream()
@@ -80,8 +80,10 @@ public final class Scheduler {
     }
 
     public void onFrame(EventFrame frame, Instant now) {
-        if (mirror != null && !behind) {
-            if (term == null ? mirror.read(frame, Cluster.Observer.NONE) : term.read(mirror, frame, now)) {
+        if (committed != null && !behind) {
+            if (active == null
+                    ? committed.read(frame, ClusterState.Observer.NONE)
+                    : active.read(committed, frame, now)) {
                 return;
             }
             behind = true;
@@ -99,44 +101,44 @@ public final class Scheduler {
     }
 
     public void onHeartbeat(Heartbeat heartbeat, Instant now) {
-        if (term != null) {
-            term.hear(heartbeat, now);
+        if (active != null) {
+            active.hear(heartbeat, now);
         }
     }
 
-    /** Until it is, heartbeats need not be read. */
+    /** Until this scheduler is active, heartbeats need not be read. */
     public boolean isActive() {
-        return term != null;
+        return active != null;
     }
 
-    /** Whether it holds the cluster's state with nothing missing, and so could decide at once. */
+    /** Returns whether this scheduler holds the cluster's state with nothing missing, and so could decide at once. */
     public boolean isFollowing() {
-        return mirror != null && !behind;
+        return committed != null && !behind;
     }
 
-    public Output advance(Instant now) {
-        if (term == null && lease != null && mirror != null && hasSeen(mirror, lease)) {
-            term = new Term(lease.epoch(), mirror, heartbeatGrace, random, now);
+    public SchedulerOutput advance(Instant now) {
+        if (active == null && lease != null && committed != null && hasSeen(committed, lease)) {
+            active = new ActiveEpoch(lease.epoch(), committed, heartbeatGrace, random, now);
         }
         boolean fetch = behind && !fetching && !now.isBefore(nextFetch);
         fetching |= fetch;
-        Output output = term == null
-                ? new Output(List.of(), null, fetch, List.of(), Instant.MAX)
-                : term.advance(now, !behind, fetch);
+        SchedulerOutput output = active == null
+                ? new SchedulerOutput(List.of(), null, fetch, List.of(), Instant.MAX)
+                : active.advance(now, !behind, fetch);
         return behind && !fetching && nextFetch.isBefore(output.wakeAt())
-                ? new Output(output.plans(), output.probe(), false, output.troubles(), nextFetch)
+                ? new SchedulerOutput(output.plans(), output.probe(), false, output.problems(), nextFetch)
                 : output;
     }
 
-    /** Empty until this scheduler is active and has seen the commit that the question names. */
+    /** Returns empty until this scheduler is active and has seen the commit that the question names. */
     public Optional<DryRun.Result> dryRun(DryRun question, Instant now) {
-        return term == null || mirror == null || behind || mirror.index() < question.index()
+        return active == null || committed == null || behind || committed.index() < question.index()
                 ? Optional.empty()
-                : Optional.of(term.dryRun(question.job(), now));
+                : Optional.of(active.dryRun(question.job(), now));
     }
 
-    /** Only then does it hold all that the previous scheduler's plans did. */
-    private boolean hasSeen(Mirror state, LeaseRequest.Answer grant) {
+    /** Only a state that has reached the grant holds all that the previous scheduler's plans did. */
+    private boolean hasSeen(CommittedState state, LeaseRequest.Answer grant) {
         return !behind && state.isOn(grant.timeline()) && state.index() >= grant.index();
     }
 

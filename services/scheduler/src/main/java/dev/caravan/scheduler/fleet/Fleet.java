@@ -16,21 +16,21 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Every node and its load, and how the operator wants them filled. */
+/** The fleet is every node and its load, and how the operator wants them filled. */
 public final class Fleet {
-    private final Map<NodeId, Host> hosts = new LinkedHashMap<>();
-    private final RoomIndex room = new RoomIndex();
-    private final Set<Host> improved = new LinkedHashSet<>();
-    private final Map<JobKey, Set<Host>> claims = new HashMap<>();
+    private final Map<NodeId, FleetHost> hosts = new LinkedHashMap<>();
+    private final FreeCapacityIndex capacity = new FreeCapacityIndex();
+    private final Set<FleetHost> improved = new LinkedHashSet<>();
+    private final Map<JobKey, Set<FleetHost>> claims = new HashMap<>();
     private SchedulerConfig config = SchedulerConfig.DEFAULT;
     private int positions;
     private long revision;
 
     public void put(Node node) {
-        Host host = hosts.get(node.id());
+        FleetHost host = hosts.get(node.id());
         boolean changed = host == null || host.node().schedulingIndex() != node.schedulingIndex();
         if (host == null) {
-            host = new Host(positions++, node);
+            host = new FleetHost(positions++, node);
             hosts.put(node.id(), host);
         }
         host.describe(node);
@@ -54,10 +54,10 @@ public final class Fleet {
      * Keeps jobs of lower priority off these nodes, in place of those that the job claimed before. Otherwise a victim's
      * replacement would take the room of the first victim to exit. A new scheduler works the claims out again.
      */
-    public void claim(JobKey job, int priority, Set<Host> wanted) {
-        Set<Host> before = wanted.isEmpty() ? claims.remove(job) : claims.put(job, wanted);
+    public void claim(JobKey job, int priority, Set<FleetHost> wanted) {
+        Set<FleetHost> before = wanted.isEmpty() ? claims.remove(job) : claims.put(job, wanted);
         wanted.forEach(host -> host.claim(job, priority));
-        for (Host host : Objects.requireNonNullElse(before, Set.<Host>of())) {
+        for (FleetHost host : Objects.requireNonNullElse(before, Set.<FleetHost>of())) {
             if (!wanted.contains(host)) {
                 host.release(job);
                 offerAgain(List.of(host));
@@ -66,17 +66,17 @@ public final class Fleet {
     }
 
     public void remove(NodeId id) {
-        Host host = hosts.remove(id);
+        FleetHost host = hosts.remove(id);
         if (host != null) {
             revision++;
             improved.remove(host);
-            room.set(host.position(), 0, 0);
+            capacity.set(host.position(), 0, 0);
         }
     }
 
-    /** Books an allocation as it now stands. Booking the same one again changes nothing. */
+    /** Counts an allocation against its node as it now stands. Counting the same one again changes nothing. */
     public void charge(Allocation allocation) {
-        Host host = hosts.get(allocation.nodeId());
+        FleetHost host = hosts.get(allocation.nodeId());
         if (host != null) {
             changed(host, host.charge(allocation));
         }
@@ -84,51 +84,51 @@ public final class Fleet {
 
     /** Forgets an allocation that was deleted, or whose plan was refused. */
     public void discharge(Allocation allocation) {
-        Host host = hosts.get(allocation.nodeId());
+        FleetHost host = hosts.get(allocation.nodeId());
         if (host != null) {
             changed(host, host.discharge(allocation.id()));
         }
     }
 
-    private void changed(Host host, boolean forTheBetter) {
-        room.set(host.position(), host.freeCpu(), host.freeMemoryMb());
+    private void changed(FleetHost host, boolean forTheBetter) {
+        capacity.set(host.position(), host.freeCpu(), host.freeMemoryMb());
         if (forTheBetter) {
             improved.add(host);
         }
     }
 
-    /** The nodes that have changed or gained room since the last call. */
-    public List<Host> takeImproved() {
-        List<Host> taken = improved.isEmpty() ? List.of() : List.copyOf(improved);
+    /** Returns the nodes that have changed or gained room since the last call. */
+    public List<FleetHost> takeImproved() {
+        List<FleetHost> taken = improved.isEmpty() ? List.of() : List.copyOf(improved);
         improved.clear();
         return taken;
     }
 
-    public void offerAgain(List<Host> taken) {
+    public void offerAgain(List<FleetHost> taken) {
         taken.stream().filter(host -> hosts.containsKey(host.node().id())).forEach(improved::add);
     }
 
-    public @Nullable Host host(NodeId id) {
+    public @Nullable FleetHost host(NodeId id) {
         return hosts.get(id);
     }
 
-    /** In order of position. */
-    public Collection<Host> hosts() {
+    /** Returns the hosts in order of position. */
+    public Collection<FleetHost> hosts() {
         return Collections.unmodifiableCollection(hosts.values());
     }
 
-    /** Whether the node has been found silent, or has been deleted. */
+    /** Returns whether the node has been found silent, or has been deleted. */
     public boolean isSilent(NodeId id) {
-        Host host = hosts.get(id);
+        FleetHost host = hosts.get(id);
         return host == null || host.node().status().isSilent();
     }
 
-    /** The first position at or after {@code from} with this much free, or {@link Integer#MAX_VALUE}. */
+    /** Returns the first position at or after {@code from} with this much free, or {@link Integer#MAX_VALUE}. */
     public int nextWithRoom(int from, long cpu, long memoryMb) {
-        return room.next(from, cpu, memoryMb);
+        return capacity.next(from, cpu, memoryMb);
     }
 
-    /** Moves when a node joins, changes or leaves, and not with its load. */
+    /** The counter moves when a node joins, changes or leaves, and not with its load. */
     public long revision() {
         return revision;
     }

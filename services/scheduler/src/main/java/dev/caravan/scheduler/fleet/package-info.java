@@ -1,4 +1,4 @@
-/** The nodes, and how much of each is taken. */
+/** This package tracks the nodes, and how much of each is taken. */
 @NullMarked
 package dev.caravan.scheduler.fleet;
 

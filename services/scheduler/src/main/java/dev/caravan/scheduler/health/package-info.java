@@ -1,4 +1,4 @@
-/** Judges one allocation of a deployment from what has been committed about it. */
+/** This package judges one allocation of a deployment from what has been committed about it. */
 @NullMarked
 package dev.caravan.scheduler.health;
 

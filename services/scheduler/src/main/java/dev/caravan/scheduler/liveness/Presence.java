@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Something that shows itself every second or two, and the times when it did not. */
+/** A presence tracks something that shows itself every second or two, and the times when it did not. */
 final class Presence {
     /** Two heartbeats may be missed. */
     static final Duration TOLERANCE = Heartbeat.INTERVAL.multipliedBy(5).dividedBy(2);
@@ -48,7 +48,7 @@ final class Presence {
         return now.isAfter((lastSeen == null ? watchedSince : lastSeen).plus(TOLERANCE));
     }
 
-    /** Here, and for long enough that what is known through it is current. */
+    /** Returns whether it has been present for long enough that what is known through it is current. */
     boolean isSteady(Instant now) {
         return lastSeen != null && !isAway(now) && !now.isBefore(presentSince.plus(SETTLING));
     }
@@ -65,7 +65,7 @@ final class Presence {
         return total;
     }
 
-    /** If it was away when the watch began, nobody knows since when, and it gets the benefit of the doubt. */
+    /** If the peer was away when the watch began, nobody knows since when, and it gets the benefit of the doubt. */
     private Absence current(Instant now) {
         return new Absence(lastSeen == null ? Instant.EPOCH : lastSeen, now);
     }

@@ -1,4 +1,4 @@
-/** What is heard from, and what follows from silence. */
+/** This package tracks what is heard from, and what follows from silence. */
 @NullMarked
 package dev.caravan.scheduler.liveness;
 

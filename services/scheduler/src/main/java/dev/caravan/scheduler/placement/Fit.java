@@ -1,9 +1,9 @@
 package dev.caravan.scheduler.placement;
 
 import dev.caravan.model.alloc.AllocatedResources;
-import dev.caravan.scheduler.fleet.Host;
+import dev.caravan.scheduler.fleet.FleetHost;
 
-/** The answer to "does it fit on this node?": the resources that it would get, or the rule that refuses. */
-public sealed interface Fit permits Fit.Fits, Refusal {
-    record Fits(Host host, AllocatedResources resources) implements Fit {}
+/** A fit is the resources that an allocation would get on a node, or the rule that rejects it there. */
+public sealed interface Fit permits Fit.Fits, Rejection {
+    record Fits(FleetHost host, AllocatedResources resources) implements Fit {}
 }

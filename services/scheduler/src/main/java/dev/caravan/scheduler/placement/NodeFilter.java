@@ -8,7 +8,7 @@ import dev.caravan.model.node.HostVolume;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeStatus;
-import dev.caravan.scheduler.constraints.Condition;
+import dev.caravan.scheduler.constraints.NodeCondition;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,18 +16,18 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that look at a node's description alone. */
+/** The node filter applies the rules that look at a node's description alone. */
 final class NodeFilter {
-    private final Requirements wanted;
+    private final NodeRequirements wanted;
     private final List<Pattern> datacenters;
     private final Map<String, Boolean> datacenterMatches = new HashMap<>();
-    private final List<Condition> conditions;
+    private final List<NodeCondition> conditions;
 
-    NodeFilter(Requirements wanted) {
+    NodeFilter(NodeRequirements wanted) {
         this.wanted = wanted;
         datacenters = wanted.datacenters().stream().map(NodeFilter::glob).toList();
         conditions = wanted.constraints().stream()
-                .map(each -> new Condition(each.lTarget(), each.operand(), each.rTarget()))
+                .map(each -> new NodeCondition(each.lTarget(), each.operand(), each.rTarget()))
                 .toList();
     }
 
@@ -36,20 +36,23 @@ final class NodeFilter {
                 Arrays.stream(text.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")));
     }
 
-    /** Why the node takes no new allocation of the group, or null. */
+    /** Returns why the node takes no new allocation of the group, or null. */
     @Nullable
-    Refusal refusal(Node node) {
-        Refusal refusal = scope(node);
-        if (refusal == null) {
-            refusal = availability(node);
+    Rejection rejection(Node node) {
+        Rejection rejection = scope(node);
+        if (rejection == null) {
+            rejection = availability(node);
         }
-        if (refusal == null) {
-            refusal = constraints(node);
+        if (rejection == null) {
+            rejection = constraints(node);
         }
-        return refusal == null ? abilities(node) : refusal;
+        return rejection == null ? abilities(node) : rejection;
     }
 
-    /** Whether an allocation that runs there already may stay. A passing fault of the node is no reason to move it. */
+    /**
+     * Returns whether an allocation that runs there already may stay. A passing fault of the node is no reason to move
+     * it.
+     */
     boolean tolerates(Node node) {
         return scope(node) == null && constraints(node) == null && consul(node) == null;
     }
@@ -58,81 +61,81 @@ final class NodeFilter {
         return NodePool.includes(wanted.pool(), node);
     }
 
-    private @Nullable Refusal scope(Node node) {
+    private @Nullable Rejection scope(Node node) {
         if (!isInPool(node)) {
-            return new Refusal.OtherPool(wanted.pool());
+            return new Rejection.OtherPool(wanted.pool());
         }
         boolean matches = datacenterMatches.computeIfAbsent(
                 node.datacenter(), name -> datacenters.stream().anyMatch(glob -> glob.matches(name)));
-        return matches ? null : new Refusal.OtherDatacenter(wanted.datacenters());
+        return matches ? null : new Rejection.OtherDatacenter(wanted.datacenters());
     }
 
-    private static @Nullable Refusal availability(Node node) {
+    private static @Nullable Rejection availability(Node node) {
         if (node.status() != NodeStatus.READY) {
-            return new Refusal.NotReady(node.status());
+            return new Rejection.NotReady(node.status());
         }
         if (node.drainStrategy() != null) {
-            return new Refusal.Draining();
+            return new Rejection.Draining();
         }
-        return node.schedulingEligibility() == Eligibility.ELIGIBLE ? null : new Refusal.Ineligible();
+        return node.schedulingEligibility() == Eligibility.ELIGIBLE ? null : new Rejection.Ineligible();
     }
 
-    private @Nullable Refusal constraints(Node node) {
-        for (Condition condition : conditions) {
+    private @Nullable Rejection constraints(Node node) {
+        for (NodeCondition condition : conditions) {
             if (!condition.holds(node)) {
-                return new Refusal.ConstraintUnmet(condition.toString());
+                return new Rejection.ConstraintUnmet(condition.toString());
             }
         }
         return null;
     }
 
-    private @Nullable Refusal abilities(Node node) {
+    private @Nullable Rejection abilities(Node node) {
         for (String driver : wanted.drivers()) {
             DriverInfo info = node.drivers().get(driver);
             if (info == null || !info.detected() || !info.healthy()) {
-                return new Refusal.DriverMissing(driver, info == null ? "" : info.healthDescription());
+                return new Rejection.DriverMissing(driver, info == null ? "" : info.healthDescription());
             }
         }
         for (String mode : wanted.networkModes()) {
             if (node.nodeResources().nodeNetworks().stream()
                     .noneMatch(network -> network.mode().equals(mode))) {
-                return new Refusal.NetworkModeMissing(mode);
+                return new Rejection.NetworkModeMissing(mode);
             }
         }
-        Refusal refusal = volumes(node);
-        if (refusal == null) {
-            refusal = consul(node);
+        Rejection rejection = volumes(node);
+        if (rejection == null) {
+            rejection = consul(node);
         }
-        return refusal == null ? integrations(node) : refusal;
+        return rejection == null ? integrations(node) : rejection;
     }
 
-    private @Nullable Refusal volumes(Node node) {
-        for (Requirements.Volume volume : wanted.volumes()) {
+    private @Nullable Rejection volumes(Node node) {
+        for (NodeRequirements.Volume volume : wanted.volumes()) {
             HostVolume offered = node.hostVolumes().get(volume.source());
             if (volume.csi()) {
-                return new Refusal.CsiVolume(volume.source());
+                return new Rejection.CsiVolume(volume.source());
             }
             if (offered == null) {
-                return new Refusal.VolumeMissing(volume.source());
+                return new Rejection.VolumeMissing(volume.source());
             }
             if (offered.readOnly() && volume.writes()) {
-                return new Refusal.VolumeReadOnly(volume.source());
+                return new Rejection.VolumeReadOnly(volume.source());
             }
         }
         return null;
     }
 
-    private @Nullable Refusal integrations(Node node) {
+    private @Nullable Rejection integrations(Node node) {
         if (wanted.usesVault() && !node.attributes().containsKey("vault.configured")) {
-            return new Refusal.VaultMissing();
+            return new Rejection.VaultMissing();
         }
         MeshNeeds mesh = wanted.mesh();
         return mesh == null
                 ? null
-                : mesh.unmetBy(node.attributes()).map(Refusal.MeshUnmet::new).orElse(null);
+                : mesh.unmetBy(node.attributes()).map(Rejection.MeshUnmet::new).orElse(null);
     }
 
-    private @Nullable Refusal consul(Node node) {
-        return wanted.usesConsul() && node.consul() == null ? new Refusal.ConsulMissing() : null;
+    private @Nullable Rejection consul(Node node) {
+        return wanted.usesConsul() && node.consul() == null ? new Rejection.ConsulMissing() : null;
     }
 }

@@ -18,17 +18,17 @@ import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the ports of one allocation on one node. Ports are counted per address. */
+/** A port picker chooses the ports of one allocation on one node. Ports are counted per address. */
 final class PortPicker {
     private static final String DEFAULT_NETWORK = "default";
 
-    private final Room room;
+    private final FreeCapacity room;
     private final Node node;
     private final RandomGenerator random;
     private final Map<IpAddress, Set<Integer>> taken = new HashMap<>();
     private final List<AllocatedNetwork> networks = new ArrayList<>();
 
-    PortPicker(Room room, RandomGenerator random) {
+    PortPicker(FreeCapacity room, RandomGenerator random) {
         this.room = room;
         this.node = room.host().node();
         this.random = random;
@@ -36,21 +36,21 @@ final class PortPicker {
 
     /** Returns why the ports cannot all be had, or null once {@link #networks} holds them. */
     @Nullable
-    Refusal pick(List<NetworkOutline> wanted) {
+    Rejection pick(List<NetworkOutline> wanted) {
         var fixed = new ArrayList<List<AllocatedPort>>();
         // Every static port comes first, so that no dynamic one takes a number that a later block asks for.
         for (NetworkOutline network : wanted) {
             fixed.add(new ArrayList<>());
-            Refusal refusal = pickAll(network.reservedPorts(), fixed.getLast());
-            if (refusal != null) {
-                return refusal;
+            Rejection rejection = pickAll(network.reservedPorts(), fixed.getLast());
+            if (rejection != null) {
+                return rejection;
             }
         }
         for (NetworkOutline network : wanted) {
             var dynamic = new ArrayList<AllocatedPort>();
-            Refusal refusal = pickAll(network.dynamicPorts(), dynamic);
-            if (refusal != null) {
-                return refusal;
+            Rejection rejection = pickAll(network.dynamicPorts(), dynamic);
+            if (rejection != null) {
+                return rejection;
             }
             List<AllocatedPort> reserved = fixed.get(networks.size());
             List<AllocatedPort> some = reserved.isEmpty() ? dynamic : reserved;
@@ -65,48 +65,50 @@ final class PortPicker {
         return networks;
     }
 
-    private @Nullable Refusal pickAll(List<Port> ports, List<AllocatedPort> picked) {
+    private @Nullable Rejection pickAll(List<Port> ports, List<AllocatedPort> picked) {
         for (Port port : ports) {
-            Refusal refusal = pickOne(port, picked);
-            if (refusal != null) {
-                return refusal;
+            Rejection rejection = pickOne(port, picked);
+            if (rejection != null) {
+                return rejection;
             }
         }
         return null;
     }
 
     /** Tries each address of the port's host network in turn. */
-    private @Nullable Refusal pickOne(Port port, List<AllocatedPort> picked) {
+    private @Nullable Rejection pickOne(Port port, List<AllocatedPort> picked) {
         String written = port.hostNetwork().isEmpty() ? DEFAULT_NETWORK : port.hostNetwork();
         String name = NodeProperties.resolve(written, node);
-        Refusal first = null;
+        Rejection first = null;
         for (NodeResources.HostAddress candidate : room.host().addresses()) {
             if (!candidate.alias().equals(name)) {
                 continue;
             }
             IpAddress address = candidate.address();
             int number = port.value() > 0 ? port.value() : freeDynamicPort(address);
-            Refusal refusal = port.value() > 0 ? staticRefusal(address, port) : number > 0 ? null : exhausted();
-            if (refusal == null) {
+            Rejection rejection = port.value() > 0 ? staticRejection(address, port) : number > 0 ? null : exhausted();
+            if (rejection == null) {
                 taken.computeIfAbsent(address, _ -> new HashSet<>()).add(number);
                 picked.add(new AllocatedPort(
                         port.label(), number, port.to() < 0 ? number : port.to(), address, candidate.alias()));
                 return null;
             }
-            first = first == null ? refusal : first;
+            first = first == null ? rejection : first;
         }
-        return first != null ? first : new Refusal.HostNetworkMissing(name == null ? written : name, port.label());
+        return first != null ? first : new Rejection.HostNetworkMissing(name == null ? written : name, port.label());
     }
 
-    private @Nullable Refusal staticRefusal(IpAddress address, Port port) {
+    private @Nullable Rejection staticRejection(IpAddress address, Port port) {
         if (port.ignoreCollision()) {
             return null;
         }
         PortRanges.Range reserved = reservation(address, port.value());
-        return reserved != null ? new Refusal.PortReserved(port.value(), reserved) : holder(address, port.value());
+        return reserved != null ? new Rejection.PortReserved(port.value(), reserved) : holder(address, port.value());
     }
 
-    /** Walks the whole range from a random start, so that the last free port is found too. Returns 0 if there is none. */
+    /**
+     * Walks the whole range from a random start, so that the last free port is found too. Returns 0 if there is none.
+     */
     private int freeDynamicPort(IpAddress address) {
         int first = Math.max(1, node.nodeResources().minDynamicPort());
         int last = node.nodeResources().maxDynamicPort();
@@ -130,14 +132,14 @@ final class PortPicker {
         return 0;
     }
 
-    private Refusal exhausted() {
-        return new Refusal.NoDynamicPort(
+    private Rejection exhausted() {
+        return new Rejection.NoDynamicPort(
                 node.nodeResources().minDynamicPort(), node.nodeResources().maxDynamicPort());
     }
 
-    private @Nullable Refusal holder(IpAddress address, int port) {
+    private @Nullable Rejection holder(IpAddress address, int port) {
         return taken.getOrDefault(address, Set.of()).contains(port)
-                ? new Refusal.PortWantedTwice(port)
+                ? new Rejection.PortWantedTwice(port)
                 : room.holder(address, port);
     }
 

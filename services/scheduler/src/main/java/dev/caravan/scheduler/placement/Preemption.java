@@ -4,8 +4,8 @@ import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.scheduler.fleet.Host;
-import dev.caravan.scheduler.fleet.Usage;
+import dev.caravan.scheduler.fleet.FleetHost;
+import dev.caravan.scheduler.fleet.NodeUsage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses whom to evict for one group's allocations. It places nothing: a victim holds its room and its ports until it
- * has exited, so the job waits, and a later plan places it. Those that are leaving already cost nothing, which is why
- * deciding again during that wait evicts no more.
+ * Preemption chooses whom to evict for one group's allocations. It places nothing: a victim holds its room and its
+ * ports until it has exited, so the job waits, and a later plan places it. Those that are leaving already cost nothing,
+ * which is why deciding again during that wait evicts no more.
  */
 public final class Preemption {
     /** As in Nomad, a victim's priority must be at least this much lower. */
@@ -35,48 +35,48 @@ public final class Preemption {
             .thenComparingInt(each -> each.host().position());
 
     /** @param resources what the allocation would get once the victims have gone */
-    public record Choice(Host host, List<Allocation> victims, AllocatedResources resources) {
+    public record Choice(FleetHost host, List<Allocation> victims, AllocatedResources resources) {
         private int highestPriority() {
             return victims.stream().mapToInt(Allocation::jobPriority).max().orElse(0);
         }
     }
 
     private final JobOutline job;
-    private final Rooms rooms;
-    private final Function<Room, Fit> fit;
+    private final PlannedFleet plannedFleet;
+    private final Function<FreeCapacity, Fit> fit;
     private @Nullable PriorityQueue<Choice> choices;
     private boolean sawUncommitted;
 
-    Preemption(JobOutline job, Rooms rooms, Function<Room, Fit> fit) {
+    Preemption(JobOutline job, PlannedFleet plannedFleet, Function<FreeCapacity, Fit> fit) {
         this.job = job;
-        this.rooms = rooms;
+        this.plannedFleet = plannedFleet;
         this.fit = fit;
     }
 
-    static boolean mayEvict(int priority, JobKey job, Allocation tenant) {
-        return tenant.jobPriority() <= priority - PRIORITY_GAP
-                && !tenant.jobKey().equals(job);
+    static boolean mayEvict(int priority, JobKey job, Allocation allocation) {
+        return allocation.jobPriority() <= priority - PRIORITY_GAP
+                && !allocation.jobKey().equals(job);
     }
 
     /**
-     * The node where the least is lost. Its victims count as leaving from here on.
+     * Chooses the node where the least is lost. Its victims count as leaving from here on.
      *
      * @param only the one node that will do, if there is one
      * @param previous the allocation that the new one replaces, whose room it may have too
      */
-    public Optional<Choice> choose(@Nullable Host only, @Nullable Allocation previous) {
-        Host home = previous == null ? null : rooms.fleet().host(previous.nodeId());
+    public Optional<Choice> choose(@Nullable FleetHost only, @Nullable Allocation previous) {
+        FleetHost home = previous == null ? null : plannedFleet.fleet().host(previous.nodeId());
         Optional<Choice> best = only != null
                 ? on(only, previous)
                 : Stream.concat(
                                 Stream.ofNullable(home).flatMap(host -> on(host, previous).stream()),
                                 anywhere().stream())
                         .min(LEAST_HARM);
-        best.ifPresent(choice -> choice.victims().forEach(rooms::evict));
+        best.ifPresent(choice -> choice.victims().forEach(plannedFleet::evict));
         return best;
     }
 
-    /** Whether a tenant was passed over only because its own plan has no outcome yet. */
+    /** Returns whether an allocation was passed over only because its own plan has no outcome yet. */
     public boolean sawUncommitted() {
         return sawUncommitted;
     }
@@ -84,7 +84,7 @@ public final class Preemption {
     /** Every node is weighed once. After that only the best is weighed again, since the plan may have changed it. */
     private Optional<Choice> anywhere() {
         if (choices == null) {
-            choices = rooms.fleet().hosts().stream()
+            choices = plannedFleet.fleet().hosts().stream()
                     .flatMap(host -> on(host, null).stream())
                     .collect(Collectors.toCollection(() -> new PriorityQueue<>(LEAST_HARM)));
         }
@@ -100,25 +100,26 @@ public final class Preemption {
     }
 
     /** Supposes all who may be evicted gone, and then spares them one by one for as long as the allocation fits. */
-    private Optional<Choice> on(Host host, @Nullable Allocation previous) {
-        var leaving = new Usage();
+    private Optional<Choice> on(FleetHost host, @Nullable Allocation previous) {
+        var leaving = new NodeUsage();
         var candidates = new ArrayList<Allocation>();
         boolean anyLower = false;
-        for (Allocation tenant : host.tenants()) {
-            boolean lower = mayEvict(job.priority(), job.key(), tenant);
-            boolean replaced = previous != null && tenant.id().equals(previous.id());
+        for (Allocation allocation : host.allocations()) {
+            boolean lower = mayEvict(job.priority(), job.key(), allocation);
+            boolean replaced = previous != null && allocation.id().equals(previous.id());
             if (replaced
-                    || (rooms.isLeaving(tenant) && (lower || tenant.jobKey().equals(job.key())))) {
-                leaving.add(tenant);
-            } else if (lower && tenant.createIndex() == 0) {
+                    || (plannedFleet.isLeaving(allocation)
+                            && (lower || allocation.jobKey().equals(job.key())))) {
+                leaving.add(allocation);
+            } else if (lower && allocation.createIndex() == 0) {
                 sawUncommitted = true;
             } else if (lower) {
-                leaving.add(tenant);
-                candidates.add(tenant);
+                leaving.add(allocation);
+                candidates.add(allocation);
             }
             anyLower |= lower;
         }
-        Room room = rooms.without(host, leaving);
+        FreeCapacity room = plannedFleet.without(host, leaving);
         if (!anyLower || !(fit.apply(room) instanceof Fit.Fits withAllGone)) {
             return Optional.empty();
         }

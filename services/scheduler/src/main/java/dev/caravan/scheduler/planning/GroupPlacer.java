@@ -11,7 +11,7 @@ import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.node.Node;
-import dev.caravan.scheduler.fleet.Host;
+import dev.caravan.scheduler.fleet.FleetHost;
 import dev.caravan.scheduler.placement.Placer;
 import dev.caravan.scheduler.placement.Preemption;
 import java.time.Duration;
@@ -25,27 +25,27 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one group's vacancies into placements, or into the reasons why there are none. Each method's {@code deployment}
- * is the one that the new allocation joins, if it is of the current version.
+ * A group placer turns one group's vacancies into placements, or into the reasons why there are none. Each method's
+ * {@code deployment} is the one that the new allocation joins, if it is of the current version.
  */
 final class GroupPlacer {
     private static final Duration OUTCOME_DUE = Duration.ofSeconds(1);
 
-    private final Planning planning;
+    private final PlanContext planning;
     private final PlanDraft draft;
     private final String group;
     private final GroupReport report;
-    private final Placers placers;
+    private final PlacerSet placers;
     private final Set<Placer> wanting = new HashSet<>();
-    private final Set<NodeId> refusedNodes = new LinkedHashSet<>();
+    private final Set<NodeId> rejectingNodes = new LinkedHashSet<>();
     private @Nullable Set<Integer> departing;
 
-    GroupPlacer(Planning planning, String group, GroupReport report) {
+    GroupPlacer(PlanContext planning, String group, GroupReport report) {
         this.planning = planning;
         this.draft = planning.draft();
         this.group = group;
         this.report = report;
-        placers = new Placers(planning, group);
+        placers = new PlacerSet(planning, group);
     }
 
     /** Returns whether it was placed. */
@@ -55,13 +55,13 @@ final class GroupPlacer {
         switch (outcome) {
             case Placer.Found found -> {
                 if (previous != null && vacancy.tracker() != null) {
-                    draft.stop(previous, Stops.RESCHEDULED);
+                    draft.stop(previous, StopReasons.RESCHEDULED);
                 }
                 place(vacancy, found, deployment);
             }
             case Placer.NotFound(AllocMetrics why) -> {
                 if (!await(vacancy, why, fitsAfterPrevious(vacancy)) && vacancy.node() != null) {
-                    refusedNodes.add(vacancy.node());
+                    rejectingNodes.add(vacancy.node());
                 }
             }
         }
@@ -80,7 +80,7 @@ final class GroupPlacer {
         Placer.Outcome outcome = placers.find(vacancy);
         boolean possible = outcome instanceof Placer.Found || fitsAfterPrevious(vacancy);
         if (possible) {
-            draft.stop(old, Stops.UPDATING);
+            draft.stop(old, StopReasons.UPDATING);
         }
         switch (outcome) {
             case Placer.Found found -> place(vacancy, found, deployment);
@@ -97,7 +97,7 @@ final class GroupPlacer {
         placers.of(vacancy);
         placers.count(unknown, -1);
         if (fill(vacancy, deployment)) {
-            placers.distinguish(unknown, 1);
+            placers.countForDistinct(unknown, 1);
         } else {
             placers.count(unknown, 1);
         }
@@ -115,17 +115,17 @@ final class GroupPlacer {
         Node draining =
                 Objects.requireNonNull(planning.fleet().host(old.nodeId())).node();
         placers.of(vacancy);
-        placers.weigh(old, -1);
+        placers.countForRanking(old, -1);
         if (beside && placers.find(vacancy) instanceof Placer.Found found) {
             draft.migrate(old, draining);
             place(vacancy, found, deployment);
             return true;
         }
-        placers.distinguish(old, -1);
+        placers.countForDistinct(old, -1);
         Placer.Outcome outcome = placers.find(vacancy);
         if (mayStopFirst && outcome instanceof Placer.Found found) {
             draft.migrate(old, draining);
-            draft.stop(old, Stops.MIGRATING);
+            draft.stop(old, StopReasons.MIGRATING);
             place(vacancy, found, deployment);
             return true;
         }
@@ -136,18 +136,21 @@ final class GroupPlacer {
         return false;
     }
 
-    /** How many vacancies that are bound to a node were refused by it, other than for allocations that are leaving. */
-    int refusedOutright() {
-        return refusedNodes.size();
+    /**
+     * Returns how many vacancies that are bound to a node were rejected by it, other than for allocations that are
+     * leaving.
+     */
+    int rejectedOutright() {
+        return rejectingNodes.size();
     }
 
-    boolean wasRefusedOutright(Vacancy vacancy) {
-        return refusedNodes.contains(vacancy.node());
+    boolean wasRejectedOutright(Vacancy vacancy) {
+        return rejectingNodes.contains(vacancy.node());
     }
 
     /** Each of those vacancies asked its own node alone, so their reasons are gathered here. */
-    void explainRefusedNodes() {
-        List<Host> hosts = refusedNodes.stream()
+    void explainRejectingNodes() {
+        List<FleetHost> hosts = rejectingNodes.stream()
                 .map(planning.fleet()::host)
                 .filter(Objects::nonNull)
                 .toList();
@@ -157,7 +160,7 @@ final class GroupPlacer {
         }
     }
 
-    /** For a group that every node's description excludes. */
+    /** Reports why a group has no place when every node's description excludes it. */
     void explainNoNode() {
         if (placers.of(planning.job(), 0).findAmong(planning.fleet().hosts())
                 instanceof Placer.NotFound(AllocMetrics why)) {
@@ -178,14 +181,18 @@ final class GroupPlacer {
         Optional.ofNullable(previous).map(Allocation::id).ifPresent(placed::previousAllocation);
         placed.arriving(isMove(vacancy));
         Optional.ofNullable(vacancy.tracker()).ifPresent(placed::rescheduleTracker);
-        List<AllocId> victims = planning.rooms().victimsOf(planning.state().key(), found.host());
+        List<AllocId> victims =
+                planning.plannedFleet().victimsOf(planning.state().key(), found.host());
         Allocation allocation =
                 placed.preemptedAllocations(victims.isEmpty() ? null : victims).build();
         charge(found.host(), allocation);
         draft.place(allocation, found.host().node(), previous);
     }
 
-    /** Whether it goes on with a drain's move. The original may still run though its first replacement has been collected. */
+    /**
+     * Returns whether the vacancy goes on with a drain's move. The original may still run though its first replacement
+     * has been collected.
+     */
     private boolean isMove(Vacancy vacancy) {
         if (planning.job().type() != JobType.SERVICE || vacancy.canary()) {
             return false;
@@ -203,18 +210,18 @@ final class GroupPlacer {
 
     /** Returns whether the vacancy waits only for allocations to leave: its predecessor, or those that it evicts. */
     private boolean await(Vacancy vacancy, AllocMetrics why, boolean afterPrevious) {
-        Optional<Host> freed = afterPrevious ? Optional.empty() : preempt(vacancy);
+        Optional<FleetHost> freed = afterPrevious ? Optional.empty() : preempt(vacancy);
         boolean handover = afterPrevious || freed.isPresent();
         unplaced(vacancy, freed.map(host -> awaitingVictims(why, host)).orElse(why), handover);
         return handover;
     }
 
-    private Optional<Host> preempt(Vacancy vacancy) {
+    private Optional<FleetHost> preempt(Vacancy vacancy) {
         Preemption preemption = placers.of(vacancy).preemption();
         if (preemption == null) {
             return Optional.empty();
         }
-        Host only = vacancy.node() == null ? null : planning.fleet().host(vacancy.node());
+        FleetHost only = vacancy.node() == null ? null : planning.fleet().host(vacancy.node());
         Optional<Preemption.Choice> chosen = preemption.choose(only, vacancy.previous());
         chosen.ifPresent(choice -> {
             draft.preempt(choice.host(), choice.victims());
@@ -231,7 +238,7 @@ final class GroupPlacer {
         return chosen.map(Preemption.Choice::host);
     }
 
-    private static AllocMetrics awaitingVictims(AllocMetrics why, Host host) {
+    private static AllocMetrics awaitingVictims(AllocMetrics why, FleetHost host) {
         var reason = new AllocMetrics.Reason(
                 "waits for preempted allocations of lower priority to exit",
                 1,
@@ -240,16 +247,16 @@ final class GroupPlacer {
         return AllocMetricsBuilder.builder(why).reasons(List.of(reason)).build();
     }
 
-    private AllocationBuilder allocation(Vacancy vacancy, Host host, AllocatedResources resources) {
+    private AllocationBuilder allocation(Vacancy vacancy, FleetHost host, AllocatedResources resources) {
         return Allocation.of(
                         vacancy.version(), vacancy.version().group(group).orElseThrow(), vacancy.index(), host.node())
-                .id(AllocId.random(planning.situation().random()))
-                .evalId(planning.evaluations().carrier())
+                .id(AllocId.random(planning.inputs().random()))
+                .evalId(planning.evaluations().planEvalId())
                 .allocatedResources(resources);
     }
 
-    private void charge(Host host, Allocation allocation) {
-        planning.rooms().charge(host, allocation);
+    private void charge(FleetHost host, Allocation allocation) {
+        planning.plannedFleet().charge(host, allocation);
         placers.count(allocation, 1);
     }
 

@@ -7,8 +7,8 @@ import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.scheduler.deployments.Rollout;
-import dev.caravan.scheduler.health.Health;
+import dev.caravan.scheduler.deployments.DeploymentProgress;
+import dev.caravan.scheduler.health.AllocationHealth;
 import dev.caravan.scheduler.placement.Placer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,12 +20,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Brings one group to what its job wants, as far as the deployment allows just now. */
-abstract sealed class GroupPlanner permits CountedGroup, PerNodeGroup {
+/** A group planner brings one group to what its job wants, as far as the deployment allows just now. */
+abstract sealed class GroupPlanner permits CountedGroupPlanner, PerNodeGroupPlanner {
     /** No commit that wakes the job announces that a pending allocation has started. */
     static final Duration START_WATCH = Duration.ofSeconds(2);
 
-    final Planning planning;
+    final PlanContext planning;
     final JobOutline job;
     final PlanDraft draft;
     final GroupOutline group;
@@ -33,12 +33,12 @@ abstract sealed class GroupPlanner permits CountedGroup, PerNodeGroup {
     final GroupPlacer placer;
     final Slots slots;
 
-    /** The least sound first. */
+    /** The outdated slots are in the order of their replacement. */
     final List<Slots.Slot> outdated = new ArrayList<>();
 
     private final List<Allocation> updatable = new ArrayList<>();
 
-    GroupPlanner(Planning planning, GroupOutline group, Slots slots) {
+    GroupPlanner(PlanContext planning, GroupOutline group, Slots slots) {
         this.planning = planning;
         this.job = planning.job();
         this.draft = planning.draft();
@@ -47,46 +47,49 @@ abstract sealed class GroupPlanner permits CountedGroup, PerNodeGroup {
         placer = new GroupPlacer(planning, group.name(), report);
     }
 
-    static GroupPlanner of(Planning planning, GroupOutline group) {
+    static GroupPlanner of(PlanContext planning, GroupOutline group) {
         return switch (planning.job().type()) {
-            case SERVICE, BATCH -> new CountedGroup(planning, group);
-            case SYSTEM, SYSBATCH -> new PerNodeGroup(planning, group);
+            case SERVICE, BATCH -> new CountedGroupPlanner(planning, group);
+            case SYSTEM, SYSBATCH -> new PerNodeGroupPlanner(planning, group);
         };
     }
 
-    /** How many canaries a deployment that begins now is to have, given that something is outdated. */
+    /** Returns how many canaries a deployment that begins now is to have, given that something is outdated. */
     abstract int canaries(UpdateStrategy update);
 
-    /** How many healthy allocations make the group's rollout complete. */
+    /** Returns how many healthy allocations make the group's rollout complete. */
     abstract int total();
 
-    /** Those whose occupants a canary is to replace, and which therefore must not take the same version in place. */
+    /**
+     * Returns the indexes whose occupants a canary is to replace, and which therefore must not take the same version in
+     * place.
+     */
     abstract Set<Integer> indexesOfCanaries();
 
     /** Fills the vacant slots, and replaces what is outdated. */
-    abstract void place(Gate gate);
+    abstract void place(DeploymentGate gate);
 
     final String name() {
         return group.name();
     }
 
     /** Stops what has no slot. All groups do so before any places, so that placement sees only what stays. */
-    final void shed() {
+    final void stopSurplus() {
         for (Allocation allocation : slots.surplus()) {
             if (draft.hasRoom()) {
-                draft.stop(allocation, Stops.NOT_NEEDED);
+                draft.stop(allocation, StopReasons.NOT_NEEDED);
             }
         }
     }
 
     /** Sorts the running allocations of earlier versions into those that can be updated in place and the rest. */
-    final void survey() {
+    final void findOutdated() {
         var earlier = new LinkedHashMap<AllocId, Slots.Slot>();
         for (Slots.Slot slot : slots.all()) {
             Allocation occupant = slot.running();
             if (occupant != null) {
                 report.running++;
-                // An unknown one could not be told of a change, and may not be replaced for one.
+                // An unknown allocation could not be told of a change, and may not be replaced for one.
                 if (occupant.jobVersion() != job.version() && occupant.clientStatus() != ClientStatus.UNKNOWN) {
                     earlier.put(occupant.id(), slot);
                 }
@@ -99,33 +102,41 @@ abstract sealed class GroupPlanner permits CountedGroup, PerNodeGroup {
                 .filter(each -> !earlier.containsKey(each.id()) && !each.isHandingOver())
                 .toList();
         var rules = new Placer(
-                job, group, 0, others, planning.rooms(), planning.situation().random());
+                job,
+                group,
+                0,
+                others,
+                planning.plannedFleet(),
+                planning.inputs().random());
         Set<Integer> promised = indexesOfCanaries();
         for (Slots.Slot slot : earlier.values()) {
             Allocation occupant = Objects.requireNonNull(slot.occupant());
             if (occupant.replacementHash().equals(group.replacementHash())
                     && !promised.contains(occupant.index())
                     && rules.tolerates(occupant)) {
-                rules.distinguish(occupant, 1);
+                rules.countForDistinct(occupant, 1);
                 updatable.add(occupant);
             } else {
                 outdated.add(slot);
             }
         }
-        outdated.sort(Comparator.comparing(slot -> Soundness.of(Objects.requireNonNull(slot.occupant()))));
+        outdated.sort(Comparator.comparing(slot -> ReplacementOrder.of(Objects.requireNonNull(slot.occupant()))));
     }
 
-    /** Its part in a deployment that begins now. Canaries are for replacing: a first version or a change in place has none. */
+    /**
+     * Returns the group's part in a deployment that begins now. Canaries are for replacing: a first version or a change
+     * in place has none.
+     */
     final Optional<GroupRollout> rollout() {
-        return Rollout.strategy(job, group)
+        return DeploymentProgress.strategy(job, group)
                 .filter(_ -> !slots.all().isEmpty())
-                .map(update -> Rollout.begin(update, total(), outdated.isEmpty() ? 0 : canaries(update)));
+                .map(update -> DeploymentProgress.begin(update, total(), outdated.isEmpty() ? 0 : canaries(update)));
     }
 
-    final GroupReport plan(Gate gate) {
+    final GroupReport plan(DeploymentGate gate) {
         for (Allocation allocation : updatable) {
             if (draft.hasRoom()) {
-                draft.updateInPlace(allocation, job, planning.evaluations().carrier(), gate.joins());
+                draft.updateInPlace(allocation, job, planning.evaluations().planEvalId(), gate.joins());
                 report.updatedInPlace++;
             }
         }
@@ -138,8 +149,8 @@ abstract sealed class GroupPlanner permits CountedGroup, PerNodeGroup {
      *
      * @param hold why no new instance may start, if none may
      */
-    final int refill(List<Slots.Slot> candidates, Gate gate, @Nullable String hold) {
-        var succession = new Succession(planning, group, report, gate);
+    final int refill(List<Slots.Slot> candidates, DeploymentGate gate, @Nullable String hold) {
+        var succession = new SuccessorRule(planning, group, report, gate);
         int wanted = 0;
         for (Slots.Slot slot : candidates) {
             Vacancy vacancy = slot.running() != null || draft.isCutShort()
@@ -156,23 +167,23 @@ abstract sealed class GroupPlanner permits CountedGroup, PerNodeGroup {
     }
 
     /**
-     * How many outdated allocations may be replaced now. With {@code max_parallel = 3} and 10 slots, of which 5 are
-     * outdated, 3 new and healthy, 1 new and unjudged and 1 empty, 2 are in flux and the answer is 1.
+     * Returns how many outdated allocations may be replaced now. With {@code max_parallel = 3} and 10 slots, of which 5
+     * are outdated, 3 new and healthy, 1 new and unjudged and 1 empty, 2 are in flux and the answer is 1.
      *
      * @param counted the slots that should be serving
      */
-    final long allowance(List<Slots.Slot> counted, Gate gate) {
+    final long replaceableNow(List<Slots.Slot> counted, DeploymentGate gate) {
         long inFlux = counted.size()
                 - outdated.size()
                 - counted.stream().filter(slot -> isProven(slot, gate)).count();
-        return Rollout.strategy(job, group)
+        return DeploymentProgress.strategy(job, group)
                 .map(update -> update.maxParallel() - inFlux)
                 .orElse(Long.MAX_VALUE);
     }
 
-    final void replaceOutdated(long allowance, boolean canary, Gate gate) {
+    final void replaceOutdated(long replaceableNow, boolean canary, DeploymentGate gate) {
         for (Slots.Slot slot : outdated) {
-            if (report.replaced >= allowance || !draft.hasRoom()) {
+            if (report.replaced >= replaceableNow || !draft.hasRoom()) {
                 // Outside a deployment no verdict will come, and a start is all that the next one waits for.
                 if (gate.joins() == null
                         && draft.allocations(group.name()).stream()
@@ -190,13 +201,13 @@ abstract sealed class GroupPlanner permits CountedGroup, PerNodeGroup {
         }
     }
 
-    private boolean isProven(Slots.Slot slot, Gate gate) {
+    private boolean isProven(Slots.Slot slot, DeploymentGate gate) {
         Allocation occupant = slot.running();
         if (occupant == null || occupant.jobVersion() != job.version()) {
             return false;
         }
         return gate.joins() == null
                 ? occupant.clientStatus() == ClientStatus.RUNNING
-                : Health.isJudgedHealthy(occupant);
+                : AllocationHealth.isJudgedHealthy(occupant);
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a plan does about one group, and what it leaves undone. */
+/** A group report says what a plan does about one group, and what it leaves undone. */
 final class GroupReport {
     int running;
     int placed;
@@ -38,7 +38,7 @@ final class GroupReport {
         failure = why;
     }
 
-    /** Why something that the user may expect is not done. */
+    /** Records why something that the user may expect is not done. */
     void note(String text) {
         notes.add(text);
     }
@@ -51,7 +51,7 @@ final class GroupReport {
         return unplaced;
     }
 
-    /** Why allocations wait for room. */
+    /** Returns why allocations wait for room. */
     Optional<AllocMetrics> shortfall() {
         return Optional.ofNullable(failure)
                 .map(metrics -> AllocMetricsBuilder.builder(metrics)
@@ -59,7 +59,9 @@ final class GroupReport {
                         .build());
     }
 
-    /** As {@link #shortfall}, unless all that they wait for is their predecessors' exit, which is no failure. */
+    /**
+     * Returns the {@link #shortfall}, unless all that they wait for is their predecessors' exit, which is no failure.
+     */
     Optional<AllocMetrics> failure() {
         return shortfall().filter(_ -> !onlyHandovers);
     }

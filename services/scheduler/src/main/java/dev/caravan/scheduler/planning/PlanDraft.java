@@ -17,8 +17,8 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.scheduler.fleet.Host;
-import dev.caravan.scheduler.placement.Want;
+import dev.caravan.scheduler.fleet.FleetHost;
+import dev.caravan.scheduler.placement.UnplacedDemand;
 import dev.caravan.scheduler.state.JobState;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A plan being made for one job, and the job's allocations as they will be once it is committed. */
+/** A plan draft is a plan being made for one job, and the job's allocations as they will be once it is committed. */
 final class PlanDraft {
     private final JobState state;
     private final long budget;
@@ -41,8 +41,8 @@ final class PlanDraft {
     private final Map<NodeId, Long> nodeBasis = new HashMap<>();
     private final Map<AllocId, Long> allocationBasis = new HashMap<>();
     private final Map<DeploymentId, Long> deploymentBasis = new HashMap<>();
-    private final List<Want> wants = new ArrayList<>();
-    private final Set<Host> claims = new LinkedHashSet<>();
+    private final List<UnplacedDemand> wants = new ArrayList<>();
+    private final Set<FleetHost> claims = new LinkedHashSet<>();
     private long bytes;
     private long largestStep;
     private boolean awaitsHandover;
@@ -57,17 +57,17 @@ final class PlanDraft {
         JobOutline job = state.job();
         for (Allocation allocation : state.allocations()) {
             if (job != null && allocation.jobCreateIndex() == job.createIndex()) {
-                show(allocation);
+                put(allocation);
             }
         }
     }
 
-    /** Not those of a purged job of the same name. */
+    /** The result leaves out the allocations of a purged job of the same name. */
     List<Allocation> allocations(String group) {
         return List.copyOf(groups.getOrDefault(group, Map.of()).values());
     }
 
-    /** One of the job's allocations, with what this plan has done to it. */
+    /** Returns one of the job's allocations, with what this plan has done to it. */
     Allocation latest(Allocation allocation) {
         return groups.getOrDefault(allocation.taskGroup(), Map.of()).getOrDefault(allocation.id(), allocation);
     }
@@ -85,7 +85,7 @@ final class PlanDraft {
     }
 
     /**
-     * Whether there is room for another change. Asking when there is none marks the plan as cut short, and the rest
+     * Returns whether there is room for another change. Asking when there is none marks the plan as cut short, and the rest
      * follows in the next one.
      */
     boolean hasRoom() {
@@ -97,7 +97,7 @@ final class PlanDraft {
         return cutShort;
     }
 
-    /** Whether it does something that an evaluation should stand for. */
+    /** Returns whether the plan does something that an evaluation should stand for. */
     boolean movesAllocations() {
         return movesAllocations;
     }
@@ -107,7 +107,7 @@ final class PlanDraft {
         if (previous != null) {
             change(previous, latest -> latest.withNextAllocation(allocation.id()));
         }
-        show(allocation);
+        put(allocation);
         move(new Step.Place(allocation));
     }
 
@@ -123,7 +123,7 @@ final class PlanDraft {
         move(new Step.Stop(allocation.id(), description, true));
     }
 
-    /** It keeps running, so that a replacement may start beside it. */
+    /** The allocation keeps running, so that a replacement may start beside it. */
     void migrate(Allocation allocation, Node draining) {
         relyOn(draining);
         change(allocation, latest -> latest.withDesiredTransition(DesiredTransition.MIGRATE));
@@ -158,7 +158,7 @@ final class PlanDraft {
     }
 
     /** Evicts the victims, of which there are none if enough are leaving already, and claims their node. */
-    void preempt(Host host, List<Allocation> victims) {
+    void preempt(FleetHost host, List<Allocation> victims) {
         claims.add(host);
         for (Allocation victim : victims) {
             relyOn(host.node());
@@ -191,7 +191,7 @@ final class PlanDraft {
         add(new Step.Judge(allocation.id(), healthy, reason, now, allocation.restarts()));
     }
 
-    /** One that this plan places has no version yet, and needs none. */
+    /** An allocation that this plan places has no version yet, and needs none. */
     void relyOn(Allocation allocation) {
         if (allocation.createIndex() > 0) {
             allocationBasis.put(allocation.id(), allocation.allocModifyIndex());
@@ -213,13 +213,13 @@ final class PlanDraft {
         largestStep = Math.max(largestStep, size);
     }
 
-    /** A record that Kafka refuses would hold up every plan behind it. */
+    /** A message that Kafka refuses would hold up every plan behind it. */
     boolean fitsInARecord() {
         return bytes < Topics.MAX_RECORD_BYTES
                 || Json.bytes(decision().basis()).length + Json.bytes(steps).length < Topics.MAX_RECORD_BYTES - 1024;
     }
 
-    void want(Want want) {
+    void want(UnplacedDemand want) {
         wants.add(want);
     }
 
@@ -231,11 +231,11 @@ final class PlanDraft {
         lookAgain = lookAgain == null || at.isBefore(lookAgain) ? at : lookAgain;
     }
 
-    Decision decision() {
+    JobDecision decision() {
         JobOutline job = state.job();
         var basis = new PlanBasis(
                 state.key(), job == null ? 0 : job.jobModifyIndex(), nodeBasis, allocationBasis, deploymentBasis);
-        return new Decision(basis, steps, lookAgain, wants, awaitsHandover, claims);
+        return new JobDecision(basis, steps, lookAgain, wants, awaitsHandover, claims);
     }
 
     private void move(Step step) {
@@ -251,12 +251,12 @@ final class PlanDraft {
         }
     }
 
-    private void show(Allocation allocation) {
+    private void put(Allocation allocation) {
         groups.computeIfAbsent(allocation.taskGroup(), _ -> new LinkedHashMap<>())
                 .put(allocation.id(), allocation);
     }
 
-    /** As the commit will have it: one that was stopped before keeps its description. */
+    /** As in the commit, an allocation that was stopped before keeps its description. */
     private static Allocation stopped(Allocation allocation, String description) {
         return allocation.desiredStatus() != DesiredStatus.RUN
                 ? allocation

@@ -11,10 +11,10 @@ import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.scheduler.deployments.Judge;
-import dev.caravan.scheduler.deployments.Rollout;
-import dev.caravan.scheduler.deployments.Ruling;
-import dev.caravan.scheduler.placement.Rooms;
+import dev.caravan.scheduler.deployments.DeploymentProgress;
+import dev.caravan.scheduler.deployments.HealthJudge;
+import dev.caravan.scheduler.deployments.HealthRuling;
+import dev.caravan.scheduler.placement.PlannedFleet;
 import dev.caravan.scheduler.state.JobState;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,50 +26,50 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Decides the next plan of one job. It changes nothing that it is given. */
+/** The planner decides the next plan of one job. It changes nothing that it is given. */
 public final class Planner {
-    /** The rest of a record is for the deployment and the evaluations, which come last. */
+    /** The rest of a Kafka record is for the deployment and the evaluations, which come last. */
     private static final int BUDGET = Topics.MAX_RECORD_BYTES * 3 / 4;
 
     private final JobState state;
-    private final Situation situation;
+    private final PlannerInputs inputs;
     private final PlanDraft draft;
-    private final Evaluations evaluations;
+    private final EvaluationUpdates evaluations;
     private final Map<String, GroupReport> reports = new LinkedHashMap<>();
 
-    private Planner(JobState state, Trigger cause, Situation situation, long budget) {
+    private Planner(JobState state, Trigger cause, PlannerInputs inputs, long budget) {
         this.state = state;
-        this.situation = situation;
+        this.inputs = inputs;
         draft = new PlanDraft(state, budget);
-        evaluations = new Evaluations(state, draft, cause, situation);
+        evaluations = new EvaluationUpdates(state, draft, cause, inputs);
     }
 
     /**
-     * A change too large for one record is cut short, and goes on in the next decision.
+     * A change too large for one Kafka record is cut short, and goes on in the next decision.
      *
-     * @param cause named by the evaluation, if the decision has to make its own
+     * @param cause the trigger that the evaluation names, if the decision has to make its own
      */
-    public static Decision decide(JobState state, Trigger cause, Situation situation) {
-        var planner = new Planner(state, cause, situation, BUDGET);
+    public static JobDecision decide(JobState state, Trigger cause, PlannerInputs inputs) {
+        var planner = new Planner(state, cause, inputs, BUDGET);
         planner.plan();
         return planner.draft.fitsInARecord()
                 ? planner.finish()
                 : giveUp(
                         state,
                         "one allocation or deployment of the job is too large for a plan of 512 kB; use fewer ports, tasks or groups",
-                        situation);
+                        inputs);
     }
 
     /** Fails the evaluations that are due, for a job that cannot be decided. */
-    public static Decision giveUp(JobState state, String why, Situation situation) {
-        var planner = new Planner(state, Trigger.JOB_REGISTER, situation, BUDGET);
-        planner.evaluations.refuse(why);
+    public static JobDecision giveUp(JobState state, String why, PlannerInputs inputs) {
+        var planner = new Planner(state, Trigger.JOB_REGISTER, inputs, BUDGET);
+        planner.evaluations.fail(why);
         return planner.finish();
     }
 
-    /** What submitting this version would set off at once. */
-    public static DryRun.Result dryRun(JobState state, JobOutline submitted, Situation situation) {
-        var planner = new Planner(state.with(submitted), Trigger.JOB_REGISTER, situation, Long.MAX_VALUE);
+    /** Returns what submitting this version would set off at once. */
+    public static DryRun.Result dryRun(JobState state, JobOutline submitted, PlannerInputs inputs) {
+        var planner = new Planner(state.with(submitted), Trigger.JOB_REGISTER, inputs, Long.MAX_VALUE);
         planner.plan();
         Map<AllocId, String> groupOfLive = state.allocations().stream()
                 .filter(Allocation::isLive)
@@ -79,8 +79,8 @@ public final class Planner {
             if (step instanceof Step.Evict evict) {
                 preempted.add(evict.allocation());
             } else if (step instanceof Step.Stop stop
-                    && !stop.description().equals(Stops.UPDATING)
-                    && !stop.description().equals(Stops.MIGRATING)) {
+                    && !stop.description().equals(StopReasons.UPDATING)
+                    && !stop.description().equals(StopReasons.MIGRATING)) {
                 String group = groupOfLive.get(stop.allocation());
                 if (group != null) {
                     planner.reports.computeIfAbsent(group, _ -> new GroupReport()).stopped++;
@@ -95,9 +95,9 @@ public final class Planner {
         return result;
     }
 
-    private Decision finish() {
+    private JobDecision finish() {
         if (draft.isCutShort()) {
-            draft.lookAgain(situation.now());
+            draft.lookAgain(inputs.now());
         }
         return draft.decision();
     }
@@ -106,7 +106,7 @@ public final class Planner {
         JobOutline job = state.job();
         Deployment deployment = state.currentDeployment();
         cancelDeploymentsBut(deployment);
-        new Sweep(state, situation, draft).run();
+        new AllocationSweep(state, inputs, draft).run();
         if (job == null || job.stop()) {
             evaluations.answer(reports, null, List.of());
         } else if (job.isTemplate()) {
@@ -133,14 +133,14 @@ public final class Planner {
     /** Gives the verdicts that are due, and returns whether the deployment survives them. */
     private boolean judge(JobOutline job, Deployment deployment) {
         for (Allocation allocation : draft.awaitingVerdict()) {
-            switch (Judge.rule(state, allocation, situation.contact(), situation.now())) {
-                case Ruling.Healthy _ -> verdict(allocation, true, "");
-                case Ruling.Failed(String reason) -> verdict(allocation, false, reason);
-                case Ruling.LookAgain(Instant at) -> draft.lookAgain(at);
-                case Ruling.Wait _ -> {}
+            switch (HealthJudge.rule(state, allocation, inputs.connectivity(), inputs.now())) {
+                case HealthRuling.Healthy _ -> verdict(allocation, true, "");
+                case HealthRuling.Failed(String reason) -> verdict(allocation, false, reason);
+                case HealthRuling.LookAgain(Instant at) -> draft.lookAgain(at);
+                case HealthRuling.Wait _ -> {}
             }
         }
-        Rollout rollout = rollout(job, deployment);
+        DeploymentProgress rollout = rollout(job, deployment);
         Optional<Step.Fail> failure = draft.isCutShort() ? Optional.empty() : rollout.failure(state);
         if (failure.isPresent()) {
             draft.add(new Step.PutDeployment(rollout.counted(false)));
@@ -151,21 +151,22 @@ public final class Planner {
 
     private void verdict(Allocation allocation, boolean healthy, String reason) {
         if (draft.hasRoom()) {
-            draft.judge(allocation, healthy, reason, situation.now());
+            draft.judge(allocation, healthy, reason, inputs.now());
         }
     }
 
     private void reconcile(JobOutline job, @Nullable Deployment committed) {
-        var planning = new Planning(job, state, situation, draft, new Rooms(situation.shortlists()), evaluations);
-        job.taskGroups().forEach(group -> Handovers.conclude(planning, group));
+        var planning =
+                new PlanContext(job, state, inputs, draft, new PlannedFleet(inputs.feasibleCache()), evaluations);
+        job.taskGroups().forEach(group -> SlotHandovers.conclude(planning, group));
         List<GroupPlanner> groups = job.taskGroups().stream()
                 .map(group -> GroupPlanner.of(planning, group))
                 .toList();
-        groups.forEach(GroupPlanner::shed);
-        groups.forEach(GroupPlanner::survey);
+        groups.forEach(GroupPlanner::stopSurplus);
+        groups.forEach(GroupPlanner::findOutdated);
         Deployment deployment = committed != null ? committed : begin(job, groups);
         for (GroupPlanner group : groups) {
-            reports.put(group.name(), group.plan(Gate.of(deployment, group.name())));
+            reports.put(group.name(), group.plan(DeploymentGate.of(deployment, group.name())));
         }
         boolean active = deployment != null && deployment.status().isActive();
         if (deployment != null && active) {
@@ -182,7 +183,7 @@ public final class Planner {
                 .anyMatch(each -> each.jobCreateIndex() == job.createIndex() && each.jobVersion() == job.version());
         return rollouts.isEmpty() || rolledOut
                 ? null
-                : Rollout.begin(DeploymentId.random(situation.random()), job, rollouts);
+                : DeploymentProgress.begin(DeploymentId.random(inputs.random()), job, rollouts);
     }
 
     /** A system job's totals follow the nodes. */
@@ -193,7 +194,7 @@ public final class Planner {
         return deployment.withTaskGroups(rollouts);
     }
 
-    private void advance(Rollout rollout, @Nullable Deployment committed) {
+    private void advance(DeploymentProgress rollout, @Nullable Deployment committed) {
         Deployment counted = rollout.counted(!draft.isCutShort());
         if (!counted.equals(committed)) {
             draft.add(new Step.PutDeployment(counted));
@@ -205,12 +206,12 @@ public final class Planner {
         rollout.nextLook().ifPresent(draft::lookAgain);
     }
 
-    private Rollout rollout(JobOutline job, Deployment deployment) {
-        return new Rollout(job, deployment, draft::allocations, situation.contact(), situation.now());
+    private DeploymentProgress rollout(JobOutline job, Deployment deployment) {
+        return new DeploymentProgress(job, deployment, draft::allocations, inputs.connectivity(), inputs.now());
     }
 
     private List<String> remarks(JobOutline job) {
-        boolean capped = !situation.fleet().config().memoryOversubscriptionEnabled()
+        boolean capped = !inputs.fleet().config().memoryOversubscriptionEnabled()
                 && job.taskGroups().stream()
                         .flatMap(group -> group.tasks().stream())
                         .anyMatch(task -> task.memoryMaxMb() != 0);

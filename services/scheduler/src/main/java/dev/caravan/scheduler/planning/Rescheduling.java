@@ -15,12 +15,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@code reschedule} block says of an allocation that failed. */
+/** A rescheduling is what a {@code reschedule} block says of an allocation that failed. */
 sealed interface Rescheduling {
-    /** Enough for the delay functions, which look back two. */
+    /** These are enough for the delay functions, which look back two. */
     int KEPT_ATTEMPTS = 5;
 
-    /** Keeps a delay that doubles without a {@code max_delay} within what a duration in nanoseconds can hold. */
+    /** This keeps a delay that doubles without a {@code max_delay} within what a duration in nanoseconds can hold. */
     Duration LONGEST_DELAY = Duration.ofDays(365);
 
     record After(Instant failedAt, Duration delay) implements Rescheduling {
@@ -49,7 +49,7 @@ sealed interface Rescheduling {
         return new After(failedAt, delay(policy, attempts(failed), failedAt));
     }
 
-    /** The history that the replacement carries. */
+    /** Returns the history that the replacement carries. */
     static RescheduleTracker tracker(
             Allocation failed, @Nullable ReschedulePolicy policy, Duration delay, Instant now) {
         var attempts = new ArrayList<>(attempts(failed));
@@ -65,7 +65,7 @@ sealed interface Rescheduling {
         }
         Duration ceiling = policy.maxDelay().isPositive() ? policy.maxDelay() : LONGEST_DELAY;
         RescheduleTracker.Attempt last = attempts.getLast();
-        // One that ran for longer than the longest delay has had a fresh mishap, not the same one again.
+        // An allocation that ran for longer than the longest delay has had a fresh mishap, not the same one again.
         if (Nanos.toInstant(last.rescheduleTime()).plus(ceiling).isBefore(failedAt)) {
             return policy.delay();
         }
@@ -84,7 +84,7 @@ sealed interface Rescheduling {
         return tracker == null ? List.of() : tracker.events();
     }
 
-    /** By its node's clock, kept within what the commits show to be possible. */
+    /** The time is by the node's clock, but kept within what the commits show to be possible. */
     private static Instant failedAt(Allocation failed) {
         Instant created = Nanos.toInstant(failed.createTime());
         Instant changed = Nanos.toInstant(failed.modifyTime());

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A group's allocations, sorted into the slots that it should have. */
+/** This class sorts a group's allocations into the slots that the group should have. */
 final class Slots {
     /**
      * Of a promoted canary and the allocation that it was to replace, the canary is the later. One that was reinstated
@@ -29,7 +29,7 @@ final class Slots {
 
     /** @param vacancy what would fill it anew */
     record Slot(Vacancy vacancy, @Nullable Allocation occupant) {
-        /** The occupant, if it is live. */
+        /** Returns the occupant, if it is live. */
         @Nullable
         Allocation running() {
             return occupant != null && occupant.isLive() ? occupant : null;
@@ -48,7 +48,10 @@ final class Slots {
                 .thenComparing(PRECEDENCE);
     }
 
-    /** The slots of a service or batch group. Canaries have their own, and those that are handing over have none. */
+    /**
+     * Returns the slots of a service or batch group. Canaries have their own, and those that are handing over have
+     * none.
+     */
     static Slots counted(JobOutline job, GroupOutline group, List<Allocation> allocations) {
         List<Allocation> regular = allocations.stream()
                 .filter(each -> !each.isCanary() && !each.isHandingOver())
@@ -56,7 +59,7 @@ final class Slots {
         return byIndex(job, IntStream.range(0, group.count()), false, regular);
     }
 
-    /** One slot for each of these indexes. */
+    /** Makes one slot for each of these indexes. */
     static Slots byIndex(JobOutline job, IntStream indexes, boolean canary, List<Allocation> allocations) {
         var slots = new Slots(job);
         Map<Integer, Allocation> occupants = slots.occupants(allocations, Allocation::index);
@@ -65,7 +68,7 @@ final class Slots {
         return slots.without(occupants.values());
     }
 
-    /** One slot on each of these nodes. */
+    /** Makes one slot on each of these nodes. */
     static Slots byNode(JobOutline job, Stream<NodeId> nodes, List<Allocation> allocations) {
         var slots = new Slots(job);
         Map<NodeId, Allocation> occupants = slots.occupants(allocations, Allocation::nodeId);
@@ -95,7 +98,7 @@ final class Slots {
         return slots;
     }
 
-    /** Live allocations that have no slot. */
+    /** Returns the live allocations that have no slot. */
     List<Allocation> surplus() {
         return surplus;
     }

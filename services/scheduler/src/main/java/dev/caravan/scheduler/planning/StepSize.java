@@ -13,9 +13,9 @@ import dev.caravan.model.json.Json;
 import java.util.List;
 import java.util.Set;
 
-/** Upper bounds on the bytes of a step's JSON, which cost far less than writing it. */
+/** This class gives upper bounds on the bytes of a step's JSON, which cost far less than writing it. */
 final class StepSize {
-    /** A step's frame with its ids, and its entries in the basis. */
+    /** This covers a step's frame with its ids, and its entries in the basis. */
     private static final int FRAME = 320;
 
     private StepSize() {}

@@ -7,7 +7,7 @@ import dev.caravan.model.outline.JobOutline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An allocation to be placed.
+ * A vacancy is an allocation to be placed.
  *
  * @param version usually the job's current one
  * @param node the only node that will do, for a system job

@@ -8,7 +8,7 @@ import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.id.EvalId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.scheduler.health.Sightings;
+import dev.caravan.scheduler.health.FirstSeen;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,12 +19,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** All that is committed under one job's name. After a purge there may be allocations and no job. */
+/** A job state holds all that is committed under one job's name. After a purge there may be allocations and no job. */
 public final class JobState {
     private final JobKey key;
     private final Map<Long, JobOutline> earlierVersions = new HashMap<>();
     private final Map<AllocId, Allocation> allocations = new LinkedHashMap<>();
-    private final Map<AllocId, Sightings> sightings = new HashMap<>();
+    private final Map<AllocId, FirstSeen> firstSeen = new HashMap<>();
     private final Map<DeploymentId, Deployment> deployments = new LinkedHashMap<>();
     private final Map<EvalId, Evaluation> openEvaluations = new LinkedHashMap<>();
     private @Nullable JobOutline job;
@@ -33,12 +33,12 @@ public final class JobState {
         this.key = key;
     }
 
-    /** A copy in which this version has been submitted, for a dry run. */
+    /** Returns a copy in which this version has been submitted, for a dry run. */
     public JobState with(JobOutline submitted) {
         var copy = new JobState(key);
         copy.earlierVersions.putAll(earlierVersions);
         copy.allocations.putAll(allocations);
-        copy.sightings.putAll(sightings);
+        copy.firstSeen.putAll(firstSeen);
         copy.deployments.putAll(deployments);
         copy.job = job;
         copy.put(submitted);
@@ -81,17 +81,17 @@ public final class JobState {
         Allocation before = allocations.put(allocation.id(), allocation);
         if (allocation.isWatched()) {
             boolean sameDeployment = before != null && Objects.equals(before.deploymentId(), allocation.deploymentId());
-            sightings.put(
-                    allocation.id(), (sameDeployment ? sightings(allocation.id()) : Sightings.NONE).after(allocation));
+            firstSeen.put(
+                    allocation.id(), (sameDeployment ? firstSeen(allocation.id()) : FirstSeen.NONE).after(allocation));
         } else {
-            sightings.remove(allocation.id());
+            firstSeen.remove(allocation.id());
         }
         return before;
     }
 
     void remove(AllocId id) {
         allocations.remove(id);
-        sightings.remove(id);
+        firstSeen.remove(id);
     }
 
     void put(Deployment deployment) {
@@ -131,15 +131,15 @@ public final class JobState {
         return Collections.unmodifiableCollection(allocations.values());
     }
 
-    public Sightings sightings(AllocId id) {
-        return sightings.getOrDefault(id, Sightings.NONE);
+    public FirstSeen firstSeen(AllocId id) {
+        return firstSeen.getOrDefault(id, FirstSeen.NONE);
     }
 
     public Collection<Deployment> deployments() {
         return Collections.unmodifiableCollection(deployments.values());
     }
 
-    /** That of the current version, whatever its status. */
+    /** Returns the deployment of the current version, whatever its status. */
     public @Nullable Deployment currentDeployment() {
         for (Deployment deployment : deployments.values()) {
             if (job != null
@@ -151,12 +151,8 @@ public final class JobState {
         return null;
     }
 
-    /** Those that are pending or blocked. */
+    /** Returns the evaluations that are pending or blocked. */
     public Collection<Evaluation> openEvaluations() {
         return Collections.unmodifiableCollection(openEvaluations.values());
-    }
-
-    public @Nullable Evaluation openEvaluation(EvalId id) {
-        return openEvaluations.get(id);
     }
 }

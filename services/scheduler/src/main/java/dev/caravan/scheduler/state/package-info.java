@@ -1,4 +1,4 @@
-/** The scheduler's copy of what job-api has committed. */
+/** This package holds the scheduler's copy of what job-api has committed. */
 @NullMarked
 package dev.caravan.scheduler.state;
 

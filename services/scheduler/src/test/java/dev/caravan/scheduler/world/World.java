@@ -36,8 +36,8 @@ import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeBuilder;
 import dev.caravan.model.outline.JobOutline;
-import dev.caravan.scheduler.engine.Output;
 import dev.caravan.scheduler.engine.Scheduler;
+import dev.caravan.scheduler.engine.SchedulerOutput;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -275,9 +275,9 @@ public final class World {
         }
     }
 
-    private boolean obey(Scheduler scheduler, Output output) {
-        output.troubles().forEach(trouble -> {
-            throw new AssertionError(trouble.message(), trouble.cause());
+    private boolean obey(Scheduler scheduler, SchedulerOutput output) {
+        output.problems().forEach(problem -> {
+            throw new AssertionError(problem.message(), problem.cause());
         });
         for (Plan plan : output.plans()) {
             plansSent.add(plan);

@@ -13,6 +13,7 @@ public interface CommonSettings {
     @WithDefault("http://127.0.0.1:4646")
     URI apiUrl();
 
+    /** The cluster's token opens job-api's internal views, and seals Kafka records. */
     Optional<String> token();
 
     TlsSettings tls();

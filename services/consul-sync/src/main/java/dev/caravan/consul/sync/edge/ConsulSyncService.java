@@ -13,6 +13,7 @@ import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.tls.ServiceTls;
+import dev.caravan.runtime.settings.edge.CommonSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -36,21 +37,24 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 /** This bean starts consul-sync, and joins its loop to Kafka, job-api and the settings. */
 @Singleton
 class ConsulSyncService implements SyncLoop.Cluster {
-    private final ReportSender senders;
+    private final ReportSender sender;
     private final MeterRegistry meters;
     private final JobApiClient jobApi;
     private final SyncLoop loop;
     private final AssignmentFeed feed;
 
-    ConsulSyncService(Vertx vertx, ConsulSyncSettings settings, ReportSender senders, MeterRegistry meters) {
-        Set<NodeId> nodes = settings.consul().nodes().orElse(Set.of()).stream()
-                .map(NodeId::new)
-                .collect(Collectors.toUnmodifiableSet());
-        this.senders = senders;
-        this.jobApi = new JobApiClient(settings.apiUrl(), settings.token().orElse(""), ServiceTls.of(settings.tls()));
+    ConsulSyncService(
+            Vertx vertx,
+            CommonSettings common,
+            ConsulSyncSettings settings,
+            ReportSender sender,
+            MeterRegistry meters) {
+        Set<NodeId> nodes =
+                settings.nodes().orElse(Set.of()).stream().map(NodeId::new).collect(Collectors.toUnmodifiableSet());
+        this.sender = sender;
+        this.jobApi = new JobApiClient(common.apiUrl(), common.token().orElse(""), ServiceTls.of(common.tls()));
         this.meters = meters;
-        this.loop = new SyncLoop(
-                vertx, new ServedNodes(nodes, ConsulSyncService::isLocal), access(settings.consul()), this);
+        this.loop = new SyncLoop(vertx, new ServedNodes(nodes, ConsulSyncService::isLocal), access(settings), this);
         this.feed = new AssignmentFeed(nodes, jobApi, loop);
     }
 
@@ -80,12 +84,12 @@ class ConsulSyncService implements SyncLoop.Cluster {
 
     @Override
     public void report(StatusReport.FromConsul report) {
-        senders.send(report);
+        sender.send(report);
     }
 
     @Override
     public void sendHeartbeat(Heartbeat.ConsulSync heartbeat) {
-        senders.send(heartbeat);
+        sender.send(heartbeat);
     }
 
     @Override
@@ -95,7 +99,7 @@ class ConsulSyncService implements SyncLoop.Cluster {
         meters.counter("caravan.consul.repairs").increment(attempt.repair() ? 1 : 0);
     }
 
-    private static ConsulAccess access(ConsulSyncSettings.ConsulSettings consul) {
+    private static ConsulAccess access(ConsulSyncSettings consul) {
         Optional<Path> cert = readable("cert-file", consul.certFile());
         Optional<Path> key = readable("key-file", consul.keyFile());
         if (cert.isPresent() != key.isPresent()) {

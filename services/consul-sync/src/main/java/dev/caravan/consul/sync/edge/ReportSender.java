@@ -4,6 +4,7 @@ import dev.caravan.events.Topics;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.events.trust.Seals;
+import dev.caravan.runtime.settings.edge.CommonSettings;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.reactive.messaging.MutinyEmitter;
 import io.smallrye.reactive.messaging.kafka.Record;
@@ -36,7 +37,7 @@ class ReportSender {
                     MutinyEmitter<Record<String, byte[]>> reports,
             @Channel(Topics.HEARTBEATS) @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER)
                     MutinyEmitter<Record<String, byte[]>> heartbeats,
-            ConsulSyncSettings settings) {
+            CommonSettings settings) {
         seals = Seals.of(settings.token().orElse(""));
         this.reports = new Outlet(Topics.ALLOCATION_STATUS, reports, new Semaphore(MAX_REPORTS));
         this.heartbeats = new Outlet(Topics.HEARTBEATS, heartbeats, new Semaphore(MAX_HEARTBEATS));

@@ -26,10 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jboss.logging.Logger;
 
-/**
- * The sync loop runs a {@link Registrar} on one event loop. Every event only changes its state; {@link #advance} then
- * acts on it.
- */
+/** The sync loop runs a {@link Registrar} on one event loop. Events change its state, and {@link #advance} acts. */
 final class SyncLoop implements AssignmentListener, AutoCloseable {
     /** The loop reaches the rest of the cluster through this interface. */
     interface Cluster {

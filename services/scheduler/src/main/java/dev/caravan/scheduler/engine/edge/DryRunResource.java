@@ -2,6 +2,7 @@ package dev.caravan.scheduler.engine.edge;
 
 import dev.caravan.events.plan.DryRun;
 import dev.caravan.model.json.Json;
+import dev.caravan.runtime.settings.edge.CommonSettings;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -19,16 +20,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Answers job-api's questions for {@code job plan}. */
+/** This resource answers job-api's questions for {@code job plan}. */
 @Path(DryRun.PATH)
 public class DryRunResource {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    private final Loop loop;
+    private final SchedulerLoop loop;
     private final LeaseKeeper lease;
     private final Optional<String> token;
 
-    DryRunResource(Loop loop, LeaseKeeper lease, Settings settings) {
+    DryRunResource(SchedulerLoop loop, LeaseKeeper lease, CommonSettings settings) {
         this.loop = loop;
         this.lease = lease;
         this.token = settings.token();
@@ -39,23 +40,23 @@ public class DryRunResource {
             throws InterruptedException {
         if (token.isPresent()
                 && !MessageDigest.isEqual(bytes("Bearer " + token.get()), bytes(Objects.toString(authorization, "")))) {
-            return refusal(Response.Status.FORBIDDEN, "the cluster's token is missing or wrong");
+            return error(Response.Status.FORBIDDEN, "the cluster's token is missing or wrong");
         }
         if (!lease.isHeld()) {
-            return refusal(Response.Status.SERVICE_UNAVAILABLE, "this scheduler is standing by");
+            return error(Response.Status.SERVICE_UNAVAILABLE, "this scheduler is standing by");
         }
         try {
-            var answer = loop.ask(Json.read(body, DryRun.class)).orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            var answer = loop.ask(Json.read(body, DryRun.class)).orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
             return Response.ok(Json.bytes(answer.get()), MediaType.APPLICATION_JSON)
                     .build();
         } catch (UncheckedIOException e) {
-            return refusal(Response.Status.BAD_REQUEST, "not a dry run: " + e.getMessage());
+            return error(Response.Status.BAD_REQUEST, "not a dry run: " + e.getMessage());
         } catch (ExecutionException e) {
             return e.getCause() instanceof TimeoutException
-                    ? refusal(
+                    ? error(
                             Response.Status.SERVICE_UNAVAILABLE,
                             "the scheduler has not caught up with job-api; is Kafka away?")
-                    : refusal(Response.Status.BAD_REQUEST, "the scheduler could not evaluate the job: " + e.getCause());
+                    : error(Response.Status.BAD_REQUEST, "the scheduler could not evaluate the job: " + e.getCause());
         }
     }
 
@@ -63,7 +64,7 @@ public class DryRunResource {
         return text.getBytes(StandardCharsets.UTF_8);
     }
 
-    private static Response refusal(Response.Status status, String why) {
+    private static Response error(Response.Status status, String why) {
         return Response.status(status).type(MediaType.TEXT_PLAIN).entity(why).build();
     }
 }

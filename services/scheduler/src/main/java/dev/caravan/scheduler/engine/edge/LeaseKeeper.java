@@ -4,6 +4,7 @@ import dev.caravan.events.internal.JobApiClient;
 import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.tls.ServiceTls;
+import dev.caravan.runtime.settings.edge.CommonSettings;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Quarkus;
@@ -19,7 +20,7 @@ import java.util.UUID;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 
-/** Bids for the lease about once a second, and tells the machine the answers. */
+/** The lease keeper bids for the lease about once a second, and tells the scheduler the answers. */
 @Singleton
 final class LeaseKeeper {
     private static final Logger LOG = Logger.getLogger(LeaseKeeper.class);
@@ -27,24 +28,24 @@ final class LeaseKeeper {
     private static final Duration STANDING_BY = Duration.ofMillis(300);
     private static final Duration RETRY = Duration.ofMillis(200);
 
-    private final Loop loop;
+    private final SchedulerLoop loop;
     private final JobApiClient api;
     private final LeaseRequest bid;
     private final Thread thread = Thread.ofPlatform().name("lease").daemon().unstarted(this::run);
     private volatile boolean held;
-    private String lastNews = "";
+    private String lastLogged = "";
 
     LeaseKeeper(
-            Loop loop,
-            Settings settings,
+            SchedulerLoop loop,
+            CommonSettings common,
+            SchedulerSettings settings,
             @ConfigProperty(name = "quarkus.http.host") String host,
             @ConfigProperty(name = "quarkus.http.port") int port) {
         this.loop = loop;
         api = loop.api();
         bid = new LeaseRequest(
-                settings.scheduler()
-                        .advertiseUrl()
-                        .orElseGet(() -> ownUrl(ServiceTls.of(settings.tls()).scheme(), host, port)),
+                settings.advertiseUrl()
+                        .orElseGet(() -> ownUrl(ServiceTls.of(common.tls()).scheme(), host, port)),
                 UUID.randomUUID().toString());
     }
 
@@ -92,24 +93,24 @@ final class LeaseKeeper {
             LeaseRequest.Answer answer = api.lease(bid);
             loop.tell(0, (scheduler, _) -> scheduler.onLease(answer));
             held = answer.held();
-            say(held ? "Active, in epoch " + answer.epoch() : "Standing by: another scheduler holds the lease");
+            logIfNew(held ? "Active, in epoch " + answer.epoch() : "Standing by: another scheduler holds the lease");
             return true;
         } catch (JobApiClient.Refused e) {
-            say("No lease: " + e.getMessage());
+            logIfNew("No lease: " + e.getMessage());
             if (api.isTooOld()) {
                 Quarkus.asyncExit(1);
             }
             return true;
         } catch (IOException e) {
-            say("Waiting for job-api");
+            logIfNew("Waiting for job-api");
             return false;
         }
     }
 
-    private void say(String news) {
-        if (!news.equals(lastNews)) {
-            lastNews = news;
-            LOG.info(news);
+    private void logIfNew(String message) {
+        if (!message.equals(lastLogged)) {
+            lastLogged = message;
+            LOG.info(message);
         }
     }
 }

@@ -5,13 +5,16 @@ import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 
-/** An upgrade stops the active scheduler once its standby is ready, and a large cluster takes seconds to read. */
+/**
+ * This check calls the scheduler ready once it holds the cluster's state. An upgrade stops the active scheduler once
+ * its standby is ready, and a large cluster takes seconds to read.
+ */
 @Readiness
 @Singleton
 class StateReadiness implements HealthCheck {
-    private final Loop loop;
+    private final SchedulerLoop loop;
 
-    StateReadiness(Loop loop) {
+    StateReadiness(SchedulerLoop loop) {
         this.loop = loop;
     }
 

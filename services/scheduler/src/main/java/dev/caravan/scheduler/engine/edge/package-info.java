@@ -1,4 +1,4 @@
-/** Connects the decision machine to Kafka, job-api and HTTP. */
+/** This package connects the scheduler's state machine to Kafka, job-api and HTTP. */
 @NullMarked
 package dev.caravan.scheduler.engine.edge;
 

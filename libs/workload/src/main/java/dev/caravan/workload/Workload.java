@@ -28,9 +28,7 @@ public record Workload(Job job, Allocation allocation, Node node) {
     }
 
     public TaskGroup group() {
-        return job.group(allocation.taskGroup())
-                .orElseThrow(() ->
-                        new IllegalArgumentException("job " + job.key() + " has no group " + allocation.taskGroup()));
+        return TaskEnvironment.groupOf(job, allocation);
     }
 
     /** Whether the allocation wants anything registered. It needs no job, so it can spare a caller fetching one. */

@@ -212,7 +212,7 @@ public final class TaskEnvironment {
         return out.toString();
     }
 
-    private static TaskGroup groupOf(Job job, Allocation allocation) {
+    public static TaskGroup groupOf(Job job, Allocation allocation) {
         return job.group(allocation.taskGroup())
                 .orElseThrow(() ->
                         new IllegalArgumentException("job " + job.key() + " has no group " + allocation.taskGroup()));

@@ -95,7 +95,7 @@ final class ContainerLogs {
                 }
             }
         } catch (EngineClient.ErrorReply e) {
-            if (e.status != EngineClient.NOT_FOUND && e.status != EngineClient.CONFLICT) {
+            if (!e.isGone()) {
                 throw e;
             }
         } catch (IOException e) {

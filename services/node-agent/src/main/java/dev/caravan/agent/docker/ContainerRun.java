@@ -57,13 +57,7 @@ final class ContainerRun implements Run {
 
     @Override
     public void signal(Signal signal) throws IOException {
-        try {
-            engine.call("POST", "/containers/" + id + "/kill?signal=" + signal, null);
-        } catch (EngineClient.ErrorReply e) {
-            if (e.status != EngineClient.NOT_FOUND && e.status != EngineClient.CONFLICT) {
-                throw e;
-            }
-        }
+        engine.callUnlessGone("POST", "/containers/" + id + "/kill?signal=" + signal);
     }
 
     @Override

@@ -141,14 +141,7 @@ final class Containers {
     }
 
     void remove(String id) throws IOException {
-        try {
-            engine.call("DELETE", "/containers/" + id + "?force=1&v=1", null);
-        } catch (EngineClient.ErrorReply e) {
-            // A conflict means that its removal is under way.
-            if (e.status != EngineClient.NOT_FOUND && e.status != EngineClient.CONFLICT) {
-                throw e;
-            }
-        }
+        engine.callUnlessGone("DELETE", "/containers/" + id + "?force=1&v=1");
     }
 
     void removeTasksOf(AllocId allocation) throws IOException {

@@ -1,5 +1,6 @@
 package dev.caravan.agent.docker;
 
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import dev.caravan.model.json.Json;
@@ -35,6 +36,10 @@ public final class EngineClient {
             super(message);
             this.status = status;
         }
+
+        boolean isGone() {
+            return status == NOT_FOUND || status == CONFLICT;
+        }
     }
 
     private record Agreement(ApiVersion offered, ApiVersion spoken) {}
@@ -58,6 +63,17 @@ public final class EngineClient {
 
     JsonNode call(String method, String path, @Nullable Object body) throws IOException {
         return read(open(method, path, Map.of(), body, CALL));
+    }
+
+    /** Does nothing to a container that has stopped, has been removed or is being removed. */
+    void callUnlessGone(String method, String path) throws IOException {
+        try {
+            call(method, path, null);
+        } catch (ErrorReply e) {
+            if (!e.isGone()) {
+                throw e;
+            }
+        }
     }
 
     /** Nothing if there is no such thing. */
@@ -91,9 +107,12 @@ public final class EngineClient {
 
     /** Reads an answer that is a series of messages. The engine says 200 at once, and reports trouble among them. */
     static void follow(EngineExchange exchange, Consumer<JsonNode> listener) throws IOException {
+        // Closing the body would read it to its end, so only the exchange is closed.
         try (exchange;
-                MappingIterator<JsonNode> messages =
-                        Json.MAPPER.readerFor(JsonNode.class).readValues(exchange.body())) {
+                MappingIterator<JsonNode> messages = Json.MAPPER
+                        .readerFor(JsonNode.class)
+                        .without(StreamReadFeature.AUTO_CLOSE_SOURCE)
+                        .readValues(exchange.body())) {
             while (messages.hasNextValue()) {
                 JsonNode message = messages.nextValue();
                 if (message.has("errorDetail")) {

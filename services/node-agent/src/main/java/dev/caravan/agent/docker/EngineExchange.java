@@ -2,8 +2,8 @@ package dev.caravan.agent.docker;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,10 +13,18 @@ import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.impl.io.ChunkedInputStream;
+import org.apache.hc.core5.http.impl.io.DefaultHttpResponseParser;
+import org.apache.hc.core5.http.impl.io.IdentityInputStream;
+import org.apache.hc.core5.http.impl.io.SessionInputBufferImpl;
+import org.apache.hc.core5.http.io.SessionInputBuffer;
+import org.apache.hc.core5.http.message.BasicHttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +41,13 @@ final class EngineExchange implements AutoCloseable {
     private static final int LONGEST_LINE = 16 * 1024;
 
     private final SocketChannel channel;
-    private final InputStream in;
-    private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final SessionInputBuffer buffer = new SessionInputBufferImpl(512, LONGEST_LINE);
     private final @Nullable Future<?> deadline;
-    private int status;
+    private HttpResponse answer = new BasicHttpResponse(HttpStatus.SC_SERVER_ERROR);
 
     /** @param limit for the whole exchange; zero for none */
     EngineExchange(SocketAddress address, Duration limit) throws IOException {
         channel = SocketChannel.open(address);
-        in = new BufferedInputStream(Channels.newInputStream(channel), 2048);
         deadline = limit.isZero()
                 ? null
                 : ForkJoinPool.commonPool().schedule(this::hangUp, limit.toMillis(), TimeUnit.MILLISECONDS);
@@ -49,15 +55,10 @@ final class EngineExchange implements AutoCloseable {
 
     /** Sends the request, and reads the answer's head. */
     void ask(String method, String path, Map<String, String> more, Body body) throws IOException {
-        var head = new StringBuilder(method + " " + path + " HTTP/1.1\r\nHost: docker\r\n");
-        head.append("Content-Type: ")
-                .append(body.type())
-                .append("\r\nContent-Length: ")
-                .append(body.length())
-                .append("\r\n");
+        var head = new StringBuilder("%s %s HTTP/1.1\r\nHost: docker\r\nContent-Type: %s\r\nContent-Length: %s\r\n"
+                .formatted(method, path, body.type(), body.length()));
         head.append(more.containsKey("Upgrade") ? "Connection: Upgrade\r\n" : "Connection: close\r\n");
-        more.forEach(
-                (name, value) -> head.append(name).append(": ").append(value).append("\r\n"));
+        more.forEach((name, value) -> head.append(name + ": " + value + "\r\n"));
         OutputStream out = Channels.newOutputStream(channel);
         out.write((head + "\r\n").getBytes(StandardCharsets.UTF_8));
         try {
@@ -66,38 +67,36 @@ final class EngineExchange implements AutoCloseable {
             // The engine can answer before it has read the whole of a bad archive, and its answer says more.
             channel.shutdownOutput();
         }
-        String first = line();
-        if (!first.matches("HTTP/1\\.\\d \\d{3}.*")) {
-            throw new IOException("the answer is not HTTP");
-        }
-        status = Integer.parseInt(first, 9, 12, 10);
-        for (String line = line(); !line.isEmpty(); line = line()) {
-            String[] parts = line.split(":", 2);
-            headers.put(parts[0], parts[parts.length - 1].strip());
+        try {
+            HttpResponse parsed = new DefaultHttpResponseParser().parse(buffer, Channels.newInputStream(channel));
+            if (parsed == null) {
+                throw new EOFException("the answer was cut short");
+            }
+            answer = parsed;
+        } catch (HttpException e) {
+            throw new IOException("the answer is not HTTP", e);
         }
     }
 
     int status() {
-        return status;
+        return answer.getCode();
     }
 
     String header(String name) {
-        return headers.getOrDefault(name, "");
+        return answer.containsHeader(name) ? answer.getFirstHeader(name).getValue() : "";
     }
 
     InputStream body() {
-        return header("Transfer-Encoding").equalsIgnoreCase("chunked") ? new Chunks() : in;
+        InputStream in = Channels.newInputStream(channel);
+        boolean chunked = header("Transfer-Encoding").equalsIgnoreCase("chunked");
+        // readNBytes ends with a read of no bytes, which must not wait for the engine's next ones.
+        return new BufferedInputStream(
+                chunked ? new ChunkedInputStream(buffer, in) : new IdentityInputStream(buffer, in), 2048);
     }
 
     /** The sending side of an upgraded connection. Closing it leaves the other side open. */
     OutputStream upstream() {
-        OutputStream out = Channels.newOutputStream(channel);
-        return new OutputStream() {
-            @Override
-            public void write(int one) throws IOException {
-                out.write(one);
-            }
-
+        return new FilterOutputStream(Channels.newOutputStream(channel)) {
             @Override
             public void write(byte[] bytes, int from, int length) throws IOException {
                 out.write(bytes, from, length);
@@ -123,52 +122,6 @@ final class EngineExchange implements AutoCloseable {
             channel.close();
         } catch (IOException alreadyBroken) {
             return;
-        }
-    }
-
-    private String line() throws IOException {
-        var line = new ByteArrayOutputStream();
-        for (int next = in.read(); next != '\n'; next = in.read()) {
-            if (next < 0 || line.size() > LONGEST_LINE) {
-                throw new EOFException("the answer was cut short");
-            }
-            line.write(next);
-        }
-        return line.toString(StandardCharsets.ISO_8859_1).strip();
-    }
-
-    private final class Chunks extends InputStream {
-        private long left;
-        private boolean ended;
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-        }
-
-        @Override
-        public int read(byte[] into, int from, int length) throws IOException {
-            if (length == 0) {
-                return 0;
-            }
-            while (left == 0 && !ended) {
-                String size = line().replaceFirst(";.*", "");
-                // An empty line ends the chunk before.
-                if (!size.isEmpty()) {
-                    left = Long.parseLong(size, 16);
-                    ended = left == 0;
-                }
-            }
-            if (ended) {
-                return -1;
-            }
-            int count = in.read(into, from, (int) Math.min(length, left));
-            if (count < 0) {
-                throw new EOFException("the answer was cut short");
-            }
-            left -= count;
-            return count;
         }
     }
 }

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What an operator can see of an allocation on this node, and do to it. A wrong wish is an {@link IllegalArgumentException}. */
+/**
+ * An allocation handle is what an operator can see of an allocation on this node, and do to it. A bad request throws
+ * {@link IllegalArgumentException}.
+ */
 public final class AllocHandle {
     private final AllocRunner runner;
     private final AllocFolder folder;
@@ -41,16 +44,16 @@ public final class AllocHandle {
         return state;
     }
 
-    /** The runs under way, by task. */
+    /** Returns the runs under way, by task. */
     public Map<String, Run> runs() {
         var runs = new TreeMap<String, Run>();
         runner.tasks().forEach((name, task) -> task.current().ifPresent(run -> runs.put(name, run)));
         return runs;
     }
 
-    /** The latest results of the checks of services with {@code provider = "nomad"}. */
+    /** Returns the latest results of the checks of services with {@code provider = "nomad"}. */
     public List<CheckRunner.Latest> checks() {
-        return runner.services().map(ServiceWatch::latest).orElse(List.of());
+        return runner.serviceMonitor().map(ServiceMonitor::latest).orElse(List.of());
     }
 
     public AllocId id() {

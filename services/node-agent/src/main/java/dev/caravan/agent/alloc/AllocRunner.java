@@ -1,7 +1,8 @@
 package dev.caravan.agent.alloc;
 
-import dev.caravan.agent.alloc.rules.Roles;
-import dev.caravan.agent.alloc.rules.Words;
+import dev.caravan.agent.alloc.rules.LifecycleRules;
+import dev.caravan.agent.alloc.rules.TaskEvents;
+import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.feature.Hook;
@@ -27,33 +28,36 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one allocation from its assignment to its end. A new agent runs the same steps, and skips those that are done. */
+/**
+ * An allocation runner takes one allocation from its assignment to its end. A new agent takes the same path, and skips
+ * what is done.
+ */
 final class AllocRunner {
     private static final System.Logger LOG = System.getLogger(AllocRunner.class.getName());
 
     private final AllocState state;
-    private final Surroundings surroundings;
-    private final Turns turns;
-    private final AllocScope scope;
-    private final Setup setup;
-    private final Rotation rotation;
+    private final NodeServices nodeServices;
+    private final PortHandover portHandover;
+    private final DefaultAllocContext context;
+    private final AllocSetup setup;
+    private final ServiceWithdrawal withdrawal;
     private final Map<String, TaskRunner> tasks = new ConcurrentHashMap<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
-    private volatile @Nullable ServiceWatch services;
-    private volatile Hooks<Hook> hooks;
+    private volatile @Nullable ServiceMonitor serviceMonitor;
+    private volatile HookChain<Hook> hooks;
 
     AllocRunner(
             AllocState state,
-            Surroundings surroundings,
-            Turns turns,
-            Function<AllocId, Optional<AllocState>> neighbours) {
+            NodeServices nodeServices,
+            PortHandover portHandover,
+            Function<AllocId, Optional<AllocState>> localAllocations) {
         this.state = state;
-        this.surroundings = surroundings;
-        this.turns = turns;
-        scope = new AllocScope(state, surroundings);
-        hooks = new Hooks<>(state, List.of());
-        setup = new Setup(state, surroundings, turns, scope, neighbours);
-        rotation = new Rotation(state, surroundings);
+        this.nodeServices = nodeServices;
+        this.portHandover = portHandover;
+        context = new DefaultAllocContext(state, nodeServices);
+        hooks = new HookChain<>(state, List.of());
+        setup = new AllocSetup(state, nodeServices, portHandover, context, localAllocations);
+        withdrawal = new ServiceWithdrawal(state, nodeServices);
     }
 
     AllocState state() {
@@ -64,76 +68,75 @@ final class AllocRunner {
         return tasks;
     }
 
-    Optional<ServiceWatch> services() {
-        return Optional.ofNullable(services);
+    Optional<ServiceMonitor> serviceMonitor() {
+        return Optional.ofNullable(serviceMonitor);
     }
 
     void start() {
-        threads.add(Thread.ofVirtual().name("alloc-" + state.id()).start(() -> guarded(this::run)));
+        threads.add(BackgroundThread.spawn("alloc-" + state.id(), () -> runToEnd(this::run)));
     }
 
     /** Ends an allocation that has run here but has no record: starting it again could do its work twice. */
     void startLost() {
-        threads.add(Thread.startVirtualThread(() -> guarded(() -> {
-            throw new IOException("the agent's record of this allocation was lost or damaged, so it cannot be adopted");
-        })));
+        threads.add(BackgroundThread.spawn(
+                "alloc-" + state.id(),
+                () -> runToEnd(() -> {
+                    throw new IOException(
+                            "the agent's record of this allocation was lost or damaged, so it cannot be adopted");
+                })));
     }
 
     /** Stops following the allocation, and leaves its tasks as they are. */
     void abandon() {
         state.abandon();
         threads.forEach(Thread::interrupt);
-        services().ifPresent(ServiceWatch::close);
-        closeHooks(Hook.Closing.AGENT_STOPPING);
+        serviceMonitor().ifPresent(ServiceMonitor::close);
+        closeHooks(Hook.CloseReason.AGENT_STOPPING);
     }
 
-    private void closeHooks(Hook.Closing why) {
+    private void closeHooks(Hook.CloseReason why) {
         tasks.values().forEach(task -> task.close(why));
         hooks.close(why);
     }
 
-    private interface Steps {
+    private interface Action {
         void run() throws IOException, InterruptedException;
     }
 
-    private void guarded(Steps steps) {
+    private void runToEnd(Action action) throws InterruptedException {
         try {
-            try {
-                steps.run();
-            } catch (IOException | RuntimeException e) {
-                if (state.isAbandoned()) {
-                    return;
-                }
-                if (e instanceof RuntimeException) {
-                    LOG.log(Level.ERROR, "Allocation " + state.id() + " met a fault of the agent's own", e);
-                }
-                abort(Words.of(e));
+            action.run();
+        } catch (IOException | RuntimeException e) {
+            if (state.isAbandoned()) {
+                return;
             }
-            finish();
-        } catch (InterruptedException abandoned) {
-            Thread.currentThread().interrupt();
+            if (e instanceof RuntimeException) {
+                LOG.log(Level.ERROR, "Allocation " + state.id() + " met a fault of the agent's own", e);
+            }
+            abort(TaskEvents.describe(e));
         }
+        finish();
     }
 
     private void run() throws IOException, InterruptedException {
         boolean restored = state.record().prepared();
-        if (!setup.fetchJob() || (!restored && !setup.awaitTurn())) {
+        if (!setup.fetchJob() || (!restored && !setup.awaitPorts())) {
             return;
         }
         if (restored) {
-            attempt(setup::openSecrets);
+            tryOrLog(setup::openSecrets);
         } else if (!setup.makeFolders()) {
             return;
         }
         Optional<GroupNetworks.Joined> network = setup.joinNetwork();
-        network.ifPresent(scope::join);
+        network.ifPresent(context::join);
         if (!openHooks(restored)) {
             return;
         }
-        try (var watch = new ServiceWatch(state, surroundings, tasks)) {
-            services = watch;
+        try (var monitor = new ServiceMonitor(state, nodeServices, tasks)) {
+            serviceMonitor = monitor;
             if (!restored) {
-                watch.requireGroupServices();
+                monitor.requireGroupServices();
                 state.change(it -> it.withPrepared(true));
                 state.save();
                 // A proxy waits for its registration. Any other report now would only hold up that of the start.
@@ -143,57 +146,60 @@ final class AllocRunner {
             }
             List<Thread> running = startTasks(restored);
             awaitEnding(
-                    watch,
+                    monitor,
                     network.<CompletableFuture<?>>map(GroupNetworks.Joined::loss)
                             .orElseGet(CompletableFuture::new));
             state.change(it -> it.withStopping(true));
-            watch.close();
-            new Stop(state, rotation, tasks, surroundings.patience().poststop()).run();
+            monitor.close();
+            new OrderedStop(
+                            state,
+                            withdrawal,
+                            tasks,
+                            nodeServices.stopTimeouts().poststop())
+                    .run();
             for (Thread thread : running) {
                 thread.join();
             }
         }
         if (restored) {
             // The earlier agent may have died between recording an exit and releasing its run.
-            attempt(setup::discardRuns);
+            tryOrLog(setup::discardRuns);
         }
     }
 
     /** Returns false if a stop came first. */
     private boolean openHooks(boolean restored) throws InterruptedException {
-        hooks = new Hooks<>(
+        hooks = new HookChain<>(
                 state,
-                surroundings.features().all().stream()
-                        .flatMap(feature -> feature.forAllocation(scope).stream())
+                nodeServices.features().all().stream()
+                        .flatMap(feature -> feature.forAllocation(context).stream())
                         .toList());
         if (restored) {
-            hooks.resume(failure -> scope.tell(failure.eventType(), failure.reason()));
+            hooks.resume(failure -> context.emitEvent(failure.eventType(), failure.reason()));
             return true;
         }
         try {
             return hooks.prepare(state::isStopWanted);
         } catch (HookFailure e) {
-            scope.fail(e.eventType(), e.reason());
+            context.fail(e.eventType(), e.reason());
             return false;
         }
     }
 
     private List<Thread> startTasks(boolean restored) throws IOException {
         for (Task task : state.group().tasks()) {
-            tasks.put(task.name(), new TaskRunner(task.name(), scope, setup.driverOf(task), rotation));
+            tasks.put(task.name(), new TaskRunner(task.name(), context, setup.driverOf(task), withdrawal));
         }
         var started = new ArrayList<Thread>();
         tasks.forEach((name, runner) ->
-                started.add(Thread.ofVirtual().name("task-" + name).start(() -> runTask(name, runner, restored))));
+                started.add(BackgroundThread.spawn("task-" + name, () -> runTask(name, runner, restored))));
         threads.addAll(started);
         return started;
     }
 
-    private void runTask(String name, TaskRunner runner, boolean restored) {
+    private void runTask(String name, TaskRunner runner, boolean restored) throws InterruptedException {
         try {
             runner.run(restored);
-        } catch (InterruptedException abandoned) {
-            Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             if (state.isAbandoned()) {
                 return;
@@ -202,13 +208,14 @@ final class AllocRunner {
                     Level.ERROR,
                     "Task " + name + " of allocation " + state.id() + " met a fault of the agent's own",
                     e);
-            runner.current().ifPresent(run -> attempt(() -> run.signal(Signal.KILL)));
-            TaskEvent event = Words.event("Driver Failure", Words.of(e)).withFailsTask(true);
+            runner.current().ifPresent(run -> tryOrLog(() -> run.signal(Signal.KILL)));
+            TaskEvent event =
+                    TaskEvents.now("Driver Failure", TaskEvents.describe(e)).withFailsTask(true);
             state.changeTask(name, it -> it.after(event).dead(Instant.now()));
         }
     }
 
-    private void awaitEnding(ServiceWatch watch, CompletableFuture<?> networkLoss) throws InterruptedException {
+    private void awaitEnding(ServiceMonitor monitor, CompletableFuture<?> networkLoss) throws InterruptedException {
         state.wakeWhenDone(networkLoss);
         while (true) {
             long seen = state.changes();
@@ -216,23 +223,25 @@ final class AllocRunner {
                 return;
             }
             if (networkLoss.isDone()) {
-                state.tell(Words.event("Network Lost", "The container that held the group's network has exited")
-                        .withFailsTask(true));
+                state.addEventToAll(
+                        TaskEvents.now("Network Lost", "The container that held the group's network has exited")
+                                .withFailsTask(true));
                 return;
             }
-            Roles roles = state.roles();
-            Optional<Roles.Ending> ending = roles.ending();
+            LifecycleRules lifecycle = state.lifecycle();
+            Optional<LifecycleRules.Ending> ending = lifecycle.ending();
             if (ending.isPresent()) {
-                TaskEvent event = Words.event(ending.get().type(), ending.get().message());
-                roles.stopOrder().stream()
+                TaskEvent event =
+                        TaskEvents.now(ending.get().type(), ending.get().message());
+                lifecycle.stopOrder().stream()
                         .flatMap(List::stream)
-                        .filter(task -> !roles.isDead(task))
+                        .filter(task -> !lifecycle.isDead(task))
                         .forEach(task ->
                                 state.changeTask(task.name(), it -> it.state().failed() ? it : it.after(event)));
                 return;
             }
             followUpdate();
-            Optional<Duration> until = watch.follow();
+            Optional<Duration> until = monitor.update();
             if (until.isPresent()) {
                 state.await(() -> state.changes() != seen, until.get());
             } else {
@@ -245,9 +254,9 @@ final class AllocRunner {
     private void followUpdate() {
         SpecHash wanted = state.assigned().specHash();
         if (!wanted.equals(state.jobHash())) {
-            CompletableFuture<Job> job = surroundings.specs().get(wanted);
+            CompletableFuture<Job> job = nodeServices.specs().get(wanted);
             if (job.isDone() && !job.isCompletedExceptionally()) {
-                scope.use(wanted, job.join());
+                context.useJob(wanted, job.join());
                 state.report();
                 state.trySave();
             } else {
@@ -258,22 +267,22 @@ final class AllocRunner {
 
     private void abort(String reason) {
         state.change(it -> it.withStopping(true));
-        state.tell(Words.event("Setup Failure", reason).withFailsTask(true));
+        state.addEventToAll(TaskEvents.now("Setup Failure", reason).withFailsTask(true));
         threads.stream()
                 .filter(thread -> !thread.equals(Thread.currentThread()))
                 .forEach(Thread::interrupt);
-        for (Driver driver : surroundings.drivers().values()) {
+        for (Driver driver : nodeServices.drivers().values()) {
             if (driver.probe().detected()) {
-                attempt(() -> driver.discard(state.id()));
+                tryOrLog(() -> driver.discard(state.id()));
             }
         }
     }
 
     private void finish() throws InterruptedException {
-        closeHooks(state.isAbandoned() ? Hook.Closing.AGENT_STOPPING : Hook.Closing.FOR_GOOD);
-        attempt(() -> surroundings.networks().remove(state.id()));
+        closeHooks(state.isAbandoned() ? Hook.CloseReason.AGENT_STOPPING : Hook.CloseReason.FOR_GOOD);
+        tryOrLog(() -> nodeServices.networks().remove(state.id()));
         if (!state.isAbandoned()) {
-            attempt(() -> surroundings.secrets().wipe(scope.folder()));
+            tryOrLog(() -> nodeServices.secrets().wipe(context.folder()));
         }
         if (Thread.interrupted()) {
             throw new InterruptedException();
@@ -281,20 +290,20 @@ final class AllocRunner {
         Instant now = Instant.now();
         state.change(it ->
                 it.withLiveTasks(task -> task.dead(now)).withStopping(true).withEnded(now));
-        turns.end(state.id());
+        portHandover.release(state.id());
         state.report();
         if (state.trySave()) {
-            attempt(() -> surroundings.store().deleteNotes(state.id()));
+            tryOrLog(() -> nodeServices.store().deleteNotes(state.id()));
         }
         // An ended allocation is kept for its logs, and what ran it holds secrets and rendered files.
-        hooks = new Hooks<>(state, List.of());
+        hooks = new HookChain<>(state, List.of());
         tasks.clear();
-        services = null;
+        serviceMonitor = null;
         threads.clear();
     }
 
     /** What cannot be cleaned up now is collected later, as a stray. */
-    private void attempt(Steps cleanUp) {
+    private void tryOrLog(Action cleanUp) {
         try {
             cleanUp.run();
         } catch (IOException e) {

@@ -1,13 +1,13 @@
 package dev.caravan.agent.alloc;
 
 import dev.caravan.agent.alloc.rules.AllocRecord;
-import dev.caravan.agent.alloc.rules.Roles;
-import dev.caravan.agent.alloc.rules.Serving;
+import dev.caravan.agent.alloc.rules.LifecycleRules;
+import dev.caravan.agent.alloc.rules.ServingRules;
+import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.alloc.rules.TaskProgress;
-import dev.caravan.agent.alloc.rules.Words;
 import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.RecordFile;
-import dev.caravan.agent.report.Outbox;
+import dev.caravan.agent.report.StatusSender;
 import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.CheckResult;
@@ -40,17 +40,17 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One allocation's truth on this node, shared by its runners. They change it, and wait on it for each other and for the
- * cluster: every change wakes every waiter, so nothing polls.
+ * The allocation state is all that this node knows of one allocation, shared by its runners. They change it, and wait
+ * on it for each other and for the cluster. Every change wakes every waiter, so nothing polls.
  */
-final class AllocState implements Outbox.Source {
+final class AllocState implements StatusSender.Source {
     private static final System.Logger LOG = System.getLogger(AllocState.class.getName());
 
     private final AllocId id;
     private final RecordFile file;
-    private final Outbox outbox;
+    private final StatusSender statusSender;
     private final Object saving = new Object();
-    /** The tasks that are out of rotation for a restart. */
+    /** These tasks have their services withdrawn for a restart. */
     private final Set<String> withdrawn = new HashSet<>();
 
     private final Map<Object, Map<CheckKey, CheckResult>> checksBySource = new HashMap<>();
@@ -60,25 +60,28 @@ final class AllocState implements Outbox.Source {
     private @Nullable TaskGroup group;
     private SpecHash jobHash;
     private Map<CheckKey, CheckResult> checks = Map.of();
-    private Standing standing = Standing.UNHEARD;
+    private AssignmentStatus assignmentStatus = AssignmentStatus.NOT_HEARD_YET;
     private long revision;
     private long changes;
     private volatile boolean abandoned;
 
-    /** What this process has heard of the allocation from the cluster. */
-    enum Standing {
-        UNHEARD,
+    /** The assignment status is what this process has heard of the allocation from the cluster. */
+    enum AssignmentStatus {
+        NOT_HEARD_YET,
         ASSIGNED,
-        /** It has left the node's assignments, so it has ended for the cluster. */
-        DISMISSED,
-        /** The database was restored to a time before it. It keeps running, since nobody has asked for its end. */
-        FORGOTTEN
+        /** The allocation has left the node's assignments, so it has ended for the cluster. */
+        REMOVED,
+        /**
+         * The database was restored to a time before the allocation. It keeps running, since nobody has asked for its
+         * end.
+         */
+        UNKNOWN_TO_CLUSTER
     }
 
-    AllocState(AllocRecord record, AllocStore store, Outbox outbox) {
+    AllocState(AllocRecord record, AllocStore store, StatusSender statusSender) {
         this.record = record;
 
-        this.outbox = outbox;
+        this.statusSender = statusSender;
         id = record.allocation().id();
         file = store.record(id);
         jobHash = record.allocation().specHash();
@@ -96,13 +99,13 @@ final class AllocState implements Outbox.Source {
         return record.allocation();
     }
 
-    synchronized Standing standing() {
-        return standing;
+    synchronized AssignmentStatus assignmentStatus() {
+        return assignmentStatus;
     }
 
     synchronized boolean isStopWanted() {
         return record.stopping()
-                || standing == Standing.DISMISSED
+                || assignmentStatus == AssignmentStatus.REMOVED
                 || !assigned().isLive();
     }
 
@@ -118,39 +121,40 @@ final class AllocState implements Outbox.Source {
         return job != null;
     }
 
-    /** With its tasks as this node runs them. */
+    /** Returns the group, with its tasks as this node runs them. */
     synchronized TaskGroup group() {
         return Objects.requireNonNull(group, "the job has not been fetched");
     }
 
-    synchronized Roles roles() {
-        return new Roles(group().tasks(), record.states(), record.again());
+    synchronized LifecycleRules lifecycle() {
+        return new LifecycleRules(group().tasks(), record.states(), record.again());
     }
 
-    /** The allocation as it will be once all that is true here has been committed. */
+    /** Returns the allocation as it will be once its local status has been committed. */
     synchronized Workload workload(Node node) {
         AllocationStatus status = status();
         return new Workload(job(), assigned().withGroupServing(status.groupServing()), node)
                 .withStatus(status.taskStates(), status.networkStatus());
     }
 
-    synchronized void heard(String timeline, Allocation committed) {
+    synchronized void assignmentReceived(String timeline, Allocation committed) {
         // A new process goes on from what was committed: fencing has dropped whatever the old one still had under way.
-        if (standing != Standing.ASSIGNED || committed.statusRevision() > revision) {
+        if (assignmentStatus != AssignmentStatus.ASSIGNED || committed.statusRevision() > revision) {
             revision = Math.max(revision, committed.statusRevision()) + 1;
-            outbox.sendSoon(this);
+            statusSender.sendSoon(this);
         }
-        standing = Standing.ASSIGNED;
+        assignmentStatus = AssignmentStatus.ASSIGNED;
         record = record.withTimeline(timeline).withAllocation(committed);
         wake();
     }
 
-    synchronized void missedIn(String timeline) {
-        standing = timeline.equals(record.timeline()) ? Standing.DISMISSED : Standing.FORGOTTEN;
+    synchronized void assignmentMissing(String timeline) {
+        assignmentStatus =
+                timeline.equals(record.timeline()) ? AssignmentStatus.REMOVED : AssignmentStatus.UNKNOWN_TO_CLUSTER;
         wake();
     }
 
-    synchronized void use(SpecHash hash, Job fetched, TaskGroup rewritten) {
+    synchronized void useJob(SpecHash hash, Job fetched, TaskGroup rewritten) {
         jobHash = hash;
         job = fetched;
         group = rewritten;
@@ -172,33 +176,37 @@ final class AllocState implements Outbox.Source {
         if (job == null
                 || !record.prepared()
                 || isStopWanted()
-                || roles().ending().isPresent()) {
+                || lifecycle().ending().isPresent()) {
             return false;
         }
         Instant now = Instant.now();
-        roles().stopOrder().stream()
+        lifecycle().stopOrder().stream()
                 .flatMap(List::stream)
-                .forEach(task -> changeTask(task.name(), it -> it.onceMore(now)));
+                .forEach(task -> changeTask(task.name(), it -> it.markedForRestartOfAll(now)));
         return true;
     }
 
     /** Stops the allocation if its job wants that after so long without contact. Returns whether it did. */
     synchronized boolean cutOffAfter(Duration silence) {
-        DisconnectStrategy wish = group == null ? null : group.disconnect();
-        Duration limit = wish == null ? Duration.ZERO : wish.stopOnClientAfter();
+        DisconnectStrategy strategy = group == null ? null : group.disconnect();
+        Duration limit = strategy == null ? Duration.ZERO : strategy.stopOnClientAfter();
         if (limit.isZero() || silence.compareTo(limit) < 0 || isStopWanted()) {
             return false;
         }
-        tell(Words.event(
+        addEventToAll(TaskEvents.now(
                 "Disconnected",
                 "Stopping, since the node has had no contact with the cluster for its stop_on_client_after of "
-                        + Words.of(limit)));
+                        + TaskEvents.duration(limit)));
         change(it -> it.withCutOff(true).withStopping(true));
         return true;
     }
 
-    /** Tells every task that is not dead. */
-    void tell(TaskEvent event) {
+    void addEvent(String task, TaskEvent event) {
+        changeTask(task, it -> it.after(event));
+    }
+
+    /** Adds the event to every task that is not dead. */
+    void addEventToAll(TaskEvent event) {
         change(it -> it.withLiveTasks(task -> task.after(event)));
     }
 
@@ -223,7 +231,7 @@ final class AllocState implements Outbox.Source {
 
     /** Sends the status now, and returns its revision. */
     synchronized long report() {
-        outbox.sendNow(this);
+        statusSender.sendNow(this);
         return revision;
     }
 
@@ -247,7 +255,10 @@ final class AllocState implements Outbox.Source {
         }
     }
 
-    /** For a step that has happened already, and that a new agent would find out again. */
+    /**
+     * Saves the record or logs the failure. It suits a change that has happened already, and that a new agent would
+     * find out again.
+     */
     boolean trySave() {
         try {
             save();
@@ -264,7 +275,7 @@ final class AllocState implements Outbox.Source {
         boolean known = job != null || !record.prepared() || record.stopping();
         return known
                 && !abandoned
-                && standing == Standing.ASSIGNED
+                && assignmentStatus == AssignmentStatus.ASSIGNED
                 && revision > assigned().statusRevision()
                 && !assigned().clientStatus().isTerminal();
     }
@@ -274,7 +285,7 @@ final class AllocState implements Outbox.Source {
         Map<String, TaskState> states = record.states();
         boolean groupServing = false;
         if (job != null && !record.stopping()) {
-            var serving = new Serving(record, group(), withdrawn);
+            var serving = new ServingRules(record, group(), withdrawn);
             groupServing = serving.ofGroup();
             for (Task task : group().tasks()) {
                 states.computeIfPresent(task.name(), (_, state) -> state.withServing(serving.of(task)));
@@ -285,7 +296,7 @@ final class AllocState implements Outbox.Source {
                 id, revision, status, describe(status), states, record.network(), groupServing, checks);
     }
 
-    /** Rises with everything that wakes the waiters. */
+    /** This count rises with everything that wakes the waiters. */
     synchronized long changes() {
         return changes;
     }
@@ -320,7 +331,7 @@ final class AllocState implements Outbox.Source {
 
     private void changed() {
         revision++;
-        outbox.sendSoon(this);
+        statusSender.sendSoon(this);
         wake();
     }
 

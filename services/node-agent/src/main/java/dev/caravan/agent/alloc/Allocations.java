@@ -19,29 +19,31 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Makes the allocations on this machine those that are assigned to it. */
+/** This class keeps the allocations that run on this machine in line with the node's assignments. */
 public final class Allocations implements AssignmentListener, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Allocations.class.getName());
 
-    private final Surroundings surroundings;
-    private final Turns turns = new Turns();
+    private final NodeServices nodeServices;
+    private final PortHandover portHandover = new PortHandover();
     private final Map<AllocId, AllocRunner> runners = new ConcurrentHashMap<>();
-    /** That of the last whole view, once every allocation has been compared with it. Empty until there is one. */
+    /**
+     * This is the timeline of the last snapshot with which every allocation was compared, or empty before the first.
+     */
     private volatile String timeline = "";
 
-    public Allocations(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public Allocations(NodeServices nodeServices) {
+        this.nodeServices = nodeServices;
     }
 
     /** Adopts what an earlier agent recorded. Call it before any assignment is delivered. */
     public void restore() throws IOException {
-        for (AllocRecord record : surroundings.store().load()) {
+        for (AllocRecord record : nodeServices.store().load()) {
             AllocRunner runner = add(record);
             if (record.ended() == null && record.prepared()) {
-                turns.resume(runner.state());
+                portHandover.resume(runner.state());
             } else if (record.ended() != null) {
                 // They hold tokens, and the earlier agent may have died between the end and their deletion.
-                surroundings.store().deleteNotes(record.allocation().id());
+                nodeServices.store().deleteNotes(record.allocation().id());
             }
         }
         runners.values().stream()
@@ -64,7 +66,7 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
 
     @Override
     public void changed(NodeView view, List<Allocation> changed) {
-        // Those that stop are told first, so that a replacement finds its predecessor stopping.
+        // Allocations that stop are told first, so that a replacement finds its predecessor stopping.
         var arrivals = new ArrayList<Allocation>();
         for (Allocation allocation : changed) {
             AllocRunner runner = runners.get(allocation.id());
@@ -79,14 +81,16 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
 
     public Optional<AllocHandle> find(AllocId id) {
         return Optional.ofNullable(runners.get(id))
-                .map(runner -> new AllocHandle(runner, surroundings.store().folder(id)));
+                .map(runner -> new AllocHandle(runner, nodeServices.store().folder(id)));
     }
 
-    /** Those that run here although the cluster, restored from a backup, does not know them. */
+    /** Returns the allocations that run here although the cluster, restored from a backup, does not know them. */
     public UnknownAllocations unknown() {
-        // Read first: a list that is newer than its timeline is harmless, and an older one could miss an allocation.
+        // The timeline is read first: a list that is newer than its timeline is harmless, and an older one could miss
+        // an allocation.
         String comparedWith = timeline;
-        List<AllocState> all = states().filter(state -> state.standing() == AllocState.Standing.FORGOTTEN)
+        List<AllocState> all = states().filter(
+                        state -> state.assignmentStatus() == AllocState.AssignmentStatus.UNKNOWN_TO_CLUSTER)
                 .toList();
         return all.isEmpty()
                 ? UnknownAllocations.NONE
@@ -99,32 +103,35 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
                                 .toList());
     }
 
-    /** Nobody else can end one that the cluster does not know. */
+    /** Stops an allocation that the cluster does not know, and so cannot stop. */
     public void stopUnknown(AllocId id) throws IOException {
         AllocState state = state(id)
-                .filter(it -> it.standing() == AllocState.Standing.FORGOTTEN)
+                .filter(it -> it.assignmentStatus() == AllocState.AssignmentStatus.UNKNOWN_TO_CLUSTER)
                 .orElseThrow(() -> new IllegalArgumentException(
                         "allocation " + id + " is not one of this node's unknown allocations"));
         state.change(it -> it.withStopping(true));
         state.save();
     }
 
-    /** Those that have not ended. */
+    /** Returns the allocations that have not ended. */
     public List<AllocHandle> live() {
         return states().filter(state -> state.record().ended() == null)
                 .flatMap(state -> find(state.id()).stream())
                 .toList();
     }
 
-    /** The folder with the data that this allocation leaves to its successor. Nothing while tasks may still write there. */
-    public Optional<AllocFolder> legacy(AllocId id) throws NoSuchFileException {
-        AllocState holder = state(Inheritance.holder(id, this::state))
+    /**
+     * Returns the folder with the data that this allocation leaves to its successor, or nothing while tasks may still
+     * write there.
+     */
+    public Optional<AllocFolder> dataForSuccessor(AllocId id) throws NoSuchFileException {
+        AllocState holder = state(EphemeralDiskHook.holder(id, this::state))
                 .orElseThrow(() -> new NoSuchFileException(null, null, "its node no longer has its files"));
         return Optional.ofNullable(holder.record().ended())
-                .map(_ -> surroundings.store().folder(holder.id()));
+                .map(_ -> nodeServices.store().folder(holder.id()));
     }
 
-    /** The node has not been heard by the cluster for this long. */
+    /** Stops the allocations whose {@code stop_on_client_after} has passed without contact with the cluster. */
     public void silentFor(Duration silence) {
         states().filter(state -> state.cutOffAfter(silence)).forEach(AllocState::trySave);
     }
@@ -132,18 +139,18 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
     /** Deletes what is no longer needed. It does nothing until the cluster has said what is assigned. */
     public synchronized void collect(int endedKept) throws IOException, InterruptedException {
         if (!timeline.isEmpty()) {
-            new Collector(surroundings, runners).collect(endedKept);
+            new AllocCollector(nodeServices, runners).collect(endedKept);
         }
     }
 
     public synchronized void collect(AllocId id) throws InterruptedException {
-        if (!new Collector(surroundings, runners).collect(id)) {
+        if (!new AllocCollector(nodeServices, runners).collect(id)) {
             throw new IllegalArgumentException(
                     "allocation " + id + " has not ended, or its successor has yet to take its data");
         }
     }
 
-    /** Tasks go on. */
+    /** Closing leaves the tasks running. */
     @Override
     public void close() {
         runners.values().forEach(AllocRunner::abandon);
@@ -151,9 +158,9 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
 
     private void receive(String timeline, Allocation allocation) {
         AllocRunner runner = add(AllocRecord.received(timeline, allocation, Instant.now()));
-        runner.state().heard(timeline, allocation);
+        runner.state().assignmentReceived(timeline, allocation);
         boolean hasRun = allocation.taskStates().values().stream().anyMatch(task -> task.startedAt() != null);
-        if (hasRun || surroundings.store().wasSetAside(allocation.id())) {
+        if (hasRun || nodeServices.store().wasSetAside(allocation.id())) {
             runner.startLost();
         } else {
             runner.start();
@@ -161,21 +168,21 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
     }
 
     private static void update(AllocState state, String timeline, Allocation allocation) {
-        boolean restoredElsewhen = !state.record().timeline().equals(timeline);
-        state.heard(timeline, allocation);
-        if (restoredElsewhen) {
+        boolean timelineChanged = !state.record().timeline().equals(timeline);
+        state.assignmentReceived(timeline, allocation);
+        if (timelineChanged) {
             state.trySave();
         }
         if (allocation.isSettled()) {
-            state.missedIn(timeline);
+            state.assignmentMissing(timeline);
         }
     }
 
     private static void missed(AllocState state, String timeline) {
-        AllocState.Standing before = state.standing();
-        state.missedIn(timeline);
-        if (state.standing() == AllocState.Standing.FORGOTTEN
-                && before != state.standing()
+        AllocState.AssignmentStatus before = state.assignmentStatus();
+        state.assignmentMissing(timeline);
+        if (state.assignmentStatus() == AllocState.AssignmentStatus.UNKNOWN_TO_CLUSTER
+                && before != state.assignmentStatus()
                 && state.record().ended() == null) {
             LOG.log(
                     Level.WARNING,
@@ -187,7 +194,10 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
 
     private AllocRunner add(AllocRecord record) {
         var runner = new AllocRunner(
-                new AllocState(record, surroundings.store(), surroundings.outbox()), surroundings, turns, this::state);
+                new AllocState(record, nodeServices.store(), nodeServices.statusSender()),
+                nodeServices,
+                portHandover,
+                this::state);
         runners.put(record.allocation().id(), runner);
         return runner;
     }

@@ -1,9 +1,9 @@
 package dev.caravan.agent.alloc;
 
+import dev.caravan.agent.alloc.rules.LifecycleRules;
 import dev.caravan.agent.alloc.rules.RestartOrder;
-import dev.caravan.agent.alloc.rules.Roles;
+import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.alloc.rules.TaskProgress;
-import dev.caravan.agent.alloc.rules.Words;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Exit;
 import dev.caravan.agent.driver.Launch;
@@ -28,34 +28,34 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one task from its first start to its death, through its restarts. */
+/** A task runner takes one task from its first start to its death, through its restarts. */
 final class TaskRunner {
     private static final System.Logger LOG = System.getLogger(TaskRunner.class.getName());
 
     private final String name;
-    private final AllocScope scope;
+    private final DefaultAllocContext context;
     private final AllocState state;
     private final Driver driver;
-    private final Launches launches;
-    private final Rotation rotation;
-    private final Outcomes outcomes;
+    private final LaunchFactory launchFactory;
+    private final ServiceWithdrawal withdrawal;
+    private final RunOutcomes outcomes;
 
-    private volatile Hooks<TaskHook> hooks;
+    private volatile HookChain<TaskHook> hooks;
     private volatile @Nullable Run current;
     private volatile @Nullable RestartOrder restartOrder;
     private volatile boolean stopOrdered;
-    /** False while it is not known whether there is a run: before adoption, and while the driver starts one. */
-    private volatile boolean settled;
+    /** This is false while it is not known whether there is a run: before adoption, and while the driver starts one. */
+    private volatile boolean runIsKnown;
 
-    TaskRunner(String name, AllocScope scope, Driver driver, Rotation rotation) {
+    TaskRunner(String name, DefaultAllocContext context, Driver driver, ServiceWithdrawal withdrawal) {
         this.name = name;
-        this.scope = scope;
+        this.context = context;
         this.driver = driver;
-        this.rotation = rotation;
-        state = scope.state;
-        launches = new Launches(scope, name, driver);
-        outcomes = new Outcomes(state, name);
-        hooks = new Hooks<>(state, List.of());
+        this.withdrawal = withdrawal;
+        state = context.state;
+        launchFactory = new LaunchFactory(context, name, driver);
+        outcomes = new RunOutcomes(state, name);
+        hooks = new HookChain<>(state, List.of());
     }
 
     String name() {
@@ -63,10 +63,10 @@ final class TaskRunner {
     }
 
     TaskEnvironment environment() {
-        return launches.environment();
+        return launchFactory.environment();
     }
 
-    void close(Hook.Closing why) {
+    void close(Hook.CloseReason why) {
         hooks.close(why);
     }
 
@@ -74,19 +74,19 @@ final class TaskRunner {
         return Optional.ofNullable(current);
     }
 
-    /** Like {@link #current}, but it waits for an adoption or a start that is under way. */
+    /** Returns the current run, once any adoption or start that is under way has finished. */
     Optional<Run> awaitCurrent() throws InterruptedException {
-        state.await(() -> settled);
+        state.await(() -> runIsKnown);
         return current();
     }
 
-    /** Whether the task may have a process or a container now. */
+    /** Returns whether the task may have a process or a container now. */
     boolean mayBeRunning() {
         Run run = current;
-        return run == null ? !settled : !run.exit().isDone();
+        return run == null ? !runIsKnown : !run.exit().isDone();
     }
 
-    /** The allocation's runner has taken the services out of rotation by then. */
+    /** Orders the task to stop. The caller must have withdrawn its services. */
     void stop() {
         stopOrdered = true;
         state.wake();
@@ -109,7 +109,10 @@ final class TaskRunner {
             return false;
         }
         run.signal(signal);
-        tell(Words.event("Signaling", "Task being sent signal " + signal + (reason.isEmpty() ? "" : ": " + reason)));
+        state.addEvent(
+                name,
+                TaskEvents.now(
+                        "Signaling", "Task being sent signal " + signal + (reason.isEmpty() ? "" : ": " + reason)));
         state.report();
         return true;
     }
@@ -117,7 +120,7 @@ final class TaskRunner {
     /** The allocation's runner sees the failure and stops every task, but for those that run after its stop. */
     void fail(TaskEvent event) {
         state.changeTask(name, it -> it.is(TaskState.Phase.DEAD) ? it : it.after(event.withFailsTask(true)));
-        if (Roles.is(task(), LifecycleHook.POSTSTOP)) {
+        if (LifecycleRules.is(task(), LifecycleHook.POSTSTOP)) {
             stop();
         }
     }
@@ -127,61 +130,61 @@ final class TaskRunner {
         boolean adopting = restored;
         try {
             do {
-                hooks = new Hooks<>(state, TaskScope.hooks(scope, this, launches));
+                hooks = new HookChain<>(state, DefaultTaskContext.hooks(context, this, launchFactory));
                 for (; !state.isAbandoned() && !isDead(); adopting = false) {
                     runOnce(adopting);
                 }
-                settle();
-                close(state.isAbandoned() ? Hook.Closing.AGENT_STOPPING : Hook.Closing.FOR_GOOD);
+                markRunKnown();
+                close(state.isAbandoned() ? Hook.CloseReason.AGENT_STOPPING : Hook.CloseReason.FOR_GOOD);
                 // A restart of all tasks brings back the dead ones too.
                 state.await(() -> state.record().stopping() || !isDead());
                 adopting = false;
             } while (!isDead() && !state.isAbandoned());
         } finally {
-            settle();
+            markRunKnown();
         }
     }
 
     private void runOnce(boolean adopting) throws InterruptedException {
         try {
-            Optional<Run> found = adopting ? driver.adopt(launches.next()) : Optional.empty();
+            Optional<Run> found = adopting ? driver.adopt(launchFactory.next()) : Optional.empty();
             current = found.orElse(null);
-            settle();
+            markRunKnown();
             if (found.isEmpty() && progress().is(TaskState.Phase.RUNNING)) {
                 ended(Exit.unknown("the task was gone when the agent came back"), adopting);
                 return;
             }
             Optional<Run> run = found.isPresent() ? found : launch();
             if (run.isEmpty()) {
-                outcomes.stoppedBeforeItsStart();
+                outcomes.stoppedBeforeStart();
             } else if (ended(supervise(run.get(), found.isPresent()), adopting)) {
                 // Until the outcome is on disk, the run's own remains are what keeps it from starting twice.
                 release(run.get());
             }
         } catch (StartFailure e) {
-            settle();
-            outcomes.notStarted(Words.event("Driver Failure", e.reason()), e.isPermanent());
+            markRunKnown();
+            outcomes.notStarted(TaskEvents.now("Driver Failure", e.reason()), e.isPermanent());
         } catch (HookFailure e) {
-            outcomes.notStarted(Words.event(e.eventType(), e.reason()), e.isPermanent());
+            outcomes.notStarted(TaskEvents.now(e.eventType(), e.reason()), e.isPermanent());
         }
     }
 
-    /** Nothing, if a stop came first. */
+    /** Starts a run, or returns nothing if a stop came first. */
     private Optional<Run> launch() throws StartFailure, HookFailure, InterruptedException {
         state.await(
                 () -> stopOrdered, Duration.between(Instant.now(), progress().notBefore()));
         // After a reboot the allocation may have been replaced, so nothing starts before the cluster has been heard.
         state.await(() -> stopOrdered
-                || (state.standing() != AllocState.Standing.UNHEARD
+                || (state.assignmentStatus() != AllocState.AssignmentStatus.NOT_HEARD_YET
                         && outcomes.isWanted()
-                        && state.roles().mayStart(task())));
+                        && state.lifecycle().mayStart(task())));
         if (stopOrdered || !hooks.prepare(() -> stopOrdered)) {
             return Optional.empty();
         }
         if (!task().killSignal().isEmpty() && Signal.named(task().killSignal()).isEmpty()) {
             throw StartFailure.permanent("kill_signal \"" + task().killSignal() + "\" is not a signal");
         }
-        Launch launch = launches.next();
+        Launch launch = launchFactory.next();
         for (TaskHook hook : hooks.all()) {
             launch = hook.adjust(launch);
         }
@@ -199,18 +202,20 @@ final class TaskRunner {
                 state.save();
             }
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof StartFailure failure ? failure : StartFailure.retryable(Words.of(e));
+            throw e.getCause() instanceof StartFailure failure
+                    ? failure
+                    : StartFailure.retryable(TaskEvents.describe(e));
         } catch (IOException e) {
-            throw StartFailure.retryable("the intent to start cannot be saved: " + Words.of(e));
+            throw StartFailure.retryable("the intent to start cannot be saved: " + TaskEvents.describe(e));
         }
         restartOrder = null;
-        settled = false;
+        runIsKnown = false;
         return Optional.of(driver.start(launch));
     }
 
     private Exit supervise(Run run, boolean adopted) throws InterruptedException {
         current = run;
-        settled = true;
+        runIsKnown = true;
         if (!progress().is(TaskState.Phase.RUNNING)) {
             state.changeTask(name, it -> it.started(Instant.now(), run.network().orElse(null)));
             state.report();
@@ -218,29 +223,29 @@ final class TaskRunner {
         }
         CompletableFuture<Exit> exit = run.exit();
         if (!adopted) {
-            hooks.inform(TaskHook::started);
+            hooks.notifyEach(TaskHook::started);
         } else if (!exit.isDone()) {
-            hooks.resumeAside(this::notResumed);
+            hooks.resumeInBackground(this::notResumed);
         }
         state.wakeWhenDone(exit);
-        state.await(() -> exit.isDone() || stopOrdered || order() != null);
-        RestartOrder order = order();
+        state.await(() -> exit.isDone() || stopOrdered || pendingRestart() != null);
+        RestartOrder order = pendingRestart();
         if (!exit.isDone() && !stopOrdered && order != null) {
-            tell(Words.event("Restart Signaled", order.reason()));
-            rotation.leaveForRestart(task(), exit::isDone);
+            state.addEvent(name, TaskEvents.now("Restart Signaled", order.reason()));
+            withdrawal.withdrawForRestart(task(), exit::isDone);
         }
-        rotation.delay(task().shutdownDelay(), List.of(task()), exit::isDone);
+        withdrawal.awaitShutdownDelay(task().shutdownDelay(), List.of(task()), exit::isDone);
         if (!exit.isDone()) {
-            Kill.of(run, task(), state);
+            TaskKiller.kill(run, task(), state);
         }
         current = null;
         hooks.interrupt();
-        hooks.inform(TaskHook::exited);
+        hooks.notifyEach(TaskHook::exited);
         return exit.join();
     }
 
     private void notResumed(HookFailure failure) {
-        TaskEvent event = Words.event(failure.eventType(), failure.reason());
+        TaskEvent event = TaskEvents.now(failure.eventType(), failure.reason());
         if (failure.isPermanent()) {
             fail(event);
         } else {
@@ -248,13 +253,13 @@ final class TaskRunner {
         }
     }
 
-    private @Nullable RestartOrder order() {
+    private @Nullable RestartOrder pendingRestart() {
         return progress().again() ? RestartOrder.OF_ALL : restartOrder;
     }
 
     /** Returns whether the outcome is on disk. */
     private boolean ended(Exit exit, boolean adopted) {
-        return stopOrdered ? outcomes.stopped(exit) : outcomes.exited(exit, order(), adopted);
+        return stopOrdered ? outcomes.stopped(exit) : outcomes.exited(exit, pendingRestart(), adopted);
     }
 
     private void release(Run run) {
@@ -270,13 +275,9 @@ final class TaskRunner {
         }
     }
 
-    private void settle() {
-        settled = true;
+    private void markRunKnown() {
+        runIsKnown = true;
         state.wake();
-    }
-
-    private void tell(TaskEvent event) {
-        state.changeTask(name, it -> it.after(event));
     }
 
     private boolean isDead() {
@@ -288,6 +289,6 @@ final class TaskRunner {
     }
 
     private Task task() {
-        return launches.task();
+        return launchFactory.task();
     }
 }

@@ -1,4 +1,7 @@
-/** Runs allocations: from {@code Allocations} to an {@code AllocRunner} for each, and a {@code TaskRunner} for each task. */
+/**
+ * This package runs allocations: {@code Allocations} has an {@code AllocRunner} for each, which has a
+ * {@code TaskRunner} for each task.
+ */
 @NullMarked
 package dev.caravan.agent.alloc;
 

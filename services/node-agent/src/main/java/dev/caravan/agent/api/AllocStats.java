@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** {@code /v1/client/allocation/:id/stats}, in Nomad's shape. */
+/** Allocation stats are the answer to {@code /v1/client/allocation/:id/stats}, in Nomad's shape. */
 public record AllocStats(ResourceUse resourceUsage, Map<String, OfTask> tasks, long timestamp) {
     public record OfTask(ResourceUse resourceUsage, long timestamp) {}
 
@@ -19,7 +19,7 @@ public record AllocStats(ResourceUse resourceUsage, Map<String, OfTask> tasks, l
 
     public record MemoryUse(@JsonProperty("RSS") long resident, List<String> measured) {}
 
-    /** In percent of one core, but for {@code totalTicks}, which is in MHz. */
+    /** CPU use is in percent of one core, but for {@code totalTicks}, which is in MHz. */
     public record CpuUse(
             double systemMode, double userMode, double percent, double totalTicks, List<String> measured) {}
 
@@ -58,7 +58,7 @@ public record AllocStats(ResourceUse resourceUsage, Map<String, OfTask> tasks, l
             try {
                 usage.put(each.getKey(), each.getValue().usage());
             } catch (IOException exitedMeanwhile) {
-                // It uses nothing any more.
+                // A task that has exited uses nothing.
             }
         }
         return usage;

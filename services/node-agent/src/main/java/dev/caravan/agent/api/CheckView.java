@@ -2,7 +2,7 @@ package dev.caravan.agent.api;
 
 import dev.caravan.agent.alloc.AllocHandle;
 import dev.caravan.agent.checks.CheckRunner;
-import dev.caravan.agent.checks.Finding;
+import dev.caravan.agent.checks.ProbeResult;
 import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.model.job.OnUpdate;
 import dev.caravan.workload.ResolvedCheck;
@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** An entry of {@code /v1/client/allocation/:id/checks}, in Nomad's shape. {@code timestamp} is in seconds. */
+/**
+ * A check view is an entry of {@code /v1/client/allocation/:id/checks}, in Nomad's shape. Its {@code timestamp} is in
+ * seconds.
+ */
 public record CheckView(
         String id,
         String check,
@@ -40,8 +43,8 @@ public record CheckView(
                             latest.result()
                                     .map(it -> it.status() == CheckStatus.PASSING ? "success" : "failure")
                                     .orElse("pending"),
-                            latest.finding().map(Finding::statusCode).orElse(0),
-                            latest.finding().map(Finding::output).orElse("waiting to run"),
+                            latest.lastProbe().map(ProbeResult::statusCode).orElse(0),
+                            latest.lastProbe().map(ProbeResult::output).orElse("waiting to run"),
                             latest.at().getEpochSecond()));
         }
         return views;

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** {@code /v1/client/stats}, in Nomad's shape. */
+/** Host stats are the answer to {@code /v1/client/stats}, in Nomad's shape. */
 public record HostStats(
         MemoryUse memory,
         List<CoreUse> cpu,
@@ -23,7 +23,7 @@ public record HostStats(
         long timestamp) {
     public record MemoryUse(long total, long available, long used, long free) {}
 
-    /** In percent. */
+    /** A core's use is in percent. */
     public record CoreUse(
             String cpu,
             double user,

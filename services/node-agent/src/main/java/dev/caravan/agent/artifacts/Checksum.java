@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a download must hash to. */
+/** A checksum is what a download must hash to. */
 record Checksum(Type type, String hex) {
     enum Type {
         MD5("MD5", 32),
@@ -35,7 +35,7 @@ record Checksum(Type type, String hex) {
     private static final Pattern BSD = Pattern.compile("\\w++ ?\\((?<name>.+)\\) ?= ?(?<sum>\\p{XDigit}++)");
 
     /** Reads {@code sha256:HEX}, or bare digits whose number tells the type. */
-    static Checksum parse(String text) throws Unfit {
+    static Checksum parse(String text) throws ArtifactFailure {
         String[] parts = text.strip().toLowerCase(Locale.ROOT).split(":", 2);
         String hex = parts[parts.length - 1];
         return Arrays.stream(Type.values())
@@ -43,12 +43,12 @@ record Checksum(Type type, String hex) {
                 .filter(type -> hex.length() == type.digits && hex.chars().allMatch(HexFormat::isHexDigit))
                 .map(type -> new Checksum(type, hex))
                 .findFirst()
-                .orElseThrow(() -> Unfit.job(
+                .orElseThrow(() -> ArtifactFailure.permanent(
                         "the checksum must be md5:, sha1:, sha256: or sha512: with all its hex digits, or file:URL"));
     }
 
     /** Finds a file's line in what {@code sha256sum} and its like print. */
-    static Checksum find(String list, String name) throws Unfit {
+    static Checksum find(String list, String name) throws ArtifactFailure {
         for (String line : list.replace("\uFEFF", "").lines().map(String::strip).toList()) {
             if (line.matches("\\p{XDigit}+")) {
                 return parse(line);
@@ -60,7 +60,7 @@ record Checksum(Type type, String hex) {
                 }
             }
         }
-        throw Unfit.answer("the checksum file has no line for \"" + name + "\"");
+        throw ArtifactFailure.retryable("the checksum file has no line for \"" + name + "\"");
     }
 
     void verify(Path file) throws IOException {
@@ -71,11 +71,11 @@ record Checksum(Type type, String hex) {
             }
             String actual = HexFormat.of().formatHex(digest.digest());
             if (!actual.equals(hex)) {
-                throw Unfit.answer("the checksum does not match: the download's "
+                throw ArtifactFailure.retryable("the checksum does not match: the download's "
                         + type.name().toLowerCase(Locale.ROOT) + " is " + actual + ", and " + hex + " was expected");
             }
         } catch (NoSuchAlgorithmException e) {
-            throw Unfit.job("this node cannot compute a checksum of the type " + type);
+            throw ArtifactFailure.permanent("this node cannot compute a checksum of the type " + type);
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.caravan.agent.artifacts;
 
 import dev.caravan.agent.files.Disk;
-import dev.caravan.agent.files.Unpacking;
+import dev.caravan.agent.files.Unpacker;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -23,17 +23,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Brings one artifact, verified and unpacked, into a folder that no task can reach.
+ * A download brings one artifact, verified and unpacked, into a folder that no task can reach.
  *
  * @param headers with the source's credentials
  */
-record Download(Source source, Map<String, String> headers, boolean insecure, ArtifactLimits limits) {
+record Download(ArtifactSource source, Map<String, String> headers, boolean insecure, ArtifactLimits limits) {
     /** A download has no mode of its own, and is often a program. */
     static final int FILE_MODE = 0755;
 
     private static final int TRIES = 3;
     private static final int LARGEST_CHECKSUM_FILE = 1 << 20;
-    /** Each can take 70 MB of the agent's memory. */
+    /** Each xz reader can take 70 MB of the agent's memory. */
     private static final Semaphore XZ_READERS = new Semaphore(1, true);
 
     Download {
@@ -47,26 +47,27 @@ record Download(Source source, Map<String, String> headers, boolean insecure, Ar
 
     /** Returns the folder, within {@code work}, that holds what was asked for. */
     Path into(Path work) throws IOException, InterruptedException {
-        Optional<Packing> packing = source.kind() == Source.Kind.HTTP ? Packing.of(source) : Optional.empty();
+        Optional<ArchiveType> archiveType =
+                source.protocol() == ArtifactSource.Protocol.HTTP ? ArchiveType.of(source) : Optional.empty();
         Path tree = work.resolve("tree");
         Path file = work.resolve("download");
         for (int tried = 1; ; tried++) {
             try {
                 Disk.deleteTree(work);
                 Disk.folder(work, 0700);
-                inTime(() -> fetch(work, tree, file));
+                withTimeout(() -> fetch(work, tree, file));
                 break;
             } catch (IOException e) {
-                if (e instanceof Unfit || tried == TRIES) {
+                if (e instanceof ArtifactFailure || tried == TRIES) {
                     throw e;
                 }
                 Thread.sleep(limits.firstPause().multipliedBy(tried));
             }
         }
-        if (source.kind() == Source.Kind.HTTP) {
+        if (source.protocol() == ArtifactSource.Protocol.HTTP) {
             Files.createDirectory(tree);
-            if (packing.isPresent()) {
-                unpack(packing.get(), file, tree);
+            if (archiveType.isPresent()) {
+                unpack(archiveType.get(), file, tree);
             } else {
                 Files.move(Files.setAttribute(file, "unix:mode", FILE_MODE), tree.resolve(fileName()));
             }
@@ -84,31 +85,32 @@ record Download(Source source, Map<String, String> headers, boolean insecure, Ar
     }
 
     private void fetch(Path work, Path tree, Path file) throws IOException, InterruptedException {
-        if (source.kind() == Source.Kind.GIT) {
-            new Git(source, headers, insecure, limits.downloadBytes(), work).cloneTo(tree);
+        if (source.protocol() == ArtifactSource.Protocol.GIT) {
+            new GitCloner(source, headers, insecure, limits.downloadBytes(), work).cloneTo(tree);
             return;
         }
-        try (var web = new Web(source.url(), headers, insecure)) {
-            Optional<Checksum> checksum = checksum(web, file);
-            web.fetch(source.url(), file, limits.downloadBytes());
+        try (var http = new HttpFetcher(source.url(), headers, insecure)) {
+            Optional<Checksum> checksum = checksum(http, file);
+            http.fetch(source.url(), file, limits.downloadBytes());
             if (checksum.isPresent()) {
                 checksum.get().verify(file);
             }
         }
     }
 
-    private Optional<Checksum> checksum(Web web, Path scratch) throws IOException, InterruptedException {
+    private Optional<Checksum> checksum(HttpFetcher http, Path scratch) throws IOException, InterruptedException {
         String written = source.option("checksum").orElse("");
         if (!written.startsWith("file:")) {
             return written.isEmpty() ? Optional.empty() : Optional.of(Checksum.parse(written));
         }
-        URI list = Source.parse(written.substring("file:".length()), Map.of()).url();
-        web.fetch(list, scratch, LARGEST_CHECKSUM_FILE);
+        URI list = ArtifactSource.parse(written.substring("file:".length()), Map.of())
+                .url();
+        http.fetch(list, scratch, LARGEST_CHECKSUM_FILE);
         return Optional.of(
                 Checksum.find(new String(Files.readAllBytes(scratch), StandardCharsets.UTF_8), source.name()));
     }
 
-    private void inTime(Transfer transfer) throws IOException, InterruptedException {
+    private void withTimeout(Transfer transfer) throws IOException, InterruptedException {
         var task = new FutureTask<>(() -> {
             transfer.run();
             return true;
@@ -117,7 +119,7 @@ record Download(Source source, Map<String, String> headers, boolean insecure, Ar
         try {
             task.get(limits.timeout().toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
-            throw Unfit.answer(
+            throw ArtifactFailure.retryable(
                     "it took longer than the limit of " + limits.timeout().toSeconds() + " s");
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
@@ -127,41 +129,41 @@ record Download(Source source, Map<String, String> headers, boolean insecure, Ar
         }
     }
 
-    private void unpack(Packing packing, Path file, Path tree) throws IOException, InterruptedException {
-        boolean hungry = packing.ending().endsWith("xz");
-        if (hungry) {
+    private void unpack(ArchiveType archiveType, Path file, Path tree) throws IOException, InterruptedException {
+        boolean isXz = archiveType.ending().endsWith("xz");
+        if (isXz) {
             XZ_READERS.acquire();
         }
         try {
-            packing.unpack(file, fileName(), new Unpacking(tree, limits.unpacked()));
-        } catch (Unpacking.Refused e) {
-            throw Unfit.job(String.valueOf(e.getMessage()));
+            archiveType.unpack(file, fileName(), new Unpacker(tree, limits.unpacked()));
+        } catch (Unpacker.Refused e) {
+            throw ArtifactFailure.permanent(String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {
-            throw Unfit.answer("it cannot be unpacked as " + packing.ending() + ": "
+            throw ArtifactFailure.retryable("it cannot be unpacked as " + archiveType.ending() + ": "
                     + (e.getMessage() == null ? "it is cut short" : e.getMessage()));
         } finally {
-            if (hungry) {
+            if (isXz) {
                 XZ_READERS.release();
             }
         }
         if (Disk.list(tree, "*").isEmpty()) {
-            throw Unfit.answer("the " + packing.ending() + " archive is empty");
+            throw ArtifactFailure.retryable("the " + archiveType.ending() + " archive is empty");
         }
     }
 
-    private String fileName() throws Unfit {
+    private String fileName() throws ArtifactFailure {
         String name = source.option("filename").orElse(source.name().isEmpty() ? "download" : source.name());
         if (name.contains("/") || name.matches("\\.{1,2}")) {
-            throw Unfit.job("\"" + name + "\" cannot be a file's name");
+            throw ArtifactFailure.permanent("\"" + name + "\" cannot be a file's name");
         }
         try {
             return Path.of(name).toString();
         } catch (InvalidPathException e) {
-            throw Unfit.job("\"" + name + "\" cannot be a file's name on this node");
+            throw ArtifactFailure.permanent("\"" + name + "\" cannot be a file's name on this node");
         }
     }
 
-    /** Each of its names may hold a {@code *}, which must match one entry. */
+    /** Each name in the subfolder's path may hold a {@code *}, which must match one entry. */
     private Path subfolder(Path tree) throws IOException {
         Path found = tree;
         for (String name : source.subfolder().split("/", -1)) {
@@ -176,7 +178,7 @@ record Download(Source source, Map<String, String> headers, boolean insecure, Ar
                             .filter(each -> each.getFileName().toString().matches(pattern))
                             .toList();
             if (matches.size() != 1) {
-                throw Unfit.answer("\"" + source.subfolder() + "\" matches " + matches.size()
+                throw ArtifactFailure.retryable("\"" + source.subfolder() + "\" matches " + matches.size()
                         + " of its entries, and must match one");
             }
             found = matches.getFirst();

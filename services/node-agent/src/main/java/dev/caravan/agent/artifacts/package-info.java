@@ -1,4 +1,4 @@
-/** Downloads what a task's {@code artifact} blocks name. */
+/** This package downloads what a task's {@code artifact} blocks name. */
 @NullMarked
 package dev.caravan.agent.artifacts;
 

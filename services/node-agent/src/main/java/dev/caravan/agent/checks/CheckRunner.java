@@ -1,5 +1,7 @@
 package dev.caravan.agent.checks;
 
+import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.model.alloc.CheckResult;
 import dev.caravan.model.alloc.CheckStatus;
@@ -17,7 +19,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one check at its interval: a script, whose results go straight to Consul, or any check of a built-in service. */
+/**
+ * A check runner runs one check at its interval: a script, whose results go straight to Consul, or any check of a
+ * built-in service.
+ */
 public final class CheckRunner implements AutoCloseable {
     public record Subject(Registration service, ResolvedCheck check) {
         public boolean runsHere() {
@@ -25,8 +30,8 @@ public final class CheckRunner implements AutoCloseable {
         }
     }
 
-    /** {@code result} changes only with the status; {@code finding} is the last probe's */
-    public record Latest(Subject subject, Optional<CheckResult> result, Optional<Finding> finding, Instant at) {}
+    /** The {@code result} changes only with the status, and {@code lastProbe} with every probe. */
+    public record Latest(Subject subject, Optional<CheckResult> result, Optional<ProbeResult> lastProbe, Instant at) {}
 
     public interface Scripts {
         Command start(Probe.Script script) throws IOException, InterruptedException;
@@ -40,7 +45,7 @@ public final class CheckRunner implements AutoCloseable {
     private final Scripts scripts;
     private final ConsulAgentClient consul;
     private final Runnable onChange;
-    private final Thread thread = Thread.ofVirtual().name("check").unstarted(this::run);
+    private final BackgroundThread thread = new BackgroundThread();
     private volatile Latest latest;
 
     public CheckRunner(Subject subject, Scripts scripts, ConsulAgentClient consul, Runnable onChange) {
@@ -52,7 +57,7 @@ public final class CheckRunner implements AutoCloseable {
     }
 
     public void start() {
-        thread.start();
+        thread.start("check", this::run);
     }
 
     public Latest latest() {
@@ -61,48 +66,44 @@ public final class CheckRunner implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.interrupt();
+        thread.stop();
     }
 
-    private void run() {
+    private void run() throws InterruptedException {
         Check declared = subject.check().declared();
-        try {
-            for (Streak streak = Streak.NONE; ; ) {
-                Finding finding = Probes.run(subject.check().probe(), declared.timeout(), scripts);
-                if (Thread.interrupted()) {
-                    return;
-                }
-                Instant next = Instant.now().plus(declared.interval());
-                streak = streak.after(finding.status(), declared);
-                note(streak.status(), finding);
-                if (subject.service().provider() == Provider.CONSUL && streak.status() != null) {
-                    feed(streak.status(), finding.output(), next);
-                }
-                Thread.sleep(Duration.between(Instant.now(), next));
+        for (ResultStreak streak = ResultStreak.NONE; ; ) {
+            ProbeResult lastProbe = Probes.run(subject.check().probe(), declared.timeout(), scripts);
+            if (Thread.interrupted()) {
+                return;
             }
-        } catch (InterruptedException closed) {
-            Thread.currentThread().interrupt();
+            Instant next = Instant.now().plus(declared.interval());
+            streak = streak.after(lastProbe.status(), declared);
+            update(streak.status(), lastProbe);
+            if (subject.service().provider() == Provider.CONSUL && streak.status() != null) {
+                sendToConsul(streak.status(), lastProbe.output(), next);
+            }
+            Thread.sleep(Duration.between(Instant.now(), next));
         }
     }
 
-    private void note(@Nullable CheckStatus status, Finding finding) {
+    private void update(@Nullable CheckStatus status, ProbeResult lastProbe) {
         Instant now = Instant.now();
         boolean changed = status != null
                 && latest.result().filter(it -> it.status() == status).isEmpty();
         Optional<CheckResult> result = status != null && changed
-                ? Optional.of(new CheckResult(subject.check().name(), status, now, finding.summary()))
+                ? Optional.of(new CheckResult(subject.check().name(), status, now, lastProbe.summary()))
                 : latest.result();
-        latest = new Latest(subject, result, Optional.of(finding), now);
+        latest = new Latest(subject, result, Optional.of(lastProbe), now);
         if (changed) {
             onChange.run();
         }
     }
 
     /** The first result is usually there before consul-sync has registered the check, so it is offered again. */
-    private void feed(CheckStatus status, String output, Instant until) throws InterruptedException {
+    private void sendToConsul(CheckStatus status, String output, Instant until) throws InterruptedException {
         for (Duration pause = FIRST_RETRY; ; pause = Collections.min(List.of(pause.multipliedBy(2), LAST_RETRY))) {
             try {
-                consul.feed(subject.check().id(), status, output);
+                consul.updateCheck(subject.check().id(), status, output);
                 return;
             } catch (IOException e) {
                 LOG.log(

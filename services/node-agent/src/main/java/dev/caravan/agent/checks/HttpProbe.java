@@ -1,6 +1,6 @@
 package dev.caravan.agent.checks;
 
-import dev.caravan.agent.http.Clients;
+import dev.caravan.agent.http.HttpClients;
 import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.workload.Probe;
 import java.io.BufferedReader;
@@ -25,14 +25,14 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 
 /**
- * One HTTP request on a new connection. The JDK's client will not do: it refuses a Host header, and cannot check a
- * certificate against another name than the URL's.
+ * An HTTP probe makes one request on a new connection. The JDK's client will not do: it refuses a Host header, and
+ * cannot check a certificate against another name than the URL's.
  */
 final class HttpProbe {
     private HttpProbe() {}
 
     /** Any status below 400 passes, as for Nomad's own checks, so a redirect is not followed. */
-    static Finding run(Probe.Http probe) throws IOException, GeneralSecurityException {
+    static ProbeResult run(Probe.Http probe) throws IOException, GeneralSecurityException {
         URI url = probe.url();
         try (var plain = new Socket()) {
             plain.connect(new InetSocketAddress(url.getHost(), url.getPort()));
@@ -42,11 +42,11 @@ final class HttpProbe {
                     new ByteArrayInputStream(head(socket.getInputStream())), StandardCharsets.UTF_8));
             String first = Objects.requireNonNullElse(answer.readLine(), "");
             if (!first.matches("HTTP/\\d\\.\\d \\d{3}.*")) {
-                return Finding.critical("the answer from " + url.getAuthority() + " is not HTTP");
+                return ProbeResult.critical("the answer from " + url.getAuthority() + " is not HTTP");
             }
             int code = Integer.parseInt(first, 9, 12, 10);
             String summary = "HTTP " + code + " from " + url.getAuthority();
-            return new Finding(code < 400 ? CheckStatus.PASSING : CheckStatus.CRITICAL, summary, first, code);
+            return new ProbeResult(code < 400 ? CheckStatus.PASSING : CheckStatus.CRITICAL, summary, first, code);
         }
     }
 
@@ -83,7 +83,7 @@ final class HttpProbe {
 
     private static Socket secure(Socket plain, Probe.Http probe) throws IOException, GeneralSecurityException {
         Probe.Tls tls = probe.tls();
-        SSLContext context = tls.skipVerify() ? Clients.trustingAll() : SSLContext.getDefault();
+        SSLContext context = tls.skipVerify() ? HttpClients.trustingAll() : SSLContext.getDefault();
         String name = tls.serverName().isEmpty() ? probe.url().getHost() : tls.serverName();
         var socket = (SSLSocket) context.getSocketFactory().createSocket(plain, name, plain.getPort(), true);
         SSLParameters parameters = socket.getSSLParameters();

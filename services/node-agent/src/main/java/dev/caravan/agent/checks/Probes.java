@@ -17,51 +17,51 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Makes one probe, within its timeout. */
+/** This class makes one probe of any type, within its timeout. */
 final class Probes {
-    /** As much of an output as Consul keeps. */
+    /** Consul keeps this much of a check's output. */
     static final int OUTPUT_BYTES = 4096;
 
     private Probes() {}
 
-    static Finding run(Probe probe, Duration timeout, CheckRunner.Scripts scripts) throws InterruptedException {
-        FutureTask<Finding> finding = inBackground(() -> switch (probe) {
+    static ProbeResult run(Probe probe, Duration timeout, CheckRunner.Scripts scripts) throws InterruptedException {
+        FutureTask<ProbeResult> result = inBackground(() -> switch (probe) {
             case Probe.Http http -> HttpProbe.run(http);
             case Probe.Tcp tcp -> tcp(tcp);
             case Probe.Script script -> script(scripts.start(script));
             case Probe.Grpc _, Probe.Alias _, Probe.Withheld _ ->
-                Finding.critical("this kind of check needs provider = \"consul\"");
+                ProbeResult.critical("this kind of check needs provider = \"consul\"");
         });
         try {
-            return finding.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return result.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
-            return Finding.critical("no answer within the timeout of " + timeout.toMillis() + " ms");
+            return ProbeResult.critical("no answer within the timeout of " + timeout.toMillis() + " ms");
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            return Finding.critical(Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
+            return ProbeResult.critical(Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
         } finally {
-            finding.cancel(true);
+            result.cancel(true);
         }
     }
 
-    private static Finding tcp(Probe.Tcp probe) throws IOException {
+    private static ProbeResult tcp(Probe.Tcp probe) throws IOException {
         try (var socket = new Socket()) {
             socket.connect(new InetSocketAddress(
                     probe.endpoint().host().toString(), probe.endpoint().port()));
             String summary = "TCP connect " + probe.endpoint().authority() + ": success";
-            return new Finding(CheckStatus.PASSING, summary, summary, 0);
+            return new ProbeResult(CheckStatus.PASSING, summary, summary, 0);
         }
     }
 
     /** By Nagios' convention, which Consul follows: 0 passes, 1 warns, and anything else is critical. */
-    private static Finding script(Command command) throws IOException, InterruptedException, ExecutionException {
+    private static ProbeResult script(Command command) throws IOException, InterruptedException, ExecutionException {
         try (command) {
             command.stdin().close();
             FutureTask<String> out = inBackground(() -> startOf(command.stdout()));
             FutureTask<String> err = inBackground(() -> startOf(command.stderr()));
             int code = command.exitCode();
             var status = code == 0 ? CheckStatus.PASSING : code == 1 ? CheckStatus.WARNING : CheckStatus.CRITICAL;
-            return new Finding(status, "exit code " + code, out.get() + err.get(), 0);
+            return new ProbeResult(status, "exit code " + code, out.get() + err.get(), 0);
         }
     }
 

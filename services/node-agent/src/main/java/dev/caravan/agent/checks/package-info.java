@@ -1,3 +1,4 @@
+/** This package runs the health checks that Consul does not run itself. */
 @NullMarked
 package dev.caravan.agent.checks;
 

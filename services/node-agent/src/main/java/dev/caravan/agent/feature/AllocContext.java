@@ -2,7 +2,7 @@ package dev.caravan.agent.feature;
 
 import dev.caravan.agent.files.AllocFolder;
 
-/** A feature's view of one allocation. */
-public interface AllocContext extends Context {
+/** An allocation context is a feature's view of one allocation. */
+public interface AllocContext extends HookContext {
     AllocFolder folder();
 }

@@ -5,7 +5,10 @@ import dev.caravan.model.tls.TlsSettings;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** How the node's Consul agent is reached over https. The files are for programs that call it themselves. */
+/**
+ * These settings say how the node's Consul agent is reached over HTTPS. The files are for programs that call it
+ * themselves.
+ */
 public record ConsulTls(Optional<Path> caFile, Optional<Path> certFile, Optional<Path> keyFile) implements TlsSettings {
     public static final ConsulTls NONE = new ConsulTls(Optional.empty(), Optional.empty(), Optional.empty());
 

@@ -4,33 +4,38 @@ import dev.caravan.model.job.Task;
 import java.util.Map;
 import java.util.Optional;
 
-/** Something that tasks need around them. The agent finds every CDI bean of this type. No method here may block for long. */
+/**
+ * A feature provides something that tasks need around them, such as templates. The agent finds every CDI bean of this
+ * type. No method here may block for long.
+ */
 public interface Feature {
     Stage stage();
 
-    /** Called once, before any other method. */
-    default void open(Host host) {}
+    /** The agent calls this once, before any other method. */
+    default void open(FeatureHost host) {}
 
-    /** Added to the node's description. Asked again every few seconds. */
+    /** Returns attributes for the node's description. The agent asks again every few seconds. */
     default Map<String, String> nodeAttributes() {
         return Map.of();
     }
 
     /**
-     * The task as this node will run it. Asked before the allocation has folders or a network, and again for each
-     * version of its job. The driver and config of the first answer hold for the allocation's life, so that a new agent
-     * finds what an earlier one started.
+     * Returns the task as this node will run it. The agent asks before the allocation has folders or a network, and
+     * again for each version of its job. The driver and config of the first answer hold for the allocation's life, so
+     * that a new agent finds what an earlier one started.
      */
     default Task rewrite(Task task, AllocContext allocation) {
         return task;
     }
 
-    /** Nothing, if the allocation has no use for this feature. */
+    /** Returns nothing if the allocation has no use for this feature. */
     default Optional<Hook> forAllocation(AllocContext allocation) {
         return Optional.empty();
     }
 
-    /** Nothing, if the task has no use for this feature. One hook serves all of a task's runs under this agent. */
+    /**
+     * Returns nothing if the task has no use for this feature. One hook serves all of a task's runs under this agent.
+     */
     default Optional<TaskHook> forTask(TaskContext task) {
         return Optional.empty();
     }

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A node's features, in the order of their stages. */
+/** This class holds a node's features in the order of their stages. */
 public final class Features implements AutoCloseable {
-    private final Host host;
+    private final FeatureHost host;
     private final List<Feature> all;
 
-    public Features(Host host, Collection<? extends Feature> features) {
+    public Features(FeatureHost host, Collection<? extends Feature> features) {
         this.host = host;
         all = features.stream()
                 .<Feature>map(feature -> feature)
@@ -22,7 +22,7 @@ public final class Features implements AutoCloseable {
         all.forEach(feature -> feature.open(host));
     }
 
-    public Host host() {
+    public FeatureHost host() {
         return host;
     }
 

@@ -1,25 +1,27 @@
 package dev.caravan.agent.feature;
 
-/** A feature cannot do its part. It becomes a task event, so the message must hold no secret. */
+/**
+ * A hook failure says that a feature cannot do its part. It becomes a task event, so its message must hold no secret.
+ */
 public final class HookFailure extends Exception {
     private static final long serialVersionUID = 1;
 
     private final String eventType;
-    private final boolean lasting;
+    private final boolean permanent;
 
-    private HookFailure(String eventType, String message, boolean lasting) {
+    private HookFailure(String eventType, String message, boolean permanent) {
         super(message);
         this.eventType = eventType;
-        this.lasting = lasting;
+        this.permanent = permanent;
     }
 
     /** The task fails, whatever its restart policy says. */
-    public static HookFailure lasting(String eventType, String message) {
+    public static HookFailure permanent(String eventType, String message) {
         return new HookFailure(eventType, message, true);
     }
 
     /** The restart policy decides whether there is another try. */
-    public static HookFailure passing(String eventType, String message) {
+    public static HookFailure retryable(String eventType, String message) {
         return new HookFailure(eventType, message, false);
     }
 
@@ -28,7 +30,7 @@ public final class HookFailure extends Exception {
     }
 
     public boolean isPermanent() {
-        return lasting;
+        return permanent;
     }
 
     public String reason() {

@@ -1,6 +1,9 @@
 package dev.caravan.agent.feature;
 
-/** The order in which features prepare a task. Each sees what the earlier ones did, and they are closed in reverse. */
+/**
+ * A stage is a feature's place in the order of preparing a task. Each sees what the earlier ones did, and they are
+ * closed in reverse.
+ */
 public enum Stage {
     STORAGE,
     IDENTITY,

@@ -12,26 +12,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One feature's view of one task. Restarts, signals and commands wait for a start that the driver has under way. */
-public interface TaskContext extends Context {
-    /** As rewritten, and not interpolated. */
+/**
+ * A task context is one feature's view of one task. Restarts, signals and commands wait for a start that the driver has
+ * under way.
+ */
+public interface TaskContext extends HookContext {
+    /** Returns the task as features rewrote it, and not interpolated. */
     Task task();
 
-    /** The run that is under way or being prepared, from 0. No number is used twice. */
+    /** Returns the number of the run that is under way or being prepared, from 0. No number is used twice. */
     int run();
 
     TaskFolder folder();
 
-    /** Reads and writes that cannot be led out of the allocation's folder. */
+    /** Returns the task's files, whose reads and writes cannot be led out of the allocation's folder. */
     TaskFiles files();
 
-    /** A path on the allocation's disk that no task can reach. It may not exist yet, and goes when the allocation ends. */
+    /**
+     * Returns a path on the allocation's disk that no task can reach. It may not exist yet, and goes when the
+     * allocation ends.
+     */
     Path scratch();
 
-    /** Whether the task sees its folders at /alloc, /local and /secrets. */
+    /** Returns whether the task sees its folders at /alloc, /local and /secrets. */
     boolean hasOwnRoot();
 
-    /** Whom the task's {@code user} names. Nothing if it has none, or this machine does not know the name. */
+    /** Returns whom the task's {@code user} names, or nothing if it has none or this machine does not know the name. */
     Optional<Owner> owner() throws IOException, InterruptedException;
 
     /** Replaces this feature's variables. Later stages, the driver's config and the next run see them. */
@@ -50,6 +56,6 @@ public interface TaskContext extends Context {
     /** Returns false if the task is not running. */
     boolean signal(Signal signal, String reason) throws IOException, InterruptedException;
 
-    /** Runs a command in the task. Nothing if that is not running. */
+    /** Runs a command in the task, or returns nothing if the task is not running. */
     Optional<Command> exec(List<String> words) throws IOException, InterruptedException;
 }

@@ -2,16 +2,16 @@ package dev.caravan.agent.feature;
 
 import dev.caravan.agent.driver.Launch;
 
-/** A feature's part in one task. */
+/** A task hook is a feature's part in one task. */
 public interface TaskHook extends Hook {
-    /** The last word on what the driver is given, after every stage has prepared. Not asked for an adopted run. */
+    /** Changes what the driver is given, after every stage has prepared. It is not called for an adopted run. */
     default Launch adjust(Launch launch) throws HookFailure {
         return launch;
     }
 
-    /** The run that was prepared for has started. It must not block. */
+    /** The run that was prepared for has started. This method must not block. */
     default void started() {}
 
-    /** A run has ended, and another may follow. It must not block. */
+    /** A run has ended, and another may follow. This method must not block. */
     default void exited() {}
 }

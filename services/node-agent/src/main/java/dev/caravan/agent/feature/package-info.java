@@ -1,4 +1,4 @@
-/** How a feature in a package of its own, such as templates, takes part in the life of allocations and tasks. */
+/** This package lets a feature, such as templates, take part in the life of allocations and tasks. */
 @NullMarked
 package dev.caravan.agent.feature;
 

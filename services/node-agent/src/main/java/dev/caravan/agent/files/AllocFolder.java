@@ -7,7 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 
-/** An allocation's files: {@code alloc/}, which its tasks share, and a folder for each task. */
+/** An allocation folder holds {@code alloc/}, which the tasks share, and a folder for each task. */
 public record AllocFolder(Path root) {
     private static final int OPEN_TO_ALL = 01777;
 
@@ -23,8 +23,8 @@ public record AllocFolder(Path root) {
         return new TaskFolder(this, name);
     }
 
-    /** Whether a path in this folder is in some task's secrets. */
-    boolean isSecret(Path path) {
+    /** Returns whether a path in this folder is in some task's secrets. */
+    public boolean isSecret(Path path) {
         Path inside = root.relativize(path);
         return inside.getNameCount() >= 2
                 && !inside.startsWith("alloc")

@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * An allocation's folder as the API shows it: never beyond it, and never a task's secrets. Tasks can swap files for
- * links at any moment, so a path is resolved and judged first, and then opened step by step without following any.
+ * A confined folder is an allocation's folder as the API shows it: nothing beyond it, and no task's secrets. Tasks can
+ * swap files for links at any moment, so a path is resolved and checked first, and then opened name by name without
+ * following any link.
  */
 public final class ConfinedFolder {
     public record Entry(String name, PosixFileAttributes attributes) {}
@@ -41,7 +42,7 @@ public final class ConfinedFolder {
                 try {
                     entries.add(new Entry(each.toString(), folder.attributes(each)));
                 } catch (NoSuchFileException deletedMeanwhile) {
-                    // It is no longer an entry.
+                    // A file that was deleted meanwhile is not listed.
                 }
             }
         }
@@ -72,7 +73,7 @@ public final class ConfinedFolder {
     }
 
     private Path resolve(String path) throws IOException {
-        // Judged as written too, so that an answer never tells which files exist elsewhere.
+        // The path is checked as written too, so that an answer never tells which files exist elsewhere.
         Path written = permitted(root.resolve(path.replaceFirst("^/+", "")).normalize(), path);
         try {
             return permitted(written.toRealPath(), path);

@@ -21,9 +21,12 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes that a kill cannot leave half done, and other chores in the agent's own folders. */
+/**
+ * This class writes, lists and deletes files in the agent's own folders. A kill cannot leave a replaced file half
+ * written.
+ */
 public final class Disk {
-    private static final String DRAFT = ".new";
+    private static final String TEMPORARY = ".new";
     private static final int SYNCS_AT_ONCE = 16;
 
     private Disk() {}
@@ -70,9 +73,9 @@ public final class Disk {
     }
 
     /** Deletes what a killed agent had half written. Nothing may be writing in the folder. */
-    public static void deleteDrafts(Path folder) throws IOException {
-        for (Path draft : list(folder, "*" + DRAFT)) {
-            Files.deleteIfExists(draft);
+    public static void deleteTemporaryFiles(Path folder) throws IOException {
+        for (Path temporary : list(folder, "*" + TEMPORARY)) {
+            Files.deleteIfExists(temporary);
         }
     }
 
@@ -110,15 +113,15 @@ public final class Disk {
     }
 
     private static void replace(Path file, byte[] content, boolean durably) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + DRAFT);
+        Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY);
         write(
-                draft,
+                temporary,
                 content,
                 durably,
                 StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.TRUNCATE_EXISTING);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private static void write(Path file, byte[] content, boolean durably, OpenOption... how) throws IOException {

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** The numbered files of one of a task's outputs, such as {@code alloc/logs/web.stdout.0}. */
+/** Log files are the numbered files of one of a task's outputs, such as {@code alloc/logs/web.stdout.0}. */
 public record LogFiles(ConfinedFolder folder, String task, Output output) {
     public enum Output {
         STDOUT,
@@ -15,7 +15,7 @@ public record LogFiles(ConfinedFolder folder, String task, Output output) {
 
     static final String FOLDER = "alloc/logs";
 
-    /** The size of each file, by its number. */
+    /** Returns the size of each file, by its number. */
     NavigableMap<Long, Long> sizes() throws IOException {
         var sizes = new TreeMap<Long, Long>();
         String prefix = prefix();

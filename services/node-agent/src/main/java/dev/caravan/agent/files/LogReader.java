@@ -6,10 +6,10 @@ import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** Reads a task's log onwards from a place, across its rotated files. */
+/** A log reader reads a task's log onwards from an offset, across its rotated files. */
 public final class LogReader {
-    /** A piece of a file, as Nomad's API frames it. {@code offset} is where the piece ends. */
-    @SuppressWarnings("ArrayRecordComponent") // Only written out.
+    /** A frame is a piece of a file, as Nomad's API sends it. {@code offset} is where the piece ends. */
+    @SuppressWarnings("ArrayRecordComponent") // A frame is only written out, and never compared.
     public record Frame(byte[] data, String file, long offset) {}
 
     private static final int FRAME_BYTES = 64 * 1024;
@@ -34,10 +34,11 @@ public final class LogReader {
         }
     }
 
-    /** Nothing, if all that was written so far has been read. */
+    /** Returns nothing if all that was written so far has been read. */
     public Optional<Frame> next() throws IOException {
         while (true) {
-            // Listed first: a file that has a successor is complete, so reading its end now misses nothing.
+            // The files are listed first: a file that has a successor is complete, so reading its end now misses
+            // nothing.
             Long successor = files.sizes().higherKey(index);
             byte[] data = read();
             if (data.length > 0) {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 
-/** Appends to a task's log and rotates it, for a driver whose output passes through the agent. */
+/** A log writer appends to a task's log and rotates it, for a driver whose output passes through the agent. */
 public final class LogWriter implements AutoCloseable {
     private final LogFiles files;
     private final int maxFiles;
@@ -25,7 +25,7 @@ public final class LogWriter implements AutoCloseable {
     public void write(ByteBuffer bytes) throws IOException {
         while (bytes.hasRemaining()) {
             if (file.position() >= maxBytes) {
-                turn();
+                rotate();
             }
             int length = (int) Math.min(bytes.remaining(), maxBytes - file.position());
             bytes.position(bytes.position() + file.write(bytes.slice(bytes.position(), Math.max(0, length))));
@@ -37,7 +37,7 @@ public final class LogWriter implements AutoCloseable {
         file.close();
     }
 
-    private void turn() throws IOException {
+    private void rotate() throws IOException {
         var next = files.folder().append(LogFiles.FOLDER, files.name(index + 1));
         file.close();
         file = next;

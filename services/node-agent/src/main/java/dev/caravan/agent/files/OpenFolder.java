@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A folder that is held open, so that a task gains nothing by swapping its path for a link. No method follows one. */
+/**
+ * An open folder is held by its descriptor, so that a task gains nothing by swapping its path for a link. No method
+ * follows a link.
+ */
 public final class OpenFolder implements AutoCloseable {
     private final SecureDirectoryStream<Path> stream;
 
@@ -32,7 +35,7 @@ public final class OpenFolder implements AutoCloseable {
     }
 
     /** @param trusted a path that no task can change */
-    @SuppressWarnings("StreamResourceLeak") // Closed with this object.
+    @SuppressWarnings("StreamResourceLeak") // The stream is closed with this object.
     public static OpenFolder at(Path trusted) throws IOException {
         return new OpenFolder((SecureDirectoryStream<Path>) Files.newDirectoryStream(trusted));
     }
@@ -56,7 +59,7 @@ public final class OpenFolder implements AutoCloseable {
         return new OpenFolder(stream.newDirectoryStream(name, LinkOption.NOFOLLOW_LINKS));
     }
 
-    /** It can be asked once. */
+    /** Lists the folder, which can be done only once. */
     public List<Path> names() {
         var names = new ArrayList<Path>();
         stream.forEach(each -> names.add(each.getFileName()));

@@ -15,9 +15,10 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Reads and writes for a task, never beyond its allocation's folder nor in another task's secrets. A path is relative to
- * the task's folder, or as {@code NOMAD_TASK_DIR} and its like give it. Tasks can swap files for links at any moment, so
- * a path is resolved and judged first, and then opened step by step without following any.
+ * Task files are read and written for a task, never beyond its allocation's folder nor in another task's secrets. A
+ * path is relative to the task's folder, or as {@code NOMAD_TASK_DIR} and its like give it. Tasks can swap files for
+ * links at any moment, so a path is resolved and checked first, and then opened name by name without following any
+ * link.
  */
 public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
     /** The path may not be used, so another try is of no use. */
@@ -31,7 +32,7 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
 
     private static final int FOLDER_MODE = 0755;
 
-    /** Where the path leads on the host now, which need not exist. Open it only through this class. */
+    /** Returns where the path leads on the host now, which need not exist. Open it only through this class. */
     public Path resolve(String path) throws IOException {
         Path written = permitted(onHost(path), path);
         Path existing = written;
@@ -45,7 +46,7 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
         }
     }
 
-    /** Nothing if there is no such file. */
+    /** Returns nothing if there is no such file. */
     public Optional<byte[]> read(String path, int mostBytes) throws IOException {
         Path file = resolve(path);
         try (var parent = OpenFolder.below(root(), parentOf(file));
@@ -67,15 +68,15 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
 
     public void replace(String path, InputStream content, int mode, Owner owner) throws IOException {
         Path file = resolve(path);
-        Path draft = draftName();
+        Path temporary = temporaryName();
         try (var parent = make(parentOf(file), Owner.AGENT)) {
             requireNoFolder(parent, file, path);
             try {
-                parent.create(draft, content);
-                parent.setAccess(draft, mode, owner);
-                parent.move(draft, parent, file.getFileName());
+                parent.create(temporary, content);
+                parent.setAccess(temporary, mode, owner);
+                parent.move(temporary, parent, file.getFileName());
             } finally {
-                parent.delete(draft);
+                parent.delete(temporary);
             }
         }
     }
@@ -95,23 +96,23 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
         }
     }
 
-    /** The folders that it has to make are the owner's. */
+    /** Makes a folder and those missing above it, all for this owner. */
     public void makeFolder(String path, Owner owner) throws IOException {
         make(resolve(path), owner).close();
     }
 
-    /** Makes a symbolic link, in place of any file. Whoever follows it is judged then. */
+    /** Makes a symbolic link, in place of any file. Its target is checked when it is followed. */
     public void link(String path, Path target) throws IOException {
         Path link = unresolved(path);
-        Path workshop = workshopFor(parentOf(link));
-        Path draft = draftName();
+        Path staging = stagingFolderFor(parentOf(link));
+        Path temporary = temporaryName();
         try (var parent = make(parentOf(link), Owner.AGENT);
-                var from = OpenFolder.at(workshop)) {
-            Files.createSymbolicLink(workshop.resolve(draft), target);
+                var from = OpenFolder.at(staging)) {
+            Files.createSymbolicLink(staging.resolve(temporary), target);
             try {
-                from.move(draft, parent, link.getFileName());
+                from.move(temporary, parent, link.getFileName());
             } finally {
-                from.delete(draft);
+                from.delete(temporary);
             }
         }
     }
@@ -162,7 +163,7 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
             try (var parent = current) {
                 Path name = wanted.getName(depth);
                 if (parent.find(name).isEmpty()) {
-                    makeIn(parent, name, workshopFor(wanted), owner);
+                    makeIn(parent, name, stagingFolderFor(wanted), owner);
                 }
                 current = parent.enter(name);
             }
@@ -171,15 +172,15 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
     }
 
     /** Java cannot make a folder in an open one, but it can move one there. */
-    private static void makeIn(OpenFolder parent, Path name, Path workshop, Owner owner) throws IOException {
-        Path draft = draftName();
-        Files.createDirectory(workshop.resolve(draft));
-        try (var from = OpenFolder.at(workshop)) {
+    private static void makeIn(OpenFolder parent, Path name, Path staging, Owner owner) throws IOException {
+        Path temporary = temporaryName();
+        Files.createDirectory(staging.resolve(temporary));
+        try (var from = OpenFolder.at(staging)) {
             try {
-                from.setAccess(draft, FOLDER_MODE, owner);
-                from.move(draft, parent, name);
+                from.setAccess(temporary, FOLDER_MODE, owner);
+                from.move(temporary, parent, name);
             } catch (IOException e) {
-                from.delete(draft);
+                from.delete(temporary);
                 if (parent.find(name).isEmpty()) {
                     throw e;
                 }
@@ -187,8 +188,8 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
         }
     }
 
-    /** A folder on the same file system whose own path no task can change. */
-    private Path workshopFor(Path path) {
+    /** Returns a folder on the same file system whose own path no task can change. */
+    private Path stagingFolderFor(Path path) {
         return path.startsWith(folder.secrets()) ? folder.secrets() : root();
     }
 
@@ -202,7 +203,7 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
         }
     }
 
-    private static Path draftName() {
+    private static Path temporaryName() {
         return Path.of(".draft-" + UUID.randomUUID());
     }
 

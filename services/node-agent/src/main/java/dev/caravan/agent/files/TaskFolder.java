@@ -2,7 +2,7 @@ package dev.caravan.agent.files;
 
 import java.nio.file.Path;
 
-/** Where a task's files are on the host, in Nomad's layout. */
+/** A task folder says where a task's files are on the host, in Nomad's layout. */
 public record TaskFolder(AllocFolder allocation, String task) {
     public Path root() {
         return allocation.root().resolve(task);

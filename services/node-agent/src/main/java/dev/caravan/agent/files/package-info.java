@@ -1,3 +1,4 @@
+/** This package reads and writes the files of the agent and of its tasks, safely against kills and hostile links. */
 @NullMarked
 package dev.caravan.agent.files;
 

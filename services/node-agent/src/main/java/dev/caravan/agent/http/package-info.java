@@ -1,4 +1,4 @@
-/** How the agent makes its HTTP clients. */
+/** This package makes the agent's HTTP clients. */
 @NullMarked
 package dev.caravan.agent.http;
 

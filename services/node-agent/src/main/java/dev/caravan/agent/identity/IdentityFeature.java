@@ -1,25 +1,28 @@
 package dev.caravan.agent.identity;
 
+import dev.caravan.agent.background.Backoff;
 import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
-import dev.caravan.agent.routine.Backoff;
 import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.job.Task;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Workload identities. Later stages find the task's {@link TaskIdentity}, {@link Signer} and {@link Handover}. */
+/**
+ * The identity feature gives tasks workload identities. Later stages find the task's {@link TaskIdentity},
+ * {@link IdentitySigner} and {@link TokenDelivery}.
+ */
 public final class IdentityFeature implements Feature {
-    private final Function<TaskContext, Signer> signers;
+    private final Function<TaskContext, IdentitySigner> signers;
 
-    public IdentityFeature(Function<TaskContext, Signer> signers) {
+    public IdentityFeature(Function<TaskContext, IdentitySigner> signers) {
         this.signers = signers;
     }
 
-    public static Signer jobApi(TaskContext task) {
+    public static IdentitySigner jobApi(TaskContext task) {
         return name -> {
             var request = new IdentityRequest(
                     task.host().nodeId(),

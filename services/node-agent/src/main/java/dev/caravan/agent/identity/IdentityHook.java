@@ -1,12 +1,12 @@
 package dev.caravan.agent.identity;
 
+import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.background.Backoff;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.TaskFiles;
-import dev.caravan.agent.routine.Backoff;
-import dev.caravan.agent.routine.Routine;
 import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Identity;
@@ -20,13 +20,15 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Gives a task the identities that it asks for in its environment or as files, and renews those that expire. */
+/**
+ * The identity hook gives a task the identities that it asks for, as variables or files, and renews those that expire.
+ */
 final class IdentityHook implements TaskHook {
     @Format("workload-identities")
-    record Held(Map<String, Token> tokens) {}
+    record SavedTokens(Map<String, IdentityToken> tokens) {}
 
-    /** An {@code identity} block that shows its token to the task. */
-    private record Shown(String name, Identity block, Routine renewal) {
+    /** An exposed identity is an {@code identity} block that shows its token to the task. */
+    private record Exposed(String name, Identity block, BackgroundThread renewal) {
         boolean isDefault() {
             return name.equals(IdentityRequest.DEFAULT);
         }
@@ -46,147 +48,148 @@ final class IdentityHook implements TaskHook {
     private static final String EVENT = "Identity";
 
     private final TaskContext task;
-    private final Signer signer;
-    private final Handover handover;
-    private final List<Shown> shown;
-    private final Map<String, Token> tokens = new ConcurrentHashMap<>();
+    private final IdentitySigner signer;
+    private final TokenDelivery delivery;
+    private final List<Exposed> exposed;
+    private final Map<String, IdentityToken> tokens = new ConcurrentHashMap<>();
 
-    IdentityHook(TaskContext task, Signer signer) {
+    IdentityHook(TaskContext task, IdentitySigner signer) {
         this.task = task;
         this.signer = signer;
 
-        shown = Stream.concat(Stream.ofNullable(task.task().identity()), task.task().identities().stream())
+        exposed = Stream.concat(Stream.ofNullable(task.task().identity()), task.task().identities().stream())
                 .filter(block -> block.env() || block.file())
-                .map(block -> new Shown(
-                        block.name().isEmpty() ? IdentityRequest.DEFAULT : block.name(), block, new Routine()))
+                .map(block -> new Exposed(
+                        block.name().isEmpty() ? IdentityRequest.DEFAULT : block.name(), block, new BackgroundThread()))
                 .toList();
-        handover = new Handover(task, possibleReactions());
+        delivery = new TokenDelivery(task, possibleActions());
         // If the note is damaged, each token is fetched anew and handed over as at a renewal.
-        task.recall(Held.class).value().ifPresent(held -> tokens.putAll(held.tokens()));
-        task.provide(Signer.class, signer);
-        task.provide(Handover.class, handover);
-        task.provide(TaskIdentity.class, new KeptIdentity(signer, IdentityRequest.DEFAULT));
+        task.loadNote(SavedTokens.class).value().ifPresent(held -> tokens.putAll(held.tokens()));
+        task.provide(IdentitySigner.class, signer);
+        task.provide(TokenDelivery.class, delivery);
+        task.provide(TaskIdentity.class, new CachedIdentity(signer, IdentityRequest.DEFAULT));
     }
 
     /** A token that is still good is used again, so a task can restart while job-api is away. */
     @Override
     public void prepare() throws HookFailure, IOException, InterruptedException {
-        for (Shown identity : shown) {
-            Token held = tokens.get(identity.name());
+        for (Exposed identity : exposed) {
+            IdentityToken held = tokens.get(identity.name());
             if (held == null || Instant.now().isAfter(held.expiresAt())) {
-                keep(
+                save(
                         identity,
-                        Backoff.persist(
+                        Backoff.retry(
                                 () -> fetch(identity),
-                                why -> task.tell(EVENT, "Waiting for identity \"" + identity.name() + "\": " + why)));
+                                why -> task.emitEvent(
+                                        EVENT, "Waiting for identity \"" + identity.name() + "\": " + why)));
             }
             try {
-                show(identity);
+                expose(identity);
             } catch (TaskFiles.Escape e) {
-                throw HookFailure.lasting(
+                throw HookFailure.permanent(
                         EVENT, "The filepath of identity \"" + identity.name() + "\": " + e.getMessage());
             }
             startRenewing(identity);
         }
     }
 
-    /** Waits for nothing, or an outage of job-api would keep the later stages from resuming. */
+    /** Resuming waits for nothing, or an outage of job-api would keep the later stages from resuming. */
     @Override
     public void resume() throws IOException, InterruptedException {
-        for (Shown identity : shown) {
+        for (Exposed identity : exposed) {
             if (tokens.containsKey(identity.name())) {
-                show(identity);
+                expose(identity);
             }
             startRenewing(identity);
         }
-        handover.payAside();
+        delivery.deliverInBackground();
     }
 
     @Override
     public Launch adjust(Launch launch) throws HookFailure {
         try {
-            handover.launching();
+            delivery.launching();
             return launch;
         } catch (IOException e) {
-            throw HookFailure.passing(EVENT, "The agent cannot save its notes: " + Backoff.reason(e));
+            throw HookFailure.retryable(EVENT, "The agent cannot save its notes: " + Backoff.reason(e));
         }
     }
 
     /** A token may have been replaced while the driver was starting the task. */
     @Override
     public void started() {
-        handover.payAside();
+        delivery.deliverInBackground();
     }
 
     @Override
-    public void close(Closing why) {
-        shown.forEach(identity -> identity.renewal().stop());
+    public void close(CloseReason why) {
+        exposed.forEach(identity -> identity.renewal().stop());
     }
 
-    private List<Handover.Reaction> possibleReactions() {
+    private List<TokenDelivery.ChangeAction> possibleActions() {
         String reason = "A token may have been replaced";
         return Stream.concat(
-                        shown.stream()
-                                .map(Shown::block)
-                                .map(it -> new Handover.Reaction(it.changeMode(), it.changeSignal(), reason)),
+                        exposed.stream()
+                                .map(Exposed::block)
+                                .map(it -> new TokenDelivery.ChangeAction(it.changeMode(), it.changeSignal(), reason)),
                         Stream.ofNullable(task.task().vault())
-                                .map(it -> new Handover.Reaction(it.changeMode(), it.changeSignal(), reason)))
+                                .map(it -> new TokenDelivery.ChangeAction(it.changeMode(), it.changeSignal(), reason)))
                 .toList();
     }
 
-    private void startRenewing(Shown identity) {
-        Token held = tokens.get(identity.name());
-        if (held == null || !held.renewAt().equals(Token.NEVER)) {
+    private void startRenewing(Exposed identity) {
+        IdentityToken held = tokens.get(identity.name());
+        if (held == null || !held.renewAt().equals(IdentityToken.NEVER)) {
             identity.renewal().start("identity-renewal", () -> keepRenewed(identity));
         }
     }
 
-    private void keepRenewed(Shown identity) throws InterruptedException {
+    private void keepRenewed(Exposed identity) throws InterruptedException {
         Identity block = identity.block();
-        var reaction = new Handover.Reaction(
+        var action = new TokenDelivery.ChangeAction(
                 block.changeMode(), block.changeSignal(), "Identity \"" + identity.name() + "\" was renewed");
         while (true) {
-            Token held = tokens.get(identity.name());
+            IdentityToken held = tokens.get(identity.name());
             Duration left = held == null ? Duration.ZERO : Duration.between(Instant.now(), held.renewAt());
             if (left.isPositive()) {
-                // Looked at again afterwards: preparing may have fetched a newer one meanwhile.
+                // The token is looked at again afterwards, since preparing may have fetched a newer one meanwhile.
                 Thread.sleep(left);
                 continue;
             }
-            Backoff.persist(
+            Backoff.retry(
                     () -> {
-                        Token fresh = fetch(identity);
-                        handover.replace(reaction, () -> {
-                            keep(identity, fresh);
-                            show(identity);
+                        IdentityToken fresh = fetch(identity);
+                        delivery.replace(action, () -> {
+                            save(identity, fresh);
+                            expose(identity);
                         });
                         return fresh;
                     },
-                    why -> task.tell(
+                    why -> task.emitEvent(
                             EVENT,
                             "Identity \"%s\" cannot be renewed, and the task keeps the one it has: %s"
                                     .formatted(identity.name(), why)));
         }
     }
 
-    private Token fetch(Shown identity) throws IOException, InterruptedException {
+    private IdentityToken fetch(Exposed identity) throws IOException, InterruptedException {
         Instant asked = Instant.now();
-        return Token.of(signer.sign(identity.name()), asked);
+        return IdentityToken.of(signer.sign(identity.name()), asked);
     }
 
-    private synchronized void keep(Shown identity, Token token) throws IOException {
+    private synchronized void save(Exposed identity, IdentityToken token) throws IOException {
         tokens.put(identity.name(), token);
-        task.remember(new Held(tokens));
+        task.saveNote(new SavedTokens(tokens));
     }
 
-    private synchronized void show(Shown identity) throws IOException, InterruptedException {
+    private synchronized void expose(Exposed identity) throws IOException, InterruptedException {
         if (identity.block().file()) {
             String jwt = Objects.requireNonNull(tokens.get(identity.name())).jwt();
-            handover.write(task.environment().interpolate(identity.path()), jwt);
+            delivery.write(task.environment().interpolate(identity.path()), jwt);
         }
         var variables = new HashMap<String, String>();
-        for (Shown each : shown) {
-            Token token = tokens.get(each.name());
+        for (Exposed each : exposed) {
+            IdentityToken token = tokens.get(each.name());
             if (each.block().env() && token != null) {
                 variables.put(each.variable(), token.jwt());
             }

@@ -1,3 +1,4 @@
+/** This package gives tasks their workload identities. */
 @NullMarked
 package dev.caravan.agent.identity;
 

@@ -1,7 +1,7 @@
 package dev.caravan.agent.linux;
 
 import dev.caravan.agent.driver.StartFailure;
-import dev.caravan.agent.files.Users;
+import dev.caravan.agent.files.SystemUsers;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -52,12 +52,12 @@ record UserAccount(String name, long uid, List<String> groups, String home) {
             return known;
         }
         try {
-            List<String> entry = Users.entry("passwd", user);
+            List<String> entry = SystemUsers.entry("passwd", user);
             if (entry.size() < 7) {
                 throw StartFailure.permanent("this node has no user \"" + user + "\"");
             }
             var groups = new LinkedHashSet<>(List.of(entry.get(3)));
-            groups.addAll(Users.groupIds(entry.get(0)));
+            groups.addAll(SystemUsers.groupIds(entry.get(0)));
             var account =
                     new UserAccount(entry.get(0), Long.parseLong(entry.get(2)), List.copyOf(groups), entry.get(5));
             if (user.equals("nobody")) {

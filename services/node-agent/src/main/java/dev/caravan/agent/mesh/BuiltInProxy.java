@@ -56,7 +56,7 @@ record BuiltInProxy(String name) implements ProxyProgram {
     @Override
     public Map<String, String> configure(TaskContext task, Start start) {
         return Map.of(
-                "CONSUL_HTTP_ADDR", "unix://" + Sockets.pathFor(task, Sockets.HTTP),
+                "CONSUL_HTTP_ADDR", "unix://" + ConsulSockets.pathFor(task, ConsulSockets.HTTP),
                 "CONSUL_HTTP_TOKEN", start.token(),
                 "GOMAXPROCS", Envoy.setting(task.node(), "proxy_concurrency"));
     }

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What the mesh must know of the node's Consul agent.
+ * The Consul facts are what the mesh must know of the node's Consul agent.
  *
  * @param grpcPort -1 if it is off; likewise {@code grpcTlsPort}
  * @param connectionLimit how many HTTP connections it takes from one address; 0 for any number
@@ -23,15 +23,15 @@ record ConsulFacts(
         int grpcTlsPort,
         int connectionLimit,
         List<String> envoyVersions) {
-    /** Connections that are left to consul-sync, templates and the rest of the machine, who share its address. */
+    /** This many connections are left to consul-sync, templates and the rest of the machine, who share its address. */
     private static final int LEFT_TO_OTHERS = 32;
 
-    /** The newest that Consul's documentation lists for 1.7, which does not say so itself. */
+    /** This is the newest Envoy that Consul's documentation lists for 1.7, which does not say so itself. */
     private static final String OLD_ENVOY = "1.13.1";
 
     private static final Pattern VERSION = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4}).*");
 
-    /** From {@code /v1/agent/self}. */
+    /** Reads the answer to {@code /v1/agent/self}. */
     static ConsulFacts of(JsonNode self, boolean serversHaveConnect) {
         JsonNode config = self.path("DebugConfig");
         return new ConsulFacts(

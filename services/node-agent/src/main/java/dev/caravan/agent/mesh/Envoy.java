@@ -3,8 +3,8 @@ package dev.caravan.agent.mesh;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.files.Owner;
-import dev.caravan.agent.mesh.envoy.Bootstrap;
-import dev.caravan.agent.mesh.envoy.Socket;
+import dev.caravan.agent.mesh.envoy.EnvoyAddress;
+import dev.caravan.agent.mesh.envoy.EnvoyBootstrap;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.node.Node;
@@ -21,7 +21,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Envoy, or whatever a {@code sidecar_task} runs in its place: either finds a bootstrap in its secrets.
+ * This proxy program is Envoy, or whatever a {@code sidecar_task} runs in its place. Either finds a bootstrap in its
+ * secrets.
  *
  * @param caFile set if Consul's gRPC port speaks TLS
  */
@@ -31,12 +32,15 @@ record Envoy(Optional<Path> caFile) implements ProxyProgram {
             Map.of("sidecar_image", IMAGE, "gateway_image", IMAGE, "log_level", "info", "proxy_concurrency", "1");
     private static final int FIRST_ADMIN_PORT = 19_000;
 
-    /** The node's meta value {@code connect.NAME}, or Nomad's default for it. */
+    /** Returns the node's meta value {@code connect.NAME}, or Nomad's default for it. */
     static String setting(Node node, String name) {
         return node.meta().getOrDefault("connect." + name, DEFAULTS.getOrDefault(name, ""));
     }
 
-    /** Filled in ahead of interpolation, since an image's name may itself hold {@code ${NOMAD_envoy_version}}. */
+    /**
+     * The node's meta values are filled in ahead of interpolation, since an image's name may itself hold
+     * {@code ${NOMAD_envoy_version}}.
+     */
     @Override
     public Task rewrite(Task task, Node node) {
         var config = new TreeMap<>(task.config());
@@ -48,12 +52,12 @@ record Envoy(Optional<Path> caFile) implements ProxyProgram {
     public Map<String, String> configure(TaskContext task, Start start) throws HookFailure, IOException {
         Registration service = start.service();
         String name = service.mesh() instanceof MeshRole.Sidecar sidecar ? sidecar.destinationName() : service.name();
-        Socket admin = admin(task);
-        var bootstrap = new Bootstrap(
+        EnvoyAddress admin = admin(task);
+        var bootstrap = new EnvoyBootstrap(
                 start.consul().speaksXdsV3(),
                 service.id().value(),
                 name,
-                new Socket.Pipe(Sockets.pathFor(task, Sockets.GRPC)),
+                new EnvoyAddress.Pipe(ConsulSockets.pathFor(task, ConsulSockets.GRPC)),
                 admin,
                 start.token(),
                 caFile.isPresent() ? Files.readString(caFile.get()) : "",
@@ -66,12 +70,12 @@ record Envoy(Optional<Path> caFile) implements ProxyProgram {
         try {
             byte[] file = Json.bytes(bootstrap.document(task.environment().variables()));
             task.files().replace("secrets/envoy_bootstrap.json", file, 0644, Owner.AGENT);
-        } catch (Bootstrap.BadSetting e) {
-            throw HookFailure.lasting("Setup Failure", "Envoy's bootstrap cannot be written: " + e.getMessage());
+        } catch (EnvoyBootstrap.BadSetting e) {
+            throw HookFailure.permanent("Setup Failure", "Envoy's bootstrap cannot be written: " + e.getMessage());
         }
         var variables =
                 new HashMap<>(Map.of("NOMAD_envoy_version", start.consul().envoyVersion()));
-        if (admin instanceof Socket.Inet(String host, int port)) {
+        if (admin instanceof EnvoyAddress.Inet(String host, int port)) {
             variables.put("NOMAD_ENVOY_ADMIN_ADDR_" + name, host + ":" + port);
         }
         return variables;
@@ -82,13 +86,13 @@ record Envoy(Optional<Path> caFile) implements ProxyProgram {
         return 0;
     }
 
-    /** Whoever reaches it controls the proxy, so on the host's network it gets no port. */
-    private static Socket admin(TaskContext task) {
+    /** Whoever reaches the admin interface controls the proxy, so on the host's network it gets no port. */
+    private static EnvoyAddress admin(TaskContext task) {
         if (task.network().isEmpty()) {
-            return new Socket.Pipe((task.hasOwnRoot() ? "/" : "") + "secrets/envoy_admin.sock");
+            return new EnvoyAddress.Pipe((task.hasOwnRoot() ? "/" : "") + "secrets/envoy_admin.sock");
         }
         List<String> tasks = task.group().tasks().stream().map(Task::name).toList();
-        return new Socket.Inet(
+        return new EnvoyAddress.Inet(
                 "127.0.0.2", FIRST_ADMIN_PORT + tasks.indexOf(task.task().name()));
     }
 

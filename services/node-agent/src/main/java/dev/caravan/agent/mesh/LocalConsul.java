@@ -1,10 +1,10 @@
 package dev.caravan.agent.mesh;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Stored;
-import dev.caravan.agent.mesh.relay.Target;
+import dev.caravan.agent.mesh.relay.ConsulPort;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -13,10 +13,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The node's Consul agent: what it last said of itself, and where the relay finds it. */
+/** This class knows the node's Consul agent: what it last said of itself, and where the Consul relay finds it. */
 final class LocalConsul {
-    final Target grpc = new Target("gRPC");
-    final Target http = new Target("HTTP");
+    final ConsulPort grpc = new ConsulPort("gRPC");
+    final ConsulPort http = new ConsulPort("HTTP");
 
     private final ConsulAgentClient client;
     private final MeshSettings settings;
@@ -30,7 +30,7 @@ final class LocalConsul {
         this.settings = settings;
         this.file = file;
         facts = Stored.read(file, ConsulFacts.class).value().orElse(null);
-        aim();
+        updatePorts();
     }
 
     ConsulAgentClient client() {
@@ -41,12 +41,12 @@ final class LocalConsul {
         return Optional.ofNullable(facts);
     }
 
-    /** As of the last {@link #ask}. */
+    /** Returns whether Consul answered the last {@link #refresh}. */
     boolean answers() {
         return answers;
     }
 
-    void ask() throws InterruptedException {
+    void refresh() throws InterruptedException {
         try {
             JsonNode self = client.get("/v1/agent/self");
             ConsulFacts latest = ConsulFacts.of(self, serversHaveConnect(self));
@@ -58,10 +58,10 @@ final class LocalConsul {
         } catch (IOException away) {
             answers = false;
         }
-        aim();
+        updatePorts();
     }
 
-    /** -1 if there is none that proxies can use. */
+    /** Returns -1 if there is no gRPC port that proxies can use. */
     int grpcPort() {
         return settings.grpcAddress()
                 .map(InetSocketAddress::getPort)
@@ -86,14 +86,14 @@ final class LocalConsul {
     }
 
     /** Names are looked up here, because the relay's thread must not wait. */
-    private void aim() {
+    private void updatePorts() {
         URI url = client.url();
         int httpPort = url.getPort() > 0 ? url.getPort() : url.getScheme().equals("https") ? 443 : 80;
         int limit = facts().map(ConsulFacts::connectionsForTheMesh).orElse(Integer.MAX_VALUE);
-        http.moveTo(new Target.Place(new InetSocketAddress(url.getHost(), httpPort), limit));
+        http.moveTo(new ConsulPort.Endpoint(new InetSocketAddress(url.getHost(), httpPort), limit));
         String host =
                 settings.grpcAddress().map(InetSocketAddress::getHostString).orElse(url.getHost());
         int port = grpcPort();
-        grpc.moveTo(port < 0 ? null : new Target.Place(new InetSocketAddress(host, port), Integer.MAX_VALUE));
+        grpc.moveTo(port < 0 ? null : new ConsulPort.Endpoint(new InetSocketAddress(host, port), Integer.MAX_VALUE));
     }
 }

@@ -1,9 +1,10 @@
 package dev.caravan.agent.mesh;
 
+import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.feature.AllocContext;
 import dev.caravan.agent.feature.Feature;
+import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.Hook;
-import dev.caravan.agent.feature.Host;
 import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
@@ -21,7 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the allocations that have a {@code connect} block their sockets, tokens and proxies. */
+/** The mesh feature gives the allocations that have a {@code connect} block their sockets, tokens and proxies. */
 public final class MeshFeature implements Feature {
     private static final Duration SWEEP = Duration.ofSeconds(2);
 
@@ -29,8 +30,8 @@ public final class MeshFeature implements Feature {
     private final MeshCounts counts = new MeshCounts();
     private final Envoy envoy;
     private final BuiltInProxy builtIn;
-    private final Thread sweeper = Thread.ofVirtual().name("mesh-tokens").unstarted(this::sweep);
-    private volatile @Nullable Mesh mesh;
+    private final BackgroundThread sweeper = new BackgroundThread();
+    private volatile @Nullable MeshServices mesh;
 
     public MeshFeature(MeshSettings settings) {
         this.settings = settings;
@@ -42,9 +43,9 @@ public final class MeshFeature implements Feature {
         return counts;
     }
 
-    /** How many connections the relay has open to Consul. */
+    /** Returns how many connections the Consul relay has open to Consul. */
     public int connections() {
-        Mesh open = mesh;
+        MeshServices open = mesh;
         return open == null
                 ? 0
                 : open.consul().grpc.connections() + open.consul().http.connections();
@@ -56,20 +57,20 @@ public final class MeshFeature implements Feature {
     }
 
     @Override
-    public void open(Host host) {
+    public void open(FeatureHost host) {
         try {
-            mesh = new Mesh(settings, counts, host);
+            mesh = new MeshServices(settings, counts, host);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        sweeper.start();
+        sweeper.start("mesh-tokens", this::sweep);
     }
 
     @Override
     public Map<String, String> nodeAttributes() {
         LocalConsul consul = mesh().consul();
         try {
-            consul.ask();
+            consul.refresh();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -100,7 +101,7 @@ public final class MeshFeature implements Feature {
     @Override
     public Optional<Hook> forAllocation(AllocContext allocation) {
         boolean inMesh = allocation.group().services().stream().anyMatch(service -> service.connect() != null);
-        return inMesh ? Optional.of(new Sockets(mesh(), allocation)) : Optional.empty();
+        return inMesh ? Optional.of(new ConsulSockets(mesh(), allocation)) : Optional.empty();
     }
 
     @Override
@@ -115,16 +116,16 @@ public final class MeshFeature implements Feature {
                 .filter(service -> service.taskName().equals(task.task().name()))
                 .map(Service::name)
                 .toList();
-        return served.isEmpty() ? Optional.empty() : Optional.of(new NativeHook(mesh(), task, served));
+        return served.isEmpty() ? Optional.empty() : Optional.of(new ConnectNativeHook(mesh(), task, served));
     }
 
     @Override
     public void close() {
-        sweeper.interrupt();
+        sweeper.stop();
         mesh().close();
     }
 
-    /** Goes by what the task became, which outlasts a change of the node's setting. */
+    /** The choice goes by what the task became, which outlasts a change of the node's setting. */
     private ProxyProgram programOf(TaskContext task) {
         boolean stock = task.job()
                 .group(task.group().name())
@@ -134,19 +135,15 @@ public final class MeshFeature implements Feature {
         return stock && !task.task().driver().equals(MeshTask.STOCK_DRIVER.name()) ? builtIn : envoy;
     }
 
-    private void sweep() {
-        try {
-            for (; ; Thread.sleep(SWEEP)) {
-                if (mesh().consul().facts().filter(ConsulFacts::acls).isPresent()) {
-                    mesh().tokens.sweep();
-                }
+    private void sweep() throws InterruptedException {
+        for (; ; Thread.sleep(SWEEP)) {
+            if (mesh().consul().facts().filter(ConsulFacts::acls).isPresent()) {
+                mesh().tokens.sweep();
             }
-        } catch (InterruptedException closed) {
-            Thread.currentThread().interrupt();
         }
     }
 
-    private Mesh mesh() {
+    private MeshServices mesh() {
         return Objects.requireNonNull(mesh, "the feature is not open");
     }
 }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * A node's settings for the mesh. docs/mesh.md describes each.
+ * The mesh settings say how a node runs proxies. docs/mesh.md describes each.
  *
  * @param grpcAddress empty to ask Consul
  * @param grpcCaFile set if Consul's gRPC port speaks TLS

@@ -1,7 +1,7 @@
 package dev.caravan.agent.mesh;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
@@ -23,37 +23,37 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a sidecar or a gateway once Consul can configure it, and then has it watched. */
+/** The proxy hook starts a sidecar or a gateway once Consul can configure it, and then has it watched. */
 final class ProxyHook implements TaskHook {
     static final String LIMIT_REACHED = "Mesh Limit Reached";
 
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    private final Mesh mesh;
+    private final MeshServices mesh;
     private final TaskContext task;
     private final MeshTask part;
     private final ProxyProgram program;
-    private final Watchdog watchdog;
+    private final ProxyWatchdog watchdog;
     private volatile @Nullable Registration service;
     private volatile @Nullable Job resolvedFrom;
-    private volatile CompletableFuture<Boolean> turn = CompletableFuture.completedFuture(true);
+    private volatile CompletableFuture<Boolean> permit = CompletableFuture.completedFuture(true);
 
-    ProxyHook(Mesh mesh, TaskContext task, MeshTask part, ProxyProgram program) {
+    ProxyHook(MeshServices mesh, TaskContext task, MeshTask part, ProxyProgram program) {
         this.mesh = mesh;
         this.task = task;
         this.part = part;
         this.program = program;
-        watchdog = new Watchdog(mesh, task, part, () -> turn.complete(true));
+        watchdog = new ProxyWatchdog(mesh, task, part, () -> permit.complete(true));
     }
 
     @Override
     public void prepare() throws HookFailure, IOException, InterruptedException {
-        service = find().orElseThrow(() -> HookFailure.lasting("Setup Failure", unresolved()));
+        service = find().orElseThrow(() -> HookFailure.permanent("Setup Failure", unresolved()));
         JsonNode config = awaitRegistered(known()).at("/Proxy/Config");
         ConsulFacts consul = awaitConnections();
         String token = mesh.tokenFor(task, identities(known()));
         task.setVariables(program.configure(task, new ProxyProgram.Start(known(), config, token, consul)));
-        turn = mesh.admission.awaitTurn();
+        permit = mesh.admission.awaitStartPermit();
     }
 
     @Override
@@ -63,8 +63,8 @@ final class ProxyHook implements TaskHook {
 
     @Override
     public void resume() throws HookFailure {
-        service = find().orElseThrow(() -> HookFailure.passing("Setup Failure", unresolved()));
-        // It runs already, whatever the limit is now.
+        service = find().orElseThrow(() -> HookFailure.retryable("Setup Failure", unresolved()));
+        // The proxy runs already, whatever the limit is now.
         mesh.admission.reserve(this, program.httpConnections(), Integer.MAX_VALUE);
         started();
     }
@@ -76,16 +76,16 @@ final class ProxyHook implements TaskHook {
 
     @Override
     public void exited() {
-        turn.complete(true);
+        permit.complete(true);
         watchdog.stop();
     }
 
     @Override
-    public void close(Closing why) {
-        turn.complete(true);
+    public void close(CloseReason why) {
+        permit.complete(true);
         watchdog.close();
         mesh.admission.release(this);
-        if (why == Closing.FOR_GOOD) {
+        if (why == CloseReason.FOR_GOOD) {
             mesh.tokens.release(task.allocation().id(), task.folder());
         }
     }
@@ -130,11 +130,14 @@ final class ProxyHook implements TaskHook {
                 .findFirst();
     }
 
-    /** The cluster's word that it is registered says when to ask, so that a burst of proxies does not poll Consul. */
+    /**
+     * The cluster's word that the proxy is registered says when to ask, so that a burst of proxies does not poll
+     * Consul.
+     */
     private JsonNode awaitRegistered(Registration service) throws InterruptedException {
         Instant began = Instant.now();
         Instant deadline = began.plus(mesh.settings.configurationDeadline());
-        for (; ; Thread.sleep(Recovery.nextLook(Duration.between(began, Instant.now())))) {
+        for (; ; Thread.sleep(ProxyRecovery.pollInterval(Duration.between(began, Instant.now())))) {
             Registrations confirmed = task.allocation().registrations();
             boolean overdue = Instant.now().isAfter(deadline);
             if (overdue || confirmed.services().contains(service.id().value())) {
@@ -164,7 +167,7 @@ final class ProxyHook implements TaskHook {
             ConsulFacts consul = mesh.consul().facts().orElse(null);
             if (consul == null) {
                 hold("Waiting", "Consul has not described itself yet (with ACLs, the node's token needs agent:read)");
-                mesh.consul().ask();
+                mesh.consul().refresh();
             } else if (mesh.admission.reserve(this, program.httpConnections(), consul.connectionsForTheMesh())) {
                 return consul;
             } else {
@@ -177,7 +180,7 @@ final class ProxyHook implements TaskHook {
     }
 
     private void hold(String eventType, String reason) {
-        task.tell(eventType, reason);
+        task.emitEvent(eventType, reason);
         watchdog.held(reason);
     }
 }

@@ -10,27 +10,27 @@ import dev.caravan.workload.Registration;
 import java.io.IOException;
 import java.util.Map;
 
-/** A program that can be a service's proxy. */
+/** A proxy program is one that can be a service's proxy: Envoy, or Consul's built-in one. */
 sealed interface ProxyProgram permits Envoy, BuiltInProxy {
     /**
-     * What a proxy is started from.
+     * This is what a proxy is started from.
      *
      * @param config the registration's opaque settings as Consul holds them, with its central defaults merged in
      * @param token empty without ACLs
      */
     record Start(Registration service, JsonNode config, String token, ConsulFacts consul) {}
 
-    /** The injected task, as one that runs this program on this node. */
+    /** Returns the injected task, as one that runs this program on this node. */
     Task rewrite(Task task, Node node);
 
     /** Writes the files that the program reads, and returns its variables. */
     Map<String, String> configure(TaskContext task, Start start) throws HookFailure, IOException;
 
-    /** The last word on the driver's settings for one run. */
+    /** Makes the last changes to the driver's settings for one run. */
     default Launch adjust(Launch launch, Registration service) {
         return launch;
     }
 
-    /** How many connections to Consul's HTTP port one proxy needs. */
+    /** Returns how many connections to Consul's HTTP port one proxy needs. */
     int httpConnections();
 }

@@ -1,6 +1,6 @@
 package dev.caravan.agent.mesh;
 
-import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.files.TaskFolder;
@@ -20,8 +20,8 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
- * Consul tokens that each let one task act as one service. A token's ids are chosen and saved here before Consul hears
- * of them, so no crash leaves one that cannot be found and deleted.
+ * Service tokens are Consul tokens that each let one task act as one service. A token's ids are chosen and saved here
+ * before Consul hears of them, so no crash leaves one that cannot be found and deleted.
  */
 final class ServiceTokens {
     /** @param owner the allocation's folder: once that has gone, so has any use for the token */

@@ -1,4 +1,4 @@
-/** Runs an allocation's part in Consul's service mesh: its way to Consul, its tokens, and its proxies. */
+/** This package runs an allocation's part in Consul's service mesh: its way to Consul, its tokens and its proxies. */
 @NullMarked
 package dev.caravan.agent.mesh;
 

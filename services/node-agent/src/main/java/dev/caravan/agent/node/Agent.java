@@ -1,27 +1,27 @@
 package dev.caravan.agent.node;
 
 import dev.caravan.agent.alloc.Allocations;
-import dev.caravan.agent.alloc.Surroundings;
+import dev.caravan.agent.alloc.NodeServices;
+import dev.caravan.agent.alloc.SecretFolders;
 import dev.caravan.agent.alloc.store.AllocStore;
-import dev.caravan.agent.alloc.store.Specs;
-import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.alloc.store.SpecCache;
+import dev.caravan.agent.background.BackgroundLoops;
+import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerDriver;
 import dev.caravan.agent.docker.EngineClient;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.feature.Feature;
+import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.Features;
-import dev.caravan.agent.feature.Host;
-import dev.caravan.agent.files.SecretFolders;
 import dev.caravan.agent.linux.LinuxPlatform;
 import dev.caravan.agent.linux.ProcessSettings;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.platform.Platform;
-import dev.caravan.agent.report.Outbox;
-import dev.caravan.agent.report.Reports;
-import dev.caravan.agent.routine.Routines;
-import dev.caravan.agent.volumes.Volumes;
+import dev.caravan.agent.report.ReportPacker;
+import dev.caravan.agent.report.StatusSender;
+import dev.caravan.agent.volumes.VolumeFeature;
 import dev.caravan.events.Topics;
 import dev.caravan.events.feed.AssignmentFeed;
 import dev.caravan.events.feed.AssignmentListener;
@@ -52,14 +52,17 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Puts the parts of a node's agent together, and runs its routines. */
+/** The agent puts the parts of a node together, and runs their background loops. */
 public final class Agent implements AutoCloseable {
-    /** The world beyond the core. */
+    /** The edge is what the agent needs of the framework that runs it. */
     public interface Edge {
-        /** May lose the record, and must not wait for the broker. The result completes if the broker has it. */
+        /**
+         * Sends a Kafka record. It may lose it, and must not wait for the broker. The result completes if the broker
+         * has it.
+         */
         CompletionStage<?> publish(String topic, NodeId key, byte[] value);
 
-        /** Where job-api can reach this agent's HTTP server. */
+        /** Returns where job-api can reach this agent's HTTP server. */
         URI url(IpAddress nodeAddress);
 
         /** This process must not act for the node any more. */
@@ -72,24 +75,24 @@ public final class Agent implements AutoCloseable {
     private static final Duration FINGERPRINT = Duration.ofSeconds(5);
     private static final Duration COLLECT = Duration.ofSeconds(30);
 
-    private final String token = Identity.randomToken();
-    private final Routines routines = new Routines();
+    private final String token = NodeIdentity.randomToken();
+    private final BackgroundLoops loops = new BackgroundLoops();
     private final Semaphore describeNow = new Semaphore(0);
     private final CountDownLatch heard = new CountDownLatch(1);
     private final AgentSettings settings;
     private final Edge edge;
-    private final Identity identity;
+    private final NodeIdentity identity;
     private final LinuxPlatform platform;
     private final JobApiClient api;
     private final ConsulAgentClient consul;
     private final Features features;
-    private final Fingerprint fingerprint;
+    private final NodeFingerprinter fingerprint;
     private final Membership membership;
-    private final Outbox outbox;
+    private final StatusSender statusSender;
     private final Allocations allocations;
     private final AssignmentFeed feed;
     private volatile Node node;
-    /** When the broker last took a heartbeat, on the clock of {@link System#nanoTime}. */
+    /** This is when the broker last took a heartbeat, on the clock of {@link System#nanoTime}. */
     private volatile long contact = System.nanoTime();
 
     public Agent(AgentSettings settings, Edge edge, List<Feature> extras) throws IOException, InterruptedException {
@@ -98,7 +101,7 @@ public final class Agent implements AutoCloseable {
         Path data = Files.createDirectories(settings.dataFolder()).toRealPath();
         // Taking the lock writes to the folder, so the format is checked first.
         DataFormat.requireKnown(data);
-        identity = Identity.open(data);
+        identity = NodeIdentity.open(data);
         DataFormat.upgrade(data);
         platform = platform(data.resolve("run"), settings.processes());
         api = new JobApiClient(settings.apiUrl(), settings.clusterToken(), settings.tls());
@@ -117,7 +120,7 @@ public final class Agent implements AutoCloseable {
                 platform.machine().cores());
         var networks = new GroupNetworks(platform, docker, settings.network(), data.resolve("networks"));
         features = new Features(
-                new Host(
+                new FeatureHost(
                         identity.id(),
                         identity.secret(),
                         api,
@@ -127,24 +130,24 @@ public final class Agent implements AutoCloseable {
                         settings.consulToken(),
                         settings.consulTls(),
                         data),
-                Stream.concat(Stream.of(new Volumes()), extras.stream()).toList());
-        fingerprint = new Fingerprint(
+                Stream.concat(Stream.of(new VolumeFeature()), extras.stream()).toList());
+        fingerprint = new NodeFingerprinter(
                 identity.id(), settings.node(), platform, drivers.values(), networks, consul, features, data);
-        node = fingerprint.take(UnknownAllocations.NONE);
+        node = fingerprint.describe(UnknownAllocations.NONE);
         membership = new Membership(identity, api, settings.region(), edge::fenced);
-        outbox = new Outbox(this::report, RESEND);
-        var specs = new Specs(data.resolve("specs"), api::spec);
-        allocations = new Allocations(new Surroundings(
+        statusSender = new StatusSender(this::report, RESEND);
+        var specs = new SpecCache(data.resolve("specs"), api::spec);
+        allocations = new Allocations(new NodeServices(
                 drivers,
                 networks,
                 new AllocStore(data, settings.wantedFreeDisk()),
                 new SecretFolders(platform),
                 specs,
-                outbox,
+                statusSender,
                 consul,
                 features,
                 () -> node,
-                settings.patience()));
+                settings.stopTimeouts()));
         feed = new AssignmentFeed(Set.of(identity.id()), api, new Listener());
     }
 
@@ -157,10 +160,10 @@ public final class Agent implements AutoCloseable {
                     "Files with names beyond ASCII cannot be handled: start the agent with LC_ALL=C.UTF-8");
         }
         allocations.restore();
-        outbox.start();
-        routines.repeat("contact", this::watchContact);
-        routines.repeat("membership", this::keepRegistered);
-        routines.repeat("collector", () -> {
+        statusSender.start();
+        loops.repeat("contact", this::watchContact);
+        loops.repeat("membership", this::keepRegistered);
+        loops.repeat("collector", () -> {
             heard.await();
             allocations.collect(settings.endedKept());
             Thread.sleep(COLLECT);
@@ -193,23 +196,23 @@ public final class Agent implements AutoCloseable {
         return platform;
     }
 
-    /** What job-api must show to this agent's HTTP server. */
+    /** Returns the token that job-api must show to this agent's HTTP server. */
     public String token() {
         return token;
     }
 
-    /** Tasks go on, for the next agent to adopt. */
+    /** Closing leaves the tasks running, for the next agent to adopt. */
     @Override
     public void close() throws IOException {
         try (identity;
                 platform;
                 api;
                 consul;
-                outbox;
+                statusSender;
                 features;
                 allocations;
                 feed) {
-            routines.close();
+            loops.close();
         }
     }
 
@@ -228,12 +231,12 @@ public final class Agent implements AutoCloseable {
             if (first) {
                 // Only now is the earlier process fenced, so only now does a snapshot show its last word.
                 feed.start();
-                routines.repeat("heartbeats", this::beat);
+                loops.repeat("heartbeats", this::beat);
             }
             var _ = describeNow.tryAcquire(FINGERPRINT.toMillis(), TimeUnit.MILLISECONDS);
             describeNow.drainPermits();
         }
-        node = fingerprint.take(allocations.unknown());
+        node = fingerprint.describe(allocations.unknown());
     }
 
     private void beat() throws InterruptedException {
@@ -252,22 +255,22 @@ public final class Agent implements AutoCloseable {
     }
 
     private void report(List<AllocationStatus> statuses) {
-        Reports.pack(identity.id(), membership.session(), statuses)
+        ReportPacker.pack(identity.id(), membership.session(), statuses)
                 .forEach(record -> edge.publish(
                         Topics.ALLOCATION_STATUS,
                         identity.id(),
                         api.seals().seal(Topics.ALLOCATION_STATUS, identity.id(), record)));
     }
 
-    /** Passes assignments on, and notices when the cluster's idea of this node is not this process's. */
+    /** The listener passes assignments on, and notices when the cluster's idea of this node is not this process's. */
     private final class Listener implements AssignmentListener {
         private String timeline = "";
-        /** Whether every change since the last whole view has been passed on. */
-        private boolean inStep;
+        /** This says whether every change since the last snapshot has been passed on. */
+        private boolean upToDate;
 
         @Override
         public void replaced(List<NodeView> nodes) {
-            inStep = false;
+            upToDate = false;
             if (nodes.isEmpty()) {
                 registerAgain();
             } else {
@@ -278,12 +281,12 @@ public final class Agent implements AutoCloseable {
         @Override
         public void changed(NodeView view, List<Allocation> changed) {
             if (!isOurs(view)) {
-                inStep = false;
-            } else if (inStep) {
+                upToDate = false;
+            } else if (upToDate) {
                 allocations.changed(view, changed);
             } else {
                 allocations.replaced(List.of(view));
-                inStep = true;
+                upToDate = true;
                 heard.countDown();
             }
         }
@@ -299,7 +302,7 @@ public final class Agent implements AutoCloseable {
         }
 
         private void registerAgain() {
-            membership.doubt();
+            membership.forgetRegistration();
             describeNow.release();
         }
     }

@@ -1,6 +1,6 @@
 package dev.caravan.agent.node;
 
-import dev.caravan.agent.alloc.Patience;
+import dev.caravan.agent.alloc.StopTimeouts;
 import dev.caravan.agent.docker.DockerSettings;
 import dev.caravan.agent.feature.ConsulTls;
 import dev.caravan.agent.linux.ProcessSettings;
@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * All of an agent's settings.
+ * The agent settings are all that an agent is configured with.
  *
  * @param region the one that job-api must be in
  * @param endedKept how many ended allocations keep their files and logs
@@ -31,7 +31,7 @@ public record AgentSettings(
         URI consulUrl,
         String consulToken,
         ConsulTls consulTls,
-        Patience patience,
+        StopTimeouts stopTimeouts,
         int endedKept,
         double wantedFreeDisk) {
 

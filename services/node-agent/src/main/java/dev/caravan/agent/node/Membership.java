@@ -10,35 +10,35 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps this process registered as its node's agent, until a newer one takes its place. */
+/** The membership keeps this process registered as its node's agent, until a newer process takes its place. */
 final class Membership {
     private static final System.Logger LOG = System.getLogger(Membership.class.getName());
     private static final int FENCED = 409;
 
-    private final Identity identity;
+    private final NodeIdentity identity;
     private final JobApiClient api;
     private final Optional<String> region;
-    private final String process = Identity.randomToken();
+    private final String process = NodeIdentity.randomToken();
     private final Consumer<String> onFenced;
     private volatile long session;
     private @Nullable Node registered;
     private int registeredAtLevel;
     private String complaint = "";
 
-    Membership(Identity identity, JobApiClient api, Optional<String> region, Consumer<String> onFenced) {
+    Membership(NodeIdentity identity, JobApiClient api, Optional<String> region, Consumer<String> onFenced) {
         this.identity = identity;
         this.api = api;
         this.region = region;
         this.onFenced = onFenced;
     }
 
-    /** 0 until the first registration. */
+    /** The session is 0 until the first node registration. */
     long session() {
         return session;
     }
 
     /** Makes the next {@link #ensure} register though nothing has changed here. */
-    synchronized void doubt() {
+    synchronized void forgetRegistration() {
         registered = null;
     }
 

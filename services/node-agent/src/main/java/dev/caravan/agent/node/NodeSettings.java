@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * What the operator says of a node. What is absent is found out.
+ * The node settings are what the operator says of a node. The agent detects whatever is absent.
  *
  * @param consulRequired whether the node has a Consul agent even while that does not answer
  */
@@ -29,7 +29,7 @@ public record NodeSettings(
         int maxDynamicPort,
         boolean consulRequired) {
 
-    /** The addresses on an interface, or in a range, or both. */
+    /** A host network is the addresses on an interface, or in a range, or both. */
     public record HostNetwork(Optional<String> device, Optional<IpRange> cidr, PortRanges reservedPorts) {}
 
     public NodeSettings {

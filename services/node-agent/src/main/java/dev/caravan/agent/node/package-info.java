@@ -1,3 +1,4 @@
+/** This package assembles the agent, describes its node and registers that with job-api. */
 @NullMarked
 package dev.caravan.agent.node;
 

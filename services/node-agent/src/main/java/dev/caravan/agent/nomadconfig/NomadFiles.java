@@ -17,14 +17,17 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads configuration files as Nomad's {@code -config} does: a folder's in the order of their names, later over earlier. */
+/**
+ * This class reads configuration files as Nomad's {@code -config} does: a folder's in the order of their names, later
+ * over earlier.
+ */
 public final class NomadFiles {
     private final Map<List<String>, String> values = new LinkedHashMap<>();
 
     private NomadFiles() {}
 
     /**
-     * Each value as text, under its path of block names, labels and key. A list is joined by commas. Throws
+     * Returns each value as text, under its path of block names, labels and key. A list is joined by commas. Throws
      * {@code HclException} for a mistake in a file.
      */
     public static Map<List<String>, String> read(List<Path> places) throws IOException {

@@ -1,4 +1,4 @@
-/** An existing Nomad agent's configuration, as this agent's settings. */
+/** This package reads an existing Nomad agent's configuration as this agent's settings. */
 @NullMarked
 package dev.caravan.agent.nomadconfig;
 

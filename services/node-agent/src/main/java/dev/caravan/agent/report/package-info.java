@@ -1,3 +1,4 @@
+/** This package sends the agent's status reports. */
 @NullMarked
 package dev.caravan.agent.report;
 

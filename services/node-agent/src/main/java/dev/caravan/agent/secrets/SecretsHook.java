@@ -1,12 +1,12 @@
 package dev.caravan.agent.secrets;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.background.Backoff;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.identity.TaskIdentity;
-import dev.caravan.agent.routine.Backoff;
-import dev.caravan.agent.routine.Routine;
 import dev.caravan.agent.vault.TaskSecrets;
 import dev.caravan.agent.vault.VaultQuery;
 import dev.caravan.events.internal.JobApiClient;
@@ -23,7 +23,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a task's secrets before each start. A running task is not told of a change, and an outage leaves the last values. */
+/**
+ * The secrets hook reads a task's secrets before each start. A running task is not told of a change, and an outage
+ * leaves the last values.
+ */
 final class SecretsHook implements TaskHook {
     private static final String EVENT = "Secret";
     private static final Pattern REFERENCE = Pattern.compile("(?<!\\$)\\$\\{(secret\\.[^${}]++)}");
@@ -32,7 +35,7 @@ final class SecretsHook implements TaskHook {
     private final Map<String, JsonNode> values = new ConcurrentHashMap<>();
     private final Map<String, TaskSecrets.Answer> fromVault = new ConcurrentHashMap<>();
     private final Map<String, TaskSecrets.Subscription> watches = new ConcurrentHashMap<>();
-    private final Routine catchingUp = new Routine();
+    private final BackgroundThread catchingUp = new BackgroundThread();
 
     SecretsHook(TaskContext task) {
         this.task = task;
@@ -43,32 +46,32 @@ final class SecretsHook implements TaskHook {
         catchingUp.stop();
         for (Secret secret : task.task().secrets()) {
             if (!secret.provider().equals("nomad") && !isFromVault(secret)) {
-                throw HookFailure.lasting(
+                throw HookFailure.permanent(
                         EVENT,
                         "Secret \"%s\" needs the provider \"nomad\", or \"vault\" and a vault block"
                                 .formatted(secret.name()));
             }
         }
         Map<String, String> references = readAll();
-        // Left as written, it would reach the task as its password.
+        // A reference that was left as written would reach the task as its password.
         Matcher used = REFERENCE.matcher(
                 Json.text(List.of(task.task().env(), task.task().config())));
         while (used.find()) {
             if (!references.containsKey(used.group(1).strip())) {
-                throw HookFailure.passing(
+                throw HookFailure.retryable(
                         EVENT, "The task uses " + used.group() + ", but there is no such secret or key");
             }
         }
     }
 
-    /** For the leases, and for commands that are run in the task. */
+    /** The secrets are read again to renew their Vault leases, and for commands that are run in the task. */
     @Override
     public void resume() {
         catchingUp.start("secrets", this::readAll);
     }
 
     @Override
-    public void close(Closing why) {
+    public void close(CloseReason why) {
         catchingUp.stop();
         watches.values().forEach(TaskSecrets.Subscription::close);
     }
@@ -76,9 +79,9 @@ final class SecretsHook implements TaskHook {
     private Map<String, String> readAll() throws InterruptedException {
         var references = new HashMap<String, String>();
         for (Secret secret : task.task().secrets()) {
-            JsonNode items = Backoff.persist(
+            JsonNode items = Backoff.retry(
                     () -> isFromVault(secret) ? vault(secret) : variable(secret),
-                    why -> task.tell(
+                    why -> task.emitEvent(
                             EVENT, "Waiting for secret \"%s\" at %s: %s".formatted(secret.name(), secret.path(), why)));
             items.forEachEntry((key, value) -> references.put(
                     "secret." + secret.name() + "." + key, value.isValueNode() ? value.asText() : value.toString()));
@@ -107,12 +110,12 @@ final class SecretsHook implements TaskHook {
             if (last == null || e instanceof JobApiClient.Refused) {
                 throw e;
             }
-            task.tell(EVENT, "Secret \"%s\" may be stale: %s".formatted(secret.name(), Backoff.reason(e)));
+            task.emitEvent(EVENT, "Secret \"%s\" may be stale: %s".formatted(secret.name(), Backoff.reason(e)));
             return last;
         }
     }
 
-    /** The watch stays, so that a lease is renewed and the next start finds the latest values. */
+    /** The watch stays, so that a Vault lease is renewed and the next start finds the latest values. */
     private JsonNode vault(Secret secret) throws IOException, InterruptedException {
         var heard = new CountDownLatch(1);
         if (!watches.containsKey(secret.name())) {

@@ -1,3 +1,4 @@
+/** This package implements the {@code secret} block. */
 @NullMarked
 package dev.caravan.agent.secrets;
 

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The variables in the output of a template with {@code env = true}. */
+/** This class parses the variables in the output of a template with {@code env = true}. */
 final class EnvFile {
-    /** It names the line of the output, and never quotes it. */
+    /** The message names the line of the output, and never quotes it. */
     static final class Malformed extends Exception {
         private static final long serialVersionUID = 1;
 
@@ -19,7 +19,7 @@ final class EnvFile {
     }
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_./]*");
-    /** Linux starts no program with a longer one. */
+    /** Linux starts no program with a longer variable. */
     private static final int LONGEST_LINE = 128 * 1024 - 1;
 
     private final StringBuilder value = new StringBuilder();
@@ -82,7 +82,7 @@ final class EnvFile {
         }
     }
 
-    /** As in JSON. */
+    /** The escapes are those of JSON. */
     private char escape() throws Malformed {
         char c = next('"');
         int named = "\"\\/bfnrt".indexOf(c);

@@ -6,7 +6,10 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A change that waits until its content has been still for {@code min}, but no longer than {@code max} in all. */
+/**
+ * Quiescence holds a change back until its content has been still for {@code min}, but no longer than {@code max} in
+ * all.
+ */
 record Quiescence(Instant since, Instant lastChange, String digest) {
     static Quiescence after(@Nullable Quiescence before, String digest, Instant now) {
         if (before == null) {

@@ -1,19 +1,19 @@
 package dev.caravan.agent.templates;
 
 import dev.caravan.agent.feature.Feature;
-import dev.caravan.agent.feature.Host;
+import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
-import dev.caravan.agent.templates.watch.Watches;
+import dev.caravan.agent.templates.watch.QueryWatches;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Renders the templates of every task on a node. */
+/** The template feature renders the templates of every task on a node. */
 public final class TemplateFeature implements Feature {
     private final TemplateSettings settings;
-    /** Made for the first task that has a template, since it costs threads. */
-    private @Nullable Watches watches;
+    /** The watches are made for the first task that has a template, since they cost threads. */
+    private @Nullable QueryWatches watches;
 
     public TemplateFeature(TemplateSettings settings) {
         this.settings = settings;
@@ -31,7 +31,7 @@ public final class TemplateFeature implements Feature {
                 : Optional.of(new TemplateHook(task, watches(task.host()), settings.disabledFunctions()));
     }
 
-    /** How many queries on Consul and job-api the node follows. */
+    /** Returns how many queries on Consul and job-api the node follows. */
     public synchronized int watchCount() {
         return watches == null ? 0 : watches.count();
     }
@@ -43,10 +43,10 @@ public final class TemplateFeature implements Feature {
         }
     }
 
-    private synchronized Watches watches(Host host) {
+    private synchronized QueryWatches watches(FeatureHost host) {
         if (watches == null) {
-            watches =
-                    new Watches(host, settings.consulToken().orElse(host.consulToken()), settings.consulConnections());
+            watches = new QueryWatches(
+                    host, settings.consulToken().orElse(host.consulToken()), settings.consulConnections());
         }
         return watches;
     }

@@ -1,11 +1,12 @@
 package dev.caravan.agent.templates;
 
+import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.Stored;
-import dev.caravan.agent.templates.watch.TaskData;
-import dev.caravan.agent.templates.watch.Watches;
+import dev.caravan.agent.templates.watch.QueryWatches;
+import dev.caravan.agent.templates.watch.TemplateData;
 import dev.caravan.model.job.Template;
 import dev.caravan.template.query.TemplateQuery;
 import java.io.IOException;
@@ -24,30 +25,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task's templates through its life. Files change only while a start is prepared or the task runs, so what a run
- * was given is exactly what was prepared for it. The watches stay open between runs.
+ * The template hook looks after one task's templates through its life. Files change only while a start is prepared or
+ * the task runs, so what a run was given is exactly what was prepared for it. The watches stay open between runs.
  */
 final class TemplateHook implements TaskHook {
     private static final System.Logger LOG = System.getLogger(TemplateHook.class.getName());
-    /** Lets a burst of changes arrive. */
+    /** This pause lets a burst of changes arrive. */
     private static final Duration SETTLE = Duration.ofMillis(20);
 
     private static final Duration AFTER_A_FAULT = Duration.ofSeconds(10);
 
-    private final Semaphore news = new Semaphore(0);
+    private final Semaphore dataChanged = new Semaphore(0);
     private final TaskContext task;
     private final Set<String> disabled;
-    private final TaskData data;
-    private final Notices notices;
-    private volatile @Nullable Renderer renderer;
+    private final TemplateData data;
+    private final TemplateEvents events;
+    private volatile @Nullable TemplateRenderer renderer;
     private volatile @Nullable Thread follower;
     private volatile boolean closed;
 
-    TemplateHook(TaskContext task, Watches watches, Set<String> disabled) {
+    TemplateHook(TaskContext task, QueryWatches watches, Set<String> disabled) {
         this.task = task;
         this.disabled = disabled;
-        data = new TaskData(watches, task, news::release);
-        notices = new Notices(task::tell);
+        data = new TemplateData(watches, task, dataChanged::release);
+        events = new TemplateEvents(task::emitEvent);
     }
 
     @Override
@@ -57,9 +58,9 @@ final class TemplateHook implements TaskHook {
         if (anew) {
             data.forget(TemplateQuery.Vault.class::isInstance);
         }
-        Renderer next = load(anew);
+        TemplateRenderer next = load(anew);
         while (!next.prepare(anew)) {
-            awaitNews(Optional.empty());
+            awaitChange(Optional.empty());
             // Otherwise the task could start on half of a change, and be restarted at once for the other half.
             data.catchUp(System.nanoTime());
         }
@@ -72,16 +73,16 @@ final class TemplateHook implements TaskHook {
             load(false).publishVariables();
         } catch (HookFailure e) {
             // The task runs, and trouble with its files is no reason to end it.
-            throw HookFailure.passing(e.eventType(), e.reason());
+            throw HookFailure.retryable(e.eventType(), e.reason());
         }
         started();
     }
 
     @Override
     public void started() {
-        Renderer current = renderer;
+        TemplateRenderer current = renderer;
         if (current != null) {
-            follower = Thread.startVirtualThread(() -> follow(current));
+            follower = BackgroundThread.spawn("templates", () -> follow(current));
         }
         if (closed) {
             exited();
@@ -97,68 +98,67 @@ final class TemplateHook implements TaskHook {
     }
 
     @Override
-    public void close(Closing why) {
+    public void close(CloseReason why) {
         closed = true;
         exited();
         data.close();
     }
 
-    private Renderer load(boolean anew) throws HookFailure, IOException {
+    private TemplateRenderer load(boolean anew) throws HookFailure, IOException {
         // A template that saw its own variables could change with every rendering.
         task.setVariables(Map.of());
         List<Template> blocks = task.task().templates();
-        Stored<Books> note = task.recall(Books.class);
-        var renditions = new ArrayList<Rendition>();
+        Stored<RenderedFiles> note = task.loadNote(RenderedFiles.class);
+        var templates = new ArrayList<TaskTemplate>();
         for (int i = 0; i < blocks.size(); i++) {
             Path copy = task.scratch().resolve("template-" + i);
-            renditions.add(new Rendition(blocks.get(i), task, disabled, copy, anew || note.isAbsent()));
+            templates.add(new TaskTemplate(blocks.get(i), task, disabled, copy, anew || note.isAbsent()));
         }
-        var next = new Renderer(task, data, notices, renditions, note);
-        Renderer earlier = renderer;
+        var next = new TemplateRenderer(task, data, events, templates, note);
+        TemplateRenderer earlier = renderer;
         if (earlier != null) {
-            next.succeed(earlier);
+            next.takeOverFrom(earlier);
         }
         renderer = next;
         return next;
     }
 
-    private void follow(Renderer current) {
-        var delivery = new Delivery(task, current);
-        try {
-            for (long since = System.nanoTime(); ; ) {
-                Optional<Instant> next = turn(current, delivery, since);
-                if (next.isEmpty() && data.isEmpty()) {
-                    return;
-                }
-                awaitNews(next);
-                since = System.nanoTime();
-                Thread.sleep(SETTLE);
+    private void follow(TemplateRenderer current) throws InterruptedException {
+        var changeModes = new ChangeModeRunner(task, current);
+        for (long since = System.nanoTime(); ; ) {
+            Optional<Instant> next = updateOnce(current, changeModes, since);
+            if (next.isEmpty() && data.isEmpty()) {
+                return;
             }
-        } catch (InterruptedException runEnded) {
-            Thread.currentThread().interrupt();
+            awaitChange(next);
+            since = System.nanoTime();
+            Thread.sleep(SETTLE);
         }
     }
 
-    private Optional<Instant> turn(Renderer current, Delivery delivery, long since) throws InterruptedException {
+    private Optional<Instant> updateOnce(TemplateRenderer current, ChangeModeRunner changeModes, long since)
+            throws InterruptedException {
         try {
-            news.drainPermits();
+            dataChanged.drainPermits();
             Optional<Instant> write = current.update(since);
-            return Stream.concat(write.stream(), delivery.deliver().stream()).min(Instant::compareTo);
+            return Stream.concat(write.stream(), changeModes.deliver().stream()).min(Instant::compareTo);
         } catch (RuntimeException e) {
             LOG.log(
                     Level.ERROR,
                     "The templates of allocation " + task.allocation().id() + " met a fault",
                     e);
-            task.tell(Notices.FAILED, "The agent met a fault of its own; see its log. The task keeps its last files");
+            task.emitEvent(
+                    TemplateEvents.FAILED,
+                    "The agent met a fault of its own; see its log. The task keeps its last files");
             return Optional.of(Instant.now().plus(AFTER_A_FAULT));
         }
     }
 
-    private void awaitNews(Optional<Instant> until) throws InterruptedException {
+    private void awaitChange(Optional<Instant> until) throws InterruptedException {
         long millis = until.map(it -> Duration.between(Instant.now(), it).toMillis() + 1)
                 .orElse(Long.MAX_VALUE);
-        if (news.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
-            news.drainPermits();
+        if (dataChanged.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
+            dataChanged.drainPermits();
         }
     }
 

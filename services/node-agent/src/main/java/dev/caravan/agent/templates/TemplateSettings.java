@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * How a node renders templates.
+ * The template settings say how a node renders templates.
  *
  * @param consulToken what templates read Consul with, in place of the agent's own token
  * @param consulConnections how many blocking queries may be open on Consul at once

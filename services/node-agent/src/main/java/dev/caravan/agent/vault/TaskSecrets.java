@@ -3,7 +3,10 @@ package dev.caravan.agent.vault;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.function.Consumer;
 
-/** Vault as one task sees it, under that task's token. Equal queries share one read, and so one certificate. */
+/**
+ * Task secrets are Vault as one task sees it, under that task's token. Equal queries share one read, and so one
+ * certificate.
+ */
 public interface TaskSecrets {
     sealed interface Answer {}
 

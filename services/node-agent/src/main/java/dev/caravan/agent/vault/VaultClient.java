@@ -1,8 +1,8 @@
 package dev.caravan.agent.vault;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.caravan.agent.http.Clients;
-import dev.caravan.agent.routine.Backoff;
+import dev.caravan.agent.background.Backoff;
+import dev.caravan.agent.http.HttpClients;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -20,7 +20,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Vault's HTTP API. A failure's message is fit for a task event: it never quotes a token or a reply's data. */
+/**
+ * The Vault client calls Vault's HTTP API. A failure's message is fit for a task event: it never quotes a token or a
+ * reply's data.
+ */
 final class VaultClient implements AutoCloseable {
     /** Vault itself said no. Anything else, a proxy's error page included, is a plain {@link IOException}. */
     static final class Refused extends IOException {
@@ -40,17 +43,19 @@ final class VaultClient implements AutoCloseable {
             return status == 404 && errors.isEmpty();
         }
 
-        /** Whether the same request would be refused again, as opposed to Vault being sealed, busy or broken. */
+        /**
+         * Returns whether the same request would be refused again, as opposed to Vault being sealed, busy or broken.
+         */
         boolean isFinal() {
             return status == 400 || status == 403 || status == 404 || status == 405;
         }
 
-        boolean isOfTheToken() {
+        boolean isInvalidToken() {
             return status == 403 && errors.contains("invalid token");
         }
     }
 
-    /** Either may be empty. */
+    /** A caller is the token and the Vault namespace of a request. Either may be empty. */
     record Caller(String token, String namespace) {
         @Override
         public String toString() {
@@ -63,13 +68,13 @@ final class VaultClient implements AutoCloseable {
     private static final int LONGEST_ERROR = 300;
     private static final int AT_ONCE = 16;
 
-    private final Semaphore turns = new Semaphore(AT_ONCE, true);
+    private final Semaphore permits = new Semaphore(AT_ONCE, true);
     private final URI address;
     private final HttpClient http;
 
     VaultClient(VaultSettings settings) {
         address = settings.address();
-        http = Clients.builder(Duration.ofSeconds(5))
+        http = HttpClients.builder(Duration.ofSeconds(5))
                 .sslContext(settings.tls())
                 // A standby points to the active server.
                 .followRedirects(HttpClient.Redirect.NORMAL)
@@ -128,7 +133,7 @@ final class VaultClient implements AutoCloseable {
 
     /** The client's own timeout would not cover a body that stalls. */
     private HttpResponse<byte[]> exchange(HttpRequest request) throws IOException, InterruptedException {
-        turns.acquire();
+        permits.acquire();
         try {
             var reply = http.sendAsync(request, BodyHandlers.limiting(BodyHandlers.ofByteArray(), LARGEST_REPLY));
             try {
@@ -142,7 +147,7 @@ final class VaultClient implements AutoCloseable {
             String why = e.getCause() instanceof IOException cause ? Backoff.reason(cause) : "the request failed";
             throw new IOException("Vault at " + address + " cannot be reached: " + why, e);
         } finally {
-            turns.release();
+            permits.release();
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.caravan.agent.vault;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.feature.Feature;
+import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.HookFailure;
-import dev.caravan.agent.feature.Host;
 import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Stored;
-import dev.caravan.agent.routine.Routine;
 import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Vault;
 import dev.caravan.model.json.Json;
@@ -19,13 +19,22 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
-/** The {@code vault} block, on a node that has a Vault. Later stages find the task's {@link TaskSecrets}. */
+/**
+ * The Vault feature implements the {@code vault} block on a node that has a Vault. Later stages find the task's
+ * {@link TaskSecrets}.
+ */
 public final class VaultFeature implements Feature {
-    /** What Vault last said of itself. An outage or a restart of the agent must not change what the node offers. */
+    /**
+     * The fingerprint is what Vault last said of itself. An outage or a restart of the agent must not change what the
+     * node offers.
+     */
     @Format("vault-fingerprint")
-    record Seen(String version, String clusterId, String clusterName) {}
+    record Fingerprint(String version, String clusterId, String clusterName) {}
 
-    /** On a node that has none. The scheduler sends no such task, but one may be here from before the setting went. */
+    /**
+     * This feature stands in on a node without Vault. The scheduler sends it no task that needs one, but one may be
+     * here from before the setting went.
+     */
     public static final Feature ABSENT = new Feature() {
         @Override
         public Stage stage() {
@@ -37,8 +46,8 @@ public final class VaultFeature implements Feature {
             return Optional.ofNullable(task.task().vault()).map(_ -> new TaskHook() {
                 @Override
                 public void prepare() throws HookFailure {
-                    throw HookFailure.lasting(
-                            Session.EVENT, "This node has no Vault: set caravan.vault.address on its agent");
+                    throw HookFailure.permanent(
+                            VaultTokenManager.EVENT, "This node has no Vault: set caravan.vault.address on its agent");
                 }
             });
         }
@@ -48,14 +57,14 @@ public final class VaultFeature implements Feature {
     private static final String HEALTH =
             "sys/health?standbyok=true&perfstandbyok=true&sealedcode=200&uninitcode=200&drsecondarycode=200";
 
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(15);
+    private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(15);
     private static final System.Logger LOG = System.getLogger(VaultFeature.class.getName());
 
     private final VaultSettings settings;
     private final VaultClient client;
-    private final Routine fingerprint = new Routine();
+    private final BackgroundThread fingerprinter = new BackgroundThread();
 
-    private volatile Seen seen = new Seen("", "", "");
+    private volatile Fingerprint fingerprint = new Fingerprint("", "", "");
 
     public VaultFeature(VaultSettings settings) {
         this.settings = settings;
@@ -68,13 +77,13 @@ public final class VaultFeature implements Feature {
     }
 
     @Override
-    public void open(Host host) {
+    public void open(FeatureHost host) {
         Path file = host.dataFolder().resolve("vault.json");
-        seen = Stored.read(file, Seen.class).value().orElse(seen);
-        fingerprint.start("vault-fingerprint", () -> {
-            for (String complaint = ""; ; Thread.sleep(LOOK_AGAIN)) {
+        fingerprint = Stored.read(file, Fingerprint.class).value().orElse(fingerprint);
+        fingerprinter.start("vault-fingerprint", () -> {
+            for (String complaint = ""; ; Thread.sleep(REFRESH_INTERVAL)) {
                 try {
-                    look(file);
+                    refresh(file);
                     complaint = "";
                 } catch (IOException e) {
                     if (!complaint.equals(e.toString())) {
@@ -88,7 +97,7 @@ public final class VaultFeature implements Feature {
 
     @Override
     public Map<String, String> nodeAttributes() {
-        Seen last = seen;
+        Fingerprint last = fingerprint;
         return Map.of(
                 "vault.configured", "true",
                 "vault.accessible", last.version().isEmpty() ? "" : "true",
@@ -105,18 +114,18 @@ public final class VaultFeature implements Feature {
 
     @Override
     public void close() {
-        fingerprint.stop();
+        fingerprinter.stop();
         client.close();
     }
 
-    private void look(Path file) throws IOException, InterruptedException {
+    private void refresh(Path file) throws IOException, InterruptedException {
         JsonNode health = client.get(new VaultClient.Caller("", ""), HEALTH);
-        var now = new Seen(
+        var now = new Fingerprint(
                 health.path("version").asText(),
-                health.path("cluster_id").asText(seen.clusterId()),
-                health.path("cluster_name").asText(seen.clusterName()));
-        if (!now.equals(seen)) {
-            seen = now;
+                health.path("cluster_id").asText(fingerprint.clusterId()),
+                health.path("cluster_name").asText(fingerprint.clusterName()));
+        if (!now.equals(fingerprint)) {
+            fingerprint = now;
             Disk.replace(file, Json.bytes(now));
         }
     }

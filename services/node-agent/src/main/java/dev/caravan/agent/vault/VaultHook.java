@@ -7,36 +7,36 @@ import dev.caravan.model.job.LifecycleHook;
 import dev.caravan.model.job.Vault;
 import java.io.IOException;
 
-/** One task's token and secrets, from its first start to its end. */
+/** The Vault hook looks after one task's token and secrets, from its first start to its end. */
 final class VaultHook implements TaskHook {
     private final TaskContext task;
-    private final Session session;
-    private final SharedReads reads;
+    private final VaultTokenManager tokens;
+    private final SecretWatches watches;
 
     VaultHook(TaskContext task, Vault block, VaultSettings settings, VaultClient client) {
         this.task = task;
-        session = new Session(task, block, settings, client);
-        reads = new SharedReads(task, session, new Fetcher(client, settings.refreshInterval()));
-        session.whenReplaced(reads::tokenReplaced);
-        task.provide(TaskSecrets.class, reads);
+        tokens = new VaultTokenManager(task, block, settings, client);
+        watches = new SecretWatches(task, tokens, new SecretFetcher(client, settings.refreshInterval()));
+        tokens.whenReplaced(watches::tokenReplaced);
+        task.provide(TaskSecrets.class, watches);
     }
 
     @Override
     public void prepare() throws IOException, InterruptedException {
-        session.establish();
+        tokens.establish();
     }
 
     @Override
     public void resume() throws IOException, InterruptedException {
-        session.resume();
+        tokens.resume();
     }
 
     @Override
-    public void close(Closing why) {
-        reads.close();
-        session.close();
-        if (why == Closing.FOR_GOOD && !worksForOthers()) {
-            session.revoke();
+    public void close(CloseReason why) {
+        watches.close();
+        tokens.close();
+        if (why == CloseReason.FOR_GOOD && !worksForOthers()) {
+            tokens.revoke();
         }
     }
 

@@ -2,14 +2,17 @@ package dev.caravan.agent.vault;
 
 import java.util.Map;
 
-/** What a template can ask of Vault. Paths are as a job writes them: {@code data/} is added for version 2 of KV. */
+/**
+ * A Vault query is what a template can ask of Vault. Paths are as a job writes them: {@code data/} is added for version
+ * 2 of KV.
+ */
 public sealed interface VaultQuery {
     String path();
 
-    /** {@code secret "PATH"}. The path may end in a query, such as {@code ?version=2}. */
+    /** This is {@code secret "PATH"}. The path may end in a query, such as {@code ?version=2}. */
     record Read(String path) implements VaultQuery {}
 
-    /** {@code secret "PATH" "key=value"...}, and {@code pkiCert}. */
+    /** This is {@code secret "PATH" "key=value"...}, or {@code pkiCert}. */
     record Write(String path, Map<String, String> arguments) implements VaultQuery {
         /** The arguments may be secret. */
         @Override
@@ -18,6 +21,6 @@ public sealed interface VaultQuery {
         }
     }
 
-    /** {@code secrets "PATH"}. The names are in {@code data.keys}. */
+    /** This is {@code secrets "PATH"}. The names are in {@code data.keys}. */
     record Keys(String path) implements VaultQuery {}
 }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import javax.net.ssl.SSLContext;
 
 /**
- * This node's Vault.
+ * The Vault settings say where this node's Vault is, and how tasks log in to it.
  *
  * @param namespace empty for the root one
  * @param defaultRole empty for the auth method's own default

@@ -1,4 +1,4 @@
-/** Mounts the host volumes that the operator offers. */
+/** This package mounts the host volumes that the operator offers. */
 @NullMarked
 package dev.caravan.agent.volumes;
 

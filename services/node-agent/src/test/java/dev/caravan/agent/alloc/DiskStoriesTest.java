@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.Needs;
-import dev.caravan.agent.volumes.Volumes;
+import dev.caravan.agent.volumes.VolumeFeature;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.Job;
@@ -69,7 +69,7 @@ class DiskStoriesTest extends Story {
         node.hostVolumes = Map.of(
                 "db[0]", new HostVolume("db[0]", volume.toString(), false),
                 "certs", new HostVolume("certs", volume.toString(), true));
-        node.features = () -> List.of(new Volumes());
+        node.features = () -> List.of(new VolumeFeature());
         Needs.driver(node.startAgent().drivers.get("exec"));
 
         AllocId id = node.run(batch(

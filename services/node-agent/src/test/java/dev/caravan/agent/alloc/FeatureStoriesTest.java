@@ -64,8 +64,8 @@ class FeatureStoriesTest extends Story {
     @Test
     void aStopInterruptsAHookThatWaits() throws IOException {
         node.features = () -> List.of(feature(Stage.TEMPLATES, task -> {
-            task.tell("Template", "Missing: a key");
-            task.tell("Template", "Missing: a key");
+            task.emitEvent("Template", "Missing: a key");
+            task.emitEvent("Template", "Missing: a key");
             Thread.sleep(Duration.ofHours(1));
         }));
         AllocId id = node.startAgent().run(service(shell("main", LOOP)));
@@ -79,9 +79,11 @@ class FeatureStoriesTest extends Story {
     }
 
     @Test
-    void aPassingFailureFollowsTheRestartPolicyAndALastingOneDoesNot() throws IOException {
+    void aRetryableFailureFollowsTheRestartPolicyAndAPermanentOneDoesNot() throws IOException {
         node.features = () -> List.of(feature(Stage.VAULT, task -> {
-            throw task.run() == 0 ? HookFailure.passing("Vault", "sealed") : HookFailure.lasting("Vault", "no role");
+            throw task.run() == 0
+                    ? HookFailure.retryable("Vault", "sealed")
+                    : HookFailure.permanent("Vault", "no role");
         }));
 
         AllocId id =
@@ -97,8 +99,11 @@ class FeatureStoriesTest extends Story {
     void aNewAgentResumesBesideTheTaskWithTheNotesOfTheOld() throws Exception {
         node.features = () -> List.of(feature(
                 Stage.TEMPLATES,
-                task -> task.remember(new Note(
-                        task.recall(Note.class).value().map(Note::preparations).orElse(0) + 1))));
+                task -> task.saveNote(new Note(task.loadNote(Note.class)
+                                .value()
+                                .map(Note::preparations)
+                                .orElse(0)
+                        + 1))));
         AllocId id = ready(service(shell("main", "trap 'echo told' HUP; " + LOOP)));
 
         node.killAgent();
@@ -110,7 +115,7 @@ class FeatureStoriesTest extends Story {
         node.awaitLog(id, "main", "told");
         assertThat(context.restart("a file changed")).isTrue();
         node.awaitLog(id, "main", "told\nready");
-        assertThat(context.recall(Note.class).value()).contains(new Note(2));
+        assertThat(context.loadNote(Note.class).value()).contains(new Note(2));
         context.fail("Template", "it broke");
         node.await(id, ClientStatus.FAILED);
     }
@@ -138,7 +143,7 @@ class FeatureStoriesTest extends Story {
                     }
 
                     @Override
-                    public void close(Closing why) {
+                    public void close(CloseReason why) {
                         heard.add(stage + " " + why);
                     }
                 });

@@ -8,7 +8,7 @@ import static dev.caravan.agent.Jobs.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.model.alloc.CheckResult;
 import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.model.alloc.ClientStatus;
@@ -17,6 +17,7 @@ import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.CheckKey;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.tls.ServiceTls;
 import dev.caravan.workload.CheckId;
 import dev.caravan.workload.DeclaredChecks;
 import java.io.IOException;
@@ -173,7 +174,7 @@ class ServiceStoriesTest extends Story {
                 }"""));
         CheckKey key = DeclaredChecks.of(job.taskGroups().getFirst()).getFirst().key();
         Process consul = startConsul();
-        try (var client = new ConsulAgentClient(node.consulUrl, "")) {
+        try (var client = new ConsulAgentClient(node.consulUrl, "", ServiceTls.NONE.context())) {
             AllocId id = ready(job);
             CheckId check = CheckId.of(id, key);
             TestNode.eventually(() -> registered(check), () -> "Consul does not answer");

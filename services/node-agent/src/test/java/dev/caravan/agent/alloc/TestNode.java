@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.Needs;
 import dev.caravan.agent.alloc.store.AllocStore;
-import dev.caravan.agent.alloc.store.Specs;
-import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.alloc.store.SpecCache;
+import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerConfigs;
 import dev.caravan.agent.docker.DockerDriver;
@@ -15,15 +15,14 @@ import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.feature.ConsulTls;
 import dev.caravan.agent.feature.Feature;
+import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.Features;
-import dev.caravan.agent.feature.Host;
 import dev.caravan.agent.files.Disk;
-import dev.caravan.agent.files.SecretFolders;
 import dev.caravan.agent.linux.LinuxPlatform;
 import dev.caravan.agent.linux.ProcessConfigs;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.network.NetworkSettings;
-import dev.caravan.agent.report.Outbox;
+import dev.caravan.agent.report.StatusSender;
 import dev.caravan.events.feed.NodeView;
 import dev.caravan.events.internal.JobApiClient;
 import dev.caravan.events.status.AllocationStatus;
@@ -88,7 +87,7 @@ public final class TestNode implements AutoCloseable {
     private final Map<SpecHash, Job> jobs = new ConcurrentHashMap<>();
     private String timeline = "first";
     private LinuxPlatform platform;
-    private Outbox outbox;
+    private StatusSender statusSender;
     private ConsulAgentClient consul;
     private JobApiClient api;
     private Features opened;
@@ -119,26 +118,26 @@ public final class TestNode implements AutoCloseable {
                 false,
                 Path.of("/run/netns"),
                 data.resolve("leases"));
-        outbox = new Outbox(this::commit, Duration.ofMillis(100));
-        consul = new ConsulAgentClient(consulUrl, "");
+        statusSender = new StatusSender(this::commit, Duration.ofMillis(100));
+        consul = new ConsulAgentClient(consulUrl, "", ServiceTls.NONE.context());
         URI apiUrl = URI.create("http://127.0.0.1:" + Jobs.freePort());
         api = new JobApiClient(apiUrl, "");
         opened = new Features(
-                new Host(Jobs.NODE, "secret", api, apiUrl, ServiceTls.NONE, consulUrl, "", ConsulTls.NONE, data),
+                new FeatureHost(Jobs.NODE, "secret", api, apiUrl, ServiceTls.NONE, consulUrl, "", ConsulTls.NONE, data),
                 features.get());
-        allocations = new Allocations(new Surroundings(
+        allocations = new Allocations(new NodeServices(
                 Map.copyOf(drivers),
                 new GroupNetworks(platform, docker, network, data.resolve("networks")),
                 new AllocStore(data, wantedFreeDisk),
                 new SecretFolders(platform),
-                new Specs(data.resolve("specs"), jobs::get),
-                outbox,
+                new SpecCache(data.resolve("specs"), jobs::get),
+                statusSender,
                 consul,
                 opened,
                 this::node,
-                new Patience(deregistrationLimit, poststopLimit)));
+                new StopTimeouts(deregistrationLimit, poststopLimit)));
         allocations.restore();
-        outbox.start();
+        statusSender.start();
         allocations.replaced(List.of(view()));
         return this;
     }
@@ -148,7 +147,7 @@ public final class TestNode implements AutoCloseable {
         allocations.close();
         opened.close();
         api.close();
-        outbox.close();
+        statusSender.close();
         consul.close();
         platform.close();
     }
@@ -323,7 +322,7 @@ public final class TestNode implements AutoCloseable {
     }
 
     private synchronized void commit(List<AllocationStatus> statuses) {
-        // An interrupt marks the outbox of an agent that was killed, whose session is over.
+        // An interrupt marks the status sender of an agent that was killed, whose session is over.
         if (Thread.currentThread().isInterrupted() || losses.getAndDecrement() > 0) {
             return;
         }

@@ -13,7 +13,7 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.Needs;
 import dev.caravan.agent.alloc.Story;
-import dev.caravan.agent.files.Unpacking;
+import dev.caravan.agent.files.Unpacker;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.id.AllocId;
 import java.io.ByteArrayOutputStream;
@@ -47,8 +47,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ArtifactStoriesTest extends Story {
-    private static final ArtifactLimits LIMITS = new ArtifactLimits(
-            100_000, new Unpacking.Limits(200_000, 20), Duration.ofSeconds(20), Duration.ofMillis(1));
+    private static final ArtifactLimits LIMITS =
+            new ArtifactLimits(100_000, new Unpacker.Limits(200_000, 20), Duration.ofSeconds(20), Duration.ofMillis(1));
 
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private HttpServer server;
@@ -57,7 +57,7 @@ class ArtifactStoriesTest extends Story {
     void startServer() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.start();
-        node.features = () -> List.of(new Artifacts(LIMITS));
+        node.features = () -> List.of(new ArtifactFeature(LIMITS));
         node.startAgent();
     }
 

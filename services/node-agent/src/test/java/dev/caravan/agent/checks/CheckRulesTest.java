@@ -16,7 +16,7 @@ class CheckRulesTest {
 
     @Test
     void aRestartIsDueAtTheLastOfItsFailuresAfterTheGrace() {
-        var rule = new RestartRule(new CheckRestart(3, Duration.ofSeconds(30), false), Duration.ofSeconds(10));
+        var rule = new CheckRestartRule(new CheckRestart(3, Duration.ofSeconds(30), false), Duration.ofSeconds(10));
 
         assertThat(rule.due(START, START)).isEqualTo(START.plusSeconds(50));
         assertThat(rule.due(START, START.plusSeconds(100))).isEqualTo(START.plusSeconds(120));
@@ -24,7 +24,7 @@ class CheckRulesTest {
 
     @Test
     void aCheckThatHasNotBeenProbedYetRestartsNothing() {
-        var rule = new RestartRule(new CheckRestart(1, Duration.ofSeconds(1), true), Duration.ofSeconds(10));
+        var rule = new CheckRestartRule(new CheckRestart(1, Duration.ofSeconds(1), true), Duration.ofSeconds(10));
 
         assertThat(rule.due(START, START)).isEqualTo(START.plusSeconds(10));
         assertThat(Stream.of(CheckStatus.values()).filter(rule::isFailing)).containsExactly(CheckStatus.CRITICAL);
@@ -38,7 +38,7 @@ class CheckRulesTest {
                 .failuresBeforeCritical(3)
                 .build();
         var statuses = new StringBuilder();
-        Streak streak = Streak.NONE;
+        ResultStreak streak = ResultStreak.NONE;
         for (char result : "PPCPCCCPP".toCharArray()) {
             streak = streak.after(result == 'P' ? CheckStatus.PASSING : CheckStatus.CRITICAL, check);
             statuses.append(

@@ -71,17 +71,17 @@ class TaskFilesTest {
         files.link("/alloc/data/link", outside);
         Files.write(outside.resolve("private"), TEXT);
         var tar = new ByteArrayOutputStream();
-        KeptData.write(folder, tar);
+        EphemeralDiskData.write(folder, tar);
         var next = new AllocFolder(Files.createDirectory(outside.resolveSibling("two")));
 
-        KeptData.read(new ByteArrayInputStream(tar.toByteArray()), next);
+        EphemeralDiskData.read(new ByteArrayInputStream(tar.toByteArray()), next);
 
         assertThat(next.task("web").root().resolve(deep)).hasContent("text").isExecutable();
         assertThat(next.shared().resolve("data/link")).isSymbolicLink();
         assertThat(next.task("web").secrets()).doesNotExist();
         assertThat(tar.toString(UTF_8)).doesNotContain("private");
         var third = new AllocFolder(Files.createDirectory(outside.resolveSibling("three")));
-        assertThatThrownBy(() -> KeptData.read(new ByteArrayInputStream(new byte[0]), third))
+        assertThatThrownBy(() -> EphemeralDiskData.read(new ByteArrayInputStream(new byte[0]), third))
                 .hasMessageContaining("cut short");
     }
 }

@@ -9,8 +9,8 @@ import com.google.protobuf.TypeRegistry;
 import com.google.protobuf.util.JsonFormat;
 import dev.caravan.agent.files.AllocFolder;
 import dev.caravan.agent.files.TaskFolder;
-import dev.caravan.agent.mesh.envoy.Bootstrap;
-import dev.caravan.agent.mesh.envoy.Socket;
+import dev.caravan.agent.mesh.envoy.EnvoyAddress;
+import dev.caravan.agent.mesh.envoy.EnvoyBootstrap;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.json.Json;
 import io.envoyproxy.envoy.config.core.v3.ApiConfigSource;
@@ -165,13 +165,14 @@ class EnvoyTest {
         assertThat(consul.client.get("/v1/acl/tokens").toString()).doesNotContain("allocation one");
     }
 
-    private static JsonNode bootstrap(boolean v3, String ca, Map<String, Object> config) throws Bootstrap.BadSetting {
-        var bootstrap = new Bootstrap(
+    private static JsonNode bootstrap(boolean v3, String ca, Map<String, Object> config)
+            throws EnvoyBootstrap.BadSetting {
+        var bootstrap = new EnvoyBootstrap(
                 v3,
                 "shop-proxy",
                 "shop",
-                new Socket.Pipe("/alloc/tmp/consul_grpc.sock"),
-                new Socket.Inet("127.0.0.2", 19_001),
+                new EnvoyAddress.Pipe("/alloc/tmp/consul_grpc.sock"),
+                new EnvoyAddress.Inet("127.0.0.2", 19_001),
                 TestConsul.MASTER_TOKEN,
                 ca,
                 Map.of(),

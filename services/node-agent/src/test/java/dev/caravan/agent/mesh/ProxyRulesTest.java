@@ -35,21 +35,22 @@ class ProxyRulesTest {
 
     @Test
     void remediesAlternateWithGrowingPausesAndNoRestartWhileConsulIsAway() {
-        List<Recovery> tries = IntStream.range(0, 5).mapToObj(Recovery::new).toList();
+        List<ProxyRecovery> tries =
+                IntStream.range(0, 5).mapToObj(ProxyRecovery::new).toList();
 
         assertThat(tries)
                 .map(it -> it.remedy(true).name())
                 .containsExactly("RECONNECT", "RESTART", "RECONNECT", "RESTART", "RECONNECT");
-        assertThat(tries).map(it -> it.remedy(false)).containsOnly(Recovery.Remedy.RECONNECT);
+        assertThat(tries).map(it -> it.remedy(false)).containsOnly(ProxyRecovery.Remedy.RECONNECT);
         assertThat(tries).map(it -> it.pause(DEADLINE, 0).toSeconds()).containsExactly(5L, 10L, 20L, 30L, 30L);
-        assertThat(new Recovery(1_000_000).pause(DEADLINE, 1)).hasSeconds(60);
+        assertThat(new ProxyRecovery(1_000_000).pause(DEADLINE, 1)).hasSeconds(60);
     }
 
     @Test
     void consulsDefaultLimitAdmits56BuiltInProxies() {
         int limit = new ConsulFacts("1.7.3", true, false, 8502, -1, 200, List.of()).connectionsForTheMesh();
         int each = new BuiltInProxy("consul").httpConnections();
-        var admission = new Admission(1);
+        var admission = new ProxyAdmission(1);
 
         assertThat(IntStream.range(0, 100).filter(proxy -> admission.reserve(proxy, each, limit)))
                 .hasSize(56);
@@ -59,9 +60,9 @@ class ProxyRulesTest {
 
     @Test
     void aProxyThatNeverEndsItsTurnLosesIt() throws InterruptedException {
-        var admission = new Admission(1);
-        var first = admission.awaitTurn();
-        var _ = admission.awaitTurn();
+        var admission = new ProxyAdmission(1);
+        var first = admission.awaitStartPermit();
+        var _ = admission.awaitStartPermit();
 
         assertThat(first).isCompletedWithValue(false);
     }

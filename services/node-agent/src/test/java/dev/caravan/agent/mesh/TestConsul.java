@@ -2,7 +2,8 @@ package dev.caravan.agent.mesh;
 
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.alloc.TestNode;
-import dev.caravan.agent.checks.ConsulAgentClient;
+import dev.caravan.agent.consul.ConsulAgentClient;
+import dev.caravan.model.tls.ServiceTls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,7 +25,7 @@ final class TestConsul implements AutoCloseable {
     final InetSocketAddress http = new InetSocketAddress(InetAddress.getLoopbackAddress(), Jobs.freePort());
     final InetSocketAddress grpc = new InetSocketAddress(InetAddress.getLoopbackAddress(), Jobs.freePort());
     final URI url = URI.create("http://127.0.0.1:" + http.getPort());
-    final ConsulAgentClient client = new ConsulAgentClient(url, MASTER_TOKEN);
+    final ConsulAgentClient client = new ConsulAgentClient(url, MASTER_TOKEN, ServiceTls.NONE.context());
     private final Process process;
 
     TestConsul(Path folder, String... settings) throws IOException {

@@ -1,9 +1,9 @@
 package dev.caravan.agent.mesh;
 
-import dev.caravan.agent.mesh.relay.Outlet;
-import dev.caravan.agent.mesh.relay.Relay;
-import dev.caravan.agent.mesh.relay.Target;
-import dev.caravan.agent.mesh.relay.Trouble;
+import dev.caravan.agent.mesh.relay.ConsulPort;
+import dev.caravan.agent.mesh.relay.ConsulRelay;
+import dev.caravan.agent.mesh.relay.RelayFailure;
+import dev.caravan.agent.mesh.relay.RelaySocket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
@@ -15,17 +15,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A relay to one address, and the troubles that it tells of. */
 final class TestRelay implements AutoCloseable {
-    record Way(UnixDomainSocketAddress address, Outlet outlet) {}
+    record Way(UnixDomainSocketAddress address, RelaySocket outlet) {}
 
-    final Target target = new Target("HTTP");
-    final List<Trouble> troubles = new CopyOnWriteArrayList<>();
-    private final Relay relay = new Relay();
+    final ConsulPort target = new ConsulPort("HTTP");
+    final List<RelayFailure> troubles = new CopyOnWriteArrayList<>();
+    private final ConsulRelay relay = new ConsulRelay();
     private final Path folder;
     private int sockets;
 
     TestRelay(Path folder, InetSocketAddress to, int limit) throws IOException {
         this.folder = folder;
-        target.moveTo(new Target.Place(to, limit));
+        target.moveTo(new ConsulPort.Endpoint(to, limit));
     }
 
     Way open() throws IOException {

@@ -88,15 +88,15 @@ class NodeTest {
     @Test
     void anIdentityLastsAndItsFolderHasOneAgentAtATime(@TempDir Path data) throws IOException {
         NodeId first;
-        try (var identity = Identity.open(data)) {
+        try (var identity = NodeIdentity.open(data)) {
             first = identity.id();
-            assertThatThrownBy(() -> Identity.open(data)).hasMessageContaining("another agent is using");
+            assertThatThrownBy(() -> NodeIdentity.open(data)).hasMessageContaining("another agent is using");
         }
-        try (var identity = Identity.open(data)) {
+        try (var identity = NodeIdentity.open(data)) {
             assertThat(identity.id()).isEqualTo(first);
         }
 
         Files.writeString(data.resolve("node/identity.json"), "{\"ID\":");
-        assertThatThrownBy(() -> Identity.open(data)).hasMessageContaining("identity.json is damaged");
+        assertThatThrownBy(() -> NodeIdentity.open(data)).hasMessageContaining("identity.json is damaged");
     }
 }

@@ -59,26 +59,27 @@ class TemplateRulesTest {
     @Test
     void aChangeIsOwedExactlyWhileTheFileDiffersFromWhatTheTaskTookIn() throws IOException {
         var random = new Random(21);
-        Books books = Books.opened("seed").written("f", "0", at(1)).delivered("f");
+        RenderedFiles rendered =
+                RenderedFiles.empty("seed").written("f", "0", at(1)).delivered("f");
         String file = "0";
         String taken = "0";
         for (int step = 0; step < 2_000; step++) {
             switch (random.nextInt(3)) {
                 case 0 -> {
                     file = String.valueOf(random.nextInt(3));
-                    books = books.writing("f");
-                    assertThat(books.delivered("f"))
+                    rendered = rendered.writing("f");
+                    assertThat(rendered.delivered("f"))
                             .as("half a write is not delivered")
-                            .isEqualTo(books);
-                    books = books.written("f", file, at(1));
+                            .isEqualTo(rendered);
+                    rendered = rendered.written("f", file, at(1));
                 }
                 case 1 -> {
                     taken = file;
-                    books = books.delivered("f");
+                    rendered = rendered.delivered("f");
                 }
-                default -> books = Json.MAPPER.readValue(Json.bytes(books), Books.class);
+                default -> rendered = Json.MAPPER.readValue(Json.bytes(rendered), RenderedFiles.class);
             }
-            assertThat(books.isOwed("f")).isEqualTo(!file.equals(taken));
+            assertThat(rendered.isOwed("f")).isEqualTo(!file.equals(taken));
         }
     }
 

@@ -48,7 +48,7 @@ class LeaseStoriesTest extends VaultStory {
         JsonNode reply = Json.tree(Map.of(
                 "data",
                 Map.of("certificate", "", "expiration", NOW.plusSeconds(1001).getEpochSecond())));
-        Lease lease = Secret.of(
+        VaultLease lease = VaultSecret.of(
                         new VaultQuery.Write("pki/issue/web", Map.of()), reply, "token", Duration.ofMinutes(5), NOW)
                 .lease();
         assertThat(lease.dueAt()).isBetween(NOW.plusSeconds(800), NOW.plusSeconds(900));
@@ -56,10 +56,10 @@ class LeaseStoriesTest extends VaultStory {
 
     @Test
     void aLeaseNearItsMaximumIsReplacedBeforeThat() {
-        Lease lease = Lease.granted(100, true, NOW);
+        VaultLease lease = VaultLease.granted(100, true, NOW);
         assertThat(lease.dueAt()).isEqualTo(NOW.plusSeconds(50));
         assertThat(lease.renewed(100, true, NOW).renewable()).isTrue();
-        Lease capped = lease.renewed(70, true, NOW);
+        VaultLease capped = lease.renewed(70, true, NOW);
         assertThat(capped.renewable()).isFalse();
         assertThat(capped.dueAt()).isBetween(NOW.plusSeconds(56), NOW.plusSeconds(63));
     }
@@ -73,7 +73,7 @@ class LeaseStoriesTest extends VaultStory {
                         "[\"Keys\",{\"Path\":\"p\"}]",
                         new VaultQuery.Write("p", Map.of("a", "b")),
                         "[\"Write\",{\"Path\":\"p\",\"Arguments\":{\"a\":\"b\"}}]")
-                .forEach((query, json) ->
-                        assertThat(SharedReads.key(query)).isEqualTo(Digest.of(json.getBytes(StandardCharsets.UTF_8))));
+                .forEach((query, json) -> assertThat(SecretWatches.key(query))
+                        .isEqualTo(Digest.of(json.getBytes(StandardCharsets.UTF_8))));
     }
 }

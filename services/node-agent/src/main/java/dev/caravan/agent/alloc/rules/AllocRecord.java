@@ -16,10 +16,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is saved of an allocation: enough to adopt it with the control plane away.
+ * An allocation record is what the agent saves of an allocation: enough to adopt it with the control plane away.
  *
- * @param timeline the last one on which the cluster knew it
- * @param choices of the tasks that a feature rewrote
+ * @param timeline the last timeline on which the cluster knew the allocation
+ * @param choices the driver and config of each task that a feature rewrote
  * @param inherited whether it has taken what data it could from its predecessor
  * @param prepared whether its ports, folders and network were made ready, so that tasks may have started
  * @param stopping whether its ordered stop has begun
@@ -66,7 +66,7 @@ public record AllocRecord(
         return withTasks(all);
     }
 
-    /** The tasks that a restart of all has still to start. */
+    /** Returns the tasks that a restart of all has still to start. */
     public Set<String> again() {
         return tasks.keySet().stream().filter(name -> task(name).again()).collect(Collectors.toSet());
     }
@@ -77,7 +77,9 @@ public record AllocRecord(
         return states;
     }
 
-    /** It is terminal only once nothing is left, because the scheduler then hands its ports and room to others. */
+    /**
+     * The status is terminal only once nothing is left, because the scheduler then hands its ports and room to others.
+     */
     public ClientStatus clientStatus() {
         var states = tasks.values().stream().map(TaskProgress::state).toList();
         if (ended != null && cutOff) {
@@ -86,9 +88,10 @@ public record AllocRecord(
         if (ended != null) {
             return states.stream().anyMatch(TaskState::failed) ? ClientStatus.FAILED : ClientStatus.COMPLETE;
         }
-        boolean winding = stopping || states.stream().noneMatch(state -> state.state() == TaskState.Phase.PENDING);
+        boolean pastStartup = stopping || states.stream().noneMatch(state -> state.state() == TaskState.Phase.PENDING);
         boolean running = states.stream()
-                .anyMatch(state -> state.state() == TaskState.Phase.RUNNING || (winding && state.startedAt() != null));
+                .anyMatch(state ->
+                        state.state() == TaskState.Phase.RUNNING || (pastStartup && state.startedAt() != null));
         return running ? ClientStatus.RUNNING : ClientStatus.PENDING;
     }
 }

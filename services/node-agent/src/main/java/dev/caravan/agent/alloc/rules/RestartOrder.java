@@ -1,7 +1,7 @@
 package dev.caravan.agent.alloc.rules;
 
 /**
- * Why a running task is to restart.
+ * A restart order says why a running task is to restart.
  *
  * @param counted whether it spends one of the restart policy's attempts
  */

@@ -12,20 +12,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a task has come: what is reported, and what a new agent needs to go on.
+ * Task progress is a task's reported state, with what a new agent needs to go on from there.
  *
- * @param run the run that is under way or comes next. Its being saved is the intent to launch it
+ * @param run the run that is under way or comes next. Saving it records the intent to launch it
  * @param notBefore the end of a restart's delay
  * @param again whether a restart of all tasks has still to start this one
  */
 @RecordBuilder
-public record TaskProgress(TaskState state, int run, Attempts attempts, Instant notBefore, boolean again)
+public record TaskProgress(TaskState state, int run, RestartAttempts attempts, Instant notBefore, boolean again)
         implements TaskProgressBuilder.With {
     private static final int EVENTS_KEPT = 16;
     private static final int LONGEST_MESSAGE = 1000;
 
     public static TaskProgress received(Instant now) {
-        return new TaskProgress(TaskState.PENDING, 0, new Attempts(now, 0), now, false)
+        return new TaskProgress(TaskState.PENDING, 0, new RestartAttempts(now, 0), now, false)
                 .after(TaskEvent.of("Received", now, "Task received by client"));
     }
 
@@ -42,7 +42,7 @@ public record TaskProgress(TaskState state, int run, Attempts attempts, Instant 
                 .withEvents(List.copyOf(events.subList(Math.max(0, events.size() - EVENTS_KEPT), events.size()))));
     }
 
-    /** A task that waits may say so many times, which must not push the rest of its story out. */
+    /** Adds an event unless it repeats the last, so that a waiting task does not push out its earlier events. */
     public TaskProgress unlessRepeated(TaskEvent event) {
         TaskEvent last = state.events().getLast();
         TaskProgress next = after(event);
@@ -58,13 +58,13 @@ public record TaskProgress(TaskState state, int run, Attempts attempts, Instant 
                 .after(TaskEvent.of("Started", now, "Task started by client"));
     }
 
-    public TaskProgress restarting(Instant now, Attempts.Restart restart) {
+    public TaskProgress restarting(Instant now, RestartAttempts.Restart restart) {
         TaskState next = state.withState(TaskState.Phase.PENDING)
                 .withRestarts(state.restarts() + 1)
                 .withLastRestart(now)
                 .withDriverNetwork(null);
         return new TaskProgress(next, run + 1, restart.attempts(), now.plus(restart.delay()), again)
-                .after(TaskEvent.of("Restarting", now, "Task restarting in " + Words.of(restart.delay()))
+                .after(TaskEvent.of("Restarting", now, "Task restarting in " + TaskEvents.duration(restart.delay()))
                         .withDetails(Map.of(
                                 "restart_reason",
                                 restart.reason(),
@@ -72,9 +72,9 @@ public record TaskProgress(TaskState state, int run, Attempts attempts, Instant 
                                 Long.toString(restart.delay().toNanos()))));
     }
 
-    /** Its part in a restart of all tasks. A running one is restarted by its runner. */
-    public TaskProgress onceMore(Instant now) {
-        var restart = new Attempts.Restart(Duration.ZERO, attempts, RestartOrder.OF_ALL.reason());
+    /** Marks the task for a restart of all tasks. A running task is restarted by its runner. */
+    public TaskProgress markedForRestartOfAll(Instant now) {
+        var restart = new RestartAttempts.Restart(Duration.ZERO, attempts, RestartOrder.OF_ALL.reason());
         return (is(TaskState.Phase.DEAD) ? withState(state.withFinishedAt(null)).restarting(now, restart) : this)
                 .withAgain(true);
     }

@@ -1,4 +1,4 @@
-/** How far an allocation has come, and the rules for what comes next. Nothing here waits or does I/O. */
+/** This package holds an allocation's progress and the rules for what comes next. Nothing here waits or does I/O. */
 @NullMarked
 package dev.caravan.agent.alloc.rules;
 

@@ -12,7 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The allocations' part of the data folder: a record and a folder of files for each. */
+/** The allocation store keeps a record, notes and a folder of files for each allocation in the data folder. */
 public final class AllocStore {
     private static final System.Logger LOG = System.getLogger(AllocStore.class.getName());
     private static final String SUFFIX = ".jsonl";
@@ -41,7 +41,7 @@ public final class AllocStore {
         return new Notes(notes.resolve(id.value()).resolve(task));
     }
 
-    /** It goes with the notes. */
+    /** Returns a folder for work in progress, which is deleted with the notes. */
     public Path scratch(AllocId id, String task) {
         return notes.resolve(id.value()).resolve(task).resolve(".scratch");
     }
@@ -52,7 +52,7 @@ public final class AllocStore {
 
     /** A record that cannot be read is set aside, so that it holds up no other and can be looked at. */
     public List<AllocRecord> load() throws IOException {
-        Disk.deleteDrafts(records);
+        Disk.deleteTemporaryFiles(records);
         var loaded = new ArrayList<AllocRecord>();
         for (Path file : Disk.list(records, "*" + SUFFIX)) {
             try {
@@ -79,7 +79,7 @@ public final class AllocStore {
         return Files.exists(setAside.resolve(id + SUFFIX));
     }
 
-    /** The allocations that have a folder, whether or not they have a record. */
+    /** Returns the allocations that have a folder, whether or not they have a record. */
     public List<AllocId> owners() throws IOException {
         return Disk.list(folders, "*").stream()
                 .map(folder -> new AllocId(folder.getFileName().toString()))
@@ -96,8 +96,8 @@ public final class AllocStore {
         Files.deleteIfExists(file(id));
     }
 
-    /** How much of the disk is free, as a multiple of what should be. */
-    public double freedom() {
+    /** Returns the disk's free space, as a multiple of what should stay free. */
+    public double freeSpaceRatio() {
         double wanted = wantedFree * folders.toFile().getTotalSpace();
         return wanted <= 0 ? Double.POSITIVE_INFINITY : folders.toFile().getUsableSpace() / wanted;
     }

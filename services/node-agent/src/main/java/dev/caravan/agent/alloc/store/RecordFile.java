@@ -11,15 +11,15 @@ import java.util.Arrays;
 import java.util.Map;
 
 /**
- * One allocation's record on disk: a line for each save, of which the last whole one counts. Replacing the file each time
- * would be simpler, but ext4 then starts to write it out at once, which was a sixth of what a task's life cost. Not
- * thread-safe.
+ * A record file holds one allocation's record as a line for each save, of which the last whole one counts. Replacing
+ * the file each time would be simpler, but ext4 then starts to write it out at once, which was a sixth of what a task's
+ * life cost. The class is not thread-safe.
  */
 public final class RecordFile {
     private static final int MOST_LINES = 8;
 
     private final Path file;
-    /** 0 while the file may end in half a line, as an earlier agent or a failed write can leave it. */
+    /** The count is 0 while the file may end in half a line, as an earlier agent or a failed write can leave it. */
     private int lines;
 
     public RecordFile(Path file) {

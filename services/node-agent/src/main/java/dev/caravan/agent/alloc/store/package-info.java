@@ -1,4 +1,4 @@
-/** What the agent keeps of allocations in its data folder. */
+/** This package keeps allocations' records, notes and job specifications in the data folder. */
 @NullMarked
 package dev.caravan.agent.alloc.store;
 

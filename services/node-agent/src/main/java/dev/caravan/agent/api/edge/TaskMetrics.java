@@ -12,7 +12,10 @@ import io.micrometer.prometheus.PrometheusMeterRegistry;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 
-/** The agent's metrics and its tasks', for Prometheus. Tasks are measured only when it asks, so they cost nothing idle. */
+/**
+ * This class serves the agent's metrics and its tasks' to Prometheus. Tasks are measured only when it asks, so they
+ * cost nothing idle.
+ */
 @Singleton
 @SuppressWarnings("deprecation") // It is the registry that Quarkus provides.
 class TaskMetrics {
@@ -22,13 +25,13 @@ class TaskMetrics {
         this.own = own;
     }
 
-    void serve(Call call) {
+    void serve(ClientRequest request) {
         var tasks = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
-            for (AllocHandle allocation : call.agent().allocations().live()) {
+            for (AllocHandle allocation : request.agent().allocations().live()) {
                 allocation.runs().forEach((task, run) -> measure(tasks, allocation, task, run));
             }
-            call.response()
+            request.response()
                     .putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
                     .end(own.scrape() + tasks.scrape());
         } finally {

@@ -4,7 +4,7 @@ import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.Duration;
 
-/** The settings under {@code caravan.artifact}. docs/tasks.md describes each. */
+/** This interface declares the settings under {@code caravan.artifact}, which docs/tasks.md describes. */
 @ConfigMapping(prefix = "caravan.artifact")
 public interface ArtifactConfig {
     @WithDefault("10240")

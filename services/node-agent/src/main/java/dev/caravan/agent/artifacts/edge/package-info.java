@@ -1,3 +1,4 @@
+/** This package configures artifacts and offers them to the agent. */
 @NullMarked
 package dev.caravan.agent.artifacts.edge;
 

@@ -5,7 +5,7 @@ import dev.caravan.agent.identity.IdentityFeature;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 
-/** Offers the feature to the agent. */
+/** This class offers the identity feature to the agent as a bean. */
 class IdentityBeans {
     @Produces
     @Singleton

@@ -1,3 +1,4 @@
+/** This package offers workload identities to the agent. */
 @NullMarked
 package dev.caravan.agent.identity.edge;
 

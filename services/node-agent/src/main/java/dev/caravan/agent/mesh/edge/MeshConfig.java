@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The settings under {@code caravan.mesh}. docs/mesh.md describes each. */
+/** This interface declares the settings under {@code caravan.mesh}, which docs/mesh.md describes. */
 @ConfigMapping(prefix = "caravan.mesh")
 public interface MeshConfig {
     @WithDefault("envoy")

@@ -1,3 +1,4 @@
+/** This package configures the mesh and offers it to the agent. */
 @NullMarked
 package dev.caravan.agent.mesh.edge;
 

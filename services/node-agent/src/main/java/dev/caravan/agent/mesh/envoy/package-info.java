@@ -1,4 +1,4 @@
-/** Envoy's bootstrap file. */
+/** This package writes Envoy's bootstrap file. */
 @NullMarked
 package dev.caravan.agent.mesh.envoy;
 

@@ -26,24 +26,24 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the {@link Agent} in Quarkus, and connects it to Kafka. */
+/** The agent service runs the {@link Agent} in Quarkus, and connects it to Kafka. */
 @ApplicationScoped
 public class AgentService implements Agent.Edge {
     private static final Logger LOG = Logger.getLogger(AgentService.class);
 
-    private final NodeConfig config;
+    private final NodeAgentConfig config;
     private final DriversConfig drivers;
-    private final Channels channels;
+    private final AgentChannels channels;
     private final List<Feature> features;
     private final CommonSettings common;
     private final ServiceTls tls;
     private volatile @Nullable Agent agent;
 
     AgentService(
-            NodeConfig config,
+            NodeAgentConfig config,
             DriversConfig drivers,
             CommonSettings common,
-            Channels channels,
+            AgentChannels channels,
             @All List<Feature> features) {
         this.common = common;
         tls = ServiceTls.of(common.tls());
@@ -53,7 +53,7 @@ public class AgentService implements Agent.Edge {
         this.channels = channels;
     }
 
-    /** Nothing until the agent has started, and once it has stopped. */
+    /** Returns nothing until the agent has started, and once it has stopped. */
     public Optional<Agent> agent() {
         return Optional.ofNullable(agent);
     }
@@ -61,7 +61,10 @@ public class AgentService implements Agent.Edge {
     void start(@Observes StartupEvent event) throws InterruptedException {
         try {
             var started = new Agent(
-                    Settings.of(config, drivers, common.apiUrl(), common.token().orElse(""), tls), this, features);
+                    AgentSettingsReader.of(
+                            config, drivers, common.apiUrl(), common.token().orElse(""), tls),
+                    this,
+                    features);
             agent = started;
             started.start();
         } catch (IOException | IllegalArgumentException e) {

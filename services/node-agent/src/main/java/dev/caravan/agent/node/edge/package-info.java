@@ -1,3 +1,4 @@
+/** This package runs the agent in Quarkus, with its configuration and its Kafka channels. */
 @NullMarked
 package dev.caravan.agent.node.edge;
 

@@ -7,12 +7,15 @@ import jakarta.inject.Singleton;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
-/** Names what was not taken from Nomad's files. They are first read before there is a log. */
+/**
+ * This class logs which keys of Nomad's files were taken and which were ignored. The files are first read before there
+ * is a log.
+ */
 @Singleton
 class IgnoredKeys {
     @ConfigMapping(prefix = "caravan")
     interface Settings {
-        /** Files or folders, separated by commas. */
+        /** The setting lists files or folders, separated by commas. */
         Optional<String> nomadConfig();
     }
 

@@ -1,7 +1,7 @@
 package dev.caravan.agent.nomadconfig.edge;
 
 import dev.caravan.agent.nomadconfig.NomadFiles;
-import dev.caravan.agent.nomadconfig.Translation;
+import dev.caravan.agent.nomadconfig.NomadTranslation;
 import dev.caravan.hcl.diagnostic.HclException;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.smallrye.config.ConfigSourceContext;
@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 
-/** The files that {@code caravan.nomad-config} names, as a source that every other one overrides. */
+/**
+ * This configuration source holds the files that {@code caravan.nomad-config} names. Every other source overrides it.
+ */
 public final class NomadConfigSource implements ConfigSourceFactory {
     private static final String SETTING = "caravan.nomad-config";
     private static final int BELOW_APPLICATION_PROPERTIES = 200;
@@ -31,9 +33,9 @@ public final class NomadConfigSource implements ConfigSourceFactory {
         return List.of(new PropertiesConfigSource(settings, places, BELOW_APPLICATION_PROPERTIES));
     }
 
-    static Translation translate(String places) {
+    static NomadTranslation translate(String places) {
         try {
-            return Translation.of(NomadFiles.read(Stream.of(places.split(",", -1))
+            return NomadTranslation.of(NomadFiles.read(Stream.of(places.split(",", -1))
                     .map(String::strip)
                     .map(Path::of)
                     .toList()));

@@ -1,4 +1,4 @@
-/** Puts those settings beneath all others. */
+/** This package puts the settings from Nomad's configuration beneath all others. */
 @NullMarked
 package dev.caravan.agent.nomadconfig.edge;
 

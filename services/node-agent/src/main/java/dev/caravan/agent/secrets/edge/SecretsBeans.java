@@ -5,7 +5,7 @@ import dev.caravan.agent.secrets.SecretsFeature;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 
-/** Offers the feature to the agent. */
+/** This class offers the secrets feature to the agent as a bean. */
 class SecretsBeans {
     @Produces
     @Singleton

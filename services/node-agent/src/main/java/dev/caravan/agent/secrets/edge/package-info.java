@@ -1,3 +1,4 @@
+/** This package offers the {@code secret} block to the agent. */
 @NullMarked
 package dev.caravan.agent.secrets.edge;
 

@@ -8,7 +8,7 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.Set;
 
-/** Offers the feature to the agent. */
+/** This class offers the template feature to the agent as a bean. */
 class TemplateBeans {
     @Produces
     @Singleton

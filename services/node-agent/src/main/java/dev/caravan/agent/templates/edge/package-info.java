@@ -1,3 +1,4 @@
+/** This package configures templates and offers them to the agent. */
 @NullMarked
 package dev.caravan.agent.templates.edge;
 

@@ -1,5 +1,6 @@
 package dev.caravan.agent.templates.watch;
 
+import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
@@ -17,31 +18,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** What the machine itself answers. A file is read again every two seconds, and the interfaces once for each task. */
+/**
+ * A local watch follows what the machine itself answers. It reads a file again every two seconds, and the interfaces
+ * once for each task.
+ */
 final class LocalWatch {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Path ROUTES = Path.of("/proc/net/route");
 
     private LocalWatch() {}
 
-    static Subscription start(TemplateQuery.Local query, TaskFiles files, Consumer<News> listener) {
-        Thread thread = Thread.startVirtualThread(() -> {
-            try {
-                for (boolean again = true; again; Thread.sleep(INTERVAL)) {
-                    News news = read(query, files);
-                    listener.accept(news);
-                    again = query instanceof TemplateQuery.File || news instanceof News.Trouble;
-                }
-            } catch (InterruptedException closed) {
-                Thread.currentThread().interrupt();
+    static QuerySubscription start(TemplateQuery.Local query, TaskFiles files, Consumer<WatchUpdate> listener) {
+        Thread thread = BackgroundThread.spawn("template-local-watch", () -> {
+            for (boolean again = true; again; Thread.sleep(INTERVAL)) {
+                WatchUpdate update = read(query, files);
+                listener.accept(update);
+                again = query instanceof TemplateQuery.File || update instanceof WatchUpdate.Unavailable;
             }
         });
         return thread::interrupt;
     }
 
-    private static News read(TemplateQuery.Local query, TaskFiles files) {
+    private static WatchUpdate read(TemplateQuery.Local query, TaskFiles files) {
         try {
-            return new News.Fresh(
+            return new WatchUpdate.Fresh(
                     switch (query) {
                         case TemplateQuery.File file ->
                             files.read(file.path(), TemplateLimits.BYTES)
@@ -50,9 +50,9 @@ final class LocalWatch {
                         case TemplateQuery.Interfaces _ -> QueryAnswer.of(Json.bytes(interfaces()));
                     });
         } catch (TaskFiles.Escape e) {
-            return new News.Refused(String.valueOf(e.getMessage()));
+            return new WatchUpdate.Denied(String.valueOf(e.getMessage()));
         } catch (IOException | IllegalArgumentException e) {
-            return new News.Trouble(String.valueOf(e.getMessage()));
+            return new WatchUpdate.Unavailable(String.valueOf(e.getMessage()));
         }
     }
 

@@ -1,4 +1,4 @@
-/** Keeps the answers to templates' queries current. */
+/** This package keeps the answers to templates' queries current. */
 @NullMarked
 package dev.caravan.agent.templates.watch;
 

@@ -10,7 +10,7 @@ import jakarta.inject.Singleton;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 
-/** Offers the feature to the agent. */
+/** This class offers the Vault feature to the agent as a bean. */
 class VaultBeans {
     @Produces
     @Singleton

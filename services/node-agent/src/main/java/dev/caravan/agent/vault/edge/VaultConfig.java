@@ -6,10 +6,13 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
 
-/** This node's Vault. Its certificates are Quarkus's TLS configuration named {@code vault}. */
+/**
+ * This interface declares the settings under {@code caravan.vault}. The certificates are Quarkus's TLS configuration
+ * named {@code vault}.
+ */
 @ConfigMapping(prefix = "caravan.vault")
 public interface VaultConfig {
-    /** Without it, the node takes no task that has a {@code vault} block. */
+    /** Without an address, the node takes no task that has a {@code vault} block. */
     Optional<URI> address();
 
     Optional<String> namespace();

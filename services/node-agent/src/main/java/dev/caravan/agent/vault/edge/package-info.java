@@ -1,3 +1,4 @@
+/** This package configures Vault and offers it to the agent. */
 @NullMarked
 package dev.caravan.agent.vault.edge;
 

@@ -1,0 +1,9 @@
+package dev.caravan.agent.templates.watch;
+
+/** A query subscription is one task's interest in one query. */
+interface QuerySubscription {
+    void close();
+
+    /** Returns once the listener has an answer that is no older than {@code nanoTime}, where the source can tell. */
+    default void catchUp(long nanoTime) throws InterruptedException {}
+}

@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tokens, policies and roles as the API shows them. */
+/** These views show tokens, policies and roles as Nomad's API does. */
 public final class AclViews {
     /** @param secretId empty unless the token is new or the caller's own, since only its hash is kept */
     public record TokenView(

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The settings that together decide who can reach the cluster. */
+/** The exposure is the set of settings that together decide who can reach the cluster. */
 public record Exposure(
         String host, boolean acls, boolean allowOpenNetwork, Optional<String> token, Optional<String> joinToken) {
 

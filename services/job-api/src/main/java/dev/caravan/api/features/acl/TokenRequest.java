@@ -11,7 +11,7 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
 
-/** What a token is to be. */
+/** A token request says what a new or changed token is to be. */
 @NamedSchema(
         value = TokenRequest.RoleLink.class,
         shape = "{Name: string, Type: string, Policies: [string], Roles: [$], Global: boolean, "
@@ -45,7 +45,7 @@ public record TokenRequest(
                             : "a client token needs at least one of Policies and Roles");
         }
         return new TokenRequest(
-                PolicyRules.shortText(request, "Name"),
+                AclPolicyRules.shortText(request, "Name"),
                 management,
                 policies,
                 roles,

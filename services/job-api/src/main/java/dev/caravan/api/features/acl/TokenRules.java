@@ -1,7 +1,7 @@
 package dev.caravan.api.features.acl;
 
 import dev.caravan.api.plumbing.acl.Access;
-import dev.caravan.api.plumbing.acl.Secrets;
+import dev.caravan.api.plumbing.acl.TokenSecrets;
 import dev.caravan.jobspec.schema.Durations;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
@@ -21,7 +21,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Making, changing and ending tokens. */
+/** These rules make, change and delete tokens. */
 public final class TokenRules {
     /** A record and its secret, which is known at this moment only. */
     public record Issued<T>(T token, String secret) {
@@ -114,9 +114,9 @@ public final class TokenRules {
                 .forEach(it -> draft.remove(Kind.ONE_TIME_TOKEN, it, Cause.INTERNAL));
         String key = Ids.uuid(draft.random());
         var token = new OneTimeToken(
-                Secrets.hash(key),
+                TokenSecrets.hash(key),
                 accessor,
-                Secrets.lock(secret, key),
+                TokenSecrets.lock(secret, key),
                 draft.now().plus(ONE_TIME_LIFE));
         draft.put(Kind.ONE_TIME_TOKEN, token, Cause.INTERNAL);
         return new Issued<>(token, key);
@@ -125,14 +125,14 @@ public final class TokenRules {
     public static Issued<AclToken> exchange(Draft draft, String key) {
         OneTimeToken once = draft.state()
                 .table(Kind.ONE_TIME_TOKEN)
-                .get(Secrets.hash(key))
+                .get(TokenSecrets.hash(key))
                 .filter(it -> draft.now().isBefore(it.expiresAt()))
                 .orElseThrow(() -> Access.denied("the one-time token is unknown, used or expired"));
         draft.remove(Kind.ONE_TIME_TOKEN, once, Cause.INTERNAL);
-        String secret = Secrets.unlock(once.lockedSecret(), key);
+        String secret = TokenSecrets.unlock(once.lockedSecret(), key);
         return draft.state()
                 .table(Kind.ACL_TOKEN)
-                .get(Secrets.hash(secret))
+                .get(TokenSecrets.hash(secret))
                 .filter(token -> !token.hasExpired(draft.now()))
                 .map(token -> new Issued<>(token, secret))
                 .orElseThrow(() -> Access.denied("the token has been deleted, or has expired"));
@@ -149,7 +149,7 @@ public final class TokenRules {
     private static Issued<AclToken> issue(Draft draft, TokenRequest request, @Nullable Instant expiry, String secret) {
         var token = new AclToken(
                 Ids.uuid(draft.random()),
-                Secrets.hash(secret),
+                TokenSecrets.hash(secret),
                 request.name(),
                 request.management(),
                 request.policies(),
@@ -176,7 +176,7 @@ public final class TokenRules {
     private static List<String> roles(State state, TokenRequest request) {
         return request.roles().stream()
                 .map(link -> (link.id().isEmpty()
-                                ? PolicyRules.roleNamed(state, link.name())
+                                ? AclPolicyRules.roleNamed(state, link.name())
                                 : state.table(Kind.ACL_ROLE).get(link.id()))
                         .orElseThrow(() -> Refusal.invalid(
                                 "Roles: cannot find role \"" + (link.id().isEmpty() ? link.name() : link.id()) + "\"")))

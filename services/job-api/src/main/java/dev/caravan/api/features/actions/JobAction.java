@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A command that a job offers to its operators, as Nomad's API lists it. */
+/** A job action is a command that a job offers to its operators, as Nomad's API lists it. */
 public record JobAction(String name, String command, List<String> args, String taskName, String taskGroupName) {
     public static List<JobAction> of(Job job) {
         return job.taskGroups().stream()

@@ -16,12 +16,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The list of all allocations. Dashboards ask for it again at each change, when nearly all of its rows are as they were,
- * so the rows are kept in order and as JSON. A changed allocation is another object, and so is never given an old row.
+ * This class caches the list of all allocations. Dashboards ask for it again at each change, when nearly all of its
+ * rows are as they were, so the rows are kept in order and as JSON. A changed allocation is another object, and so is
+ * never given an old row.
  */
 @SuppressWarnings("ReferenceEquality")
 public final class AllocationList {
-    /** Usually some 50 MB of JSON. The rows of a longer list are written for each request. */
+    /** This many rows are some 50 MB of JSON. The rows of a longer list are written for each request. */
     private static final int MOST_WRITTEN = 50_000;
 
     private static final Comparator<Row> OLDEST_FIRST =
@@ -83,7 +84,7 @@ public final class AllocationList {
         }
     }
 
-    /** Of one entry, which is let go once nobody asks. */
+    /** The cache has one entry, which is let go once nobody asks. */
     private final Cache<Class<?>, Rows> kept = Caffeine.newBuilder()
             .expireAfterAccess(Duration.ofMinutes(2))
             .scheduler(Scheduler.systemScheduler())

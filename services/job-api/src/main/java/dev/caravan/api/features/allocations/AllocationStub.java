@@ -16,7 +16,7 @@ import dev.caravan.model.job.JobType;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A row of a list of allocations. */
+/** An allocation stub is a row of a list of allocations. */
 public record AllocationStub(
         AllocId id,
         EvalId evalId,
@@ -66,7 +66,7 @@ public record AllocationStub(
                 it.desiredTransition(),
                 it.clientStatus(),
                 it.clientDescription(),
-                taskStates ? TaskStories.of(it) : null,
+                taskStates ? TaskEventMerger.of(it) : null,
                 it.deploymentStatus(),
                 it.followupEvalId(),
                 it.nextAllocation(),

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A whole allocation, with the job and the older forms of its resources that Nomad's CLI reads. */
+/** This view shows a whole allocation, with the job and the older forms of its resources that Nomad's CLI reads. */
 public final class AllocationView {
     @NamedSchema(
             value = {
@@ -64,7 +64,7 @@ public final class AllocationView {
                                 0,
                                 task.networks())));
         return Json.tree(allocation)
-                .putPOJO("TaskStates", TaskStories.of(allocation))
+                .putPOJO("TaskStates", TaskEventMerger.of(allocation))
                 .putPOJO("Resources", tasks.values().stream().reduce(shared, OldResources::plus))
                 .putPOJO("SharedResources", shared)
                 .putPOJO("TaskResources", tasks)

@@ -1,6 +1,6 @@
 package dev.caravan.api.features.disks;
 
-import dev.caravan.api.features.views.NodeChecks;
+import dev.caravan.api.features.internal.NodeRequestChecks;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
@@ -10,11 +10,14 @@ import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeStatus;
 
-/** A node's wish for the ephemeral disk of an allocation elsewhere. Only a node that runs its successor may have it. */
+/**
+ * A disk claim is a node's request for the ephemeral disk of an allocation elsewhere. Only a node that runs its
+ * successor may have it.
+ */
 public record DiskClaim(NodeId node, String secret, AllocId wanted) {
     /** The node that has the data. */
     public Node holder(State state) {
-        if (!NodeChecks.isProven(node, secret, state)) {
+        if (!NodeRequestChecks.isProven(node, secret, state)) {
             throw new Refusal(Refusal.Reason.FORBIDDEN, "only a node may ask for a disk, with its secret");
         }
         Allocation old = state.allocation(wanted).orElseThrow(() -> Refusal.notFound("alloc"));

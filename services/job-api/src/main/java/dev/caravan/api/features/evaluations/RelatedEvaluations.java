@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The evaluations that can be reached from one by the links to the previous, the next and the blocked one. */
+/** This class finds the evaluations that links to the previous, the next and the blocked one lead to. */
 public final class RelatedEvaluations {
     private RelatedEvaluations() {}
 

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a workload identity says, under Nomad's names. Times are seconds since 1970.
+ * The claims are what a workload identity says, under Nomad's names. Times are seconds since 1970.
  *
  * @param subject {@code region:namespace:job:group:task:identity}
  * @param jobId the parent's, for a dispatched or periodic job

@@ -1,8 +1,8 @@
 package dev.caravan.api.features.identity;
 
+import dev.caravan.api.features.internal.NodeRequestChecks;
 import dev.caravan.api.features.keys.Keyring;
 import dev.caravan.api.features.keys.SigningKeys;
-import dev.caravan.api.features.views.NodeChecks;
 import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.ledger.keys.SigningKeyRules;
 import dev.caravan.ledger.state.Refusal;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Decides which identities a node may have, and signs them.
+ * The issuer decides which identities a node may have, and signs them.
  *
  * @param url the {@code iss} claim, if there is to be one
  * @param forVault for a task that has a {@code vault} block and declares no identity for it
@@ -34,7 +34,7 @@ public record Issuer(String region, Optional<String> url, Terms forVault) {
      * poststop tasks have yet to start.
      */
     public static Allocation admit(IdentityRequest request, State state) {
-        if (!NodeChecks.isProven(request.node(), request.secret(), state)) {
+        if (!NodeRequestChecks.isProven(request.node(), request.secret(), state)) {
             throw new Refusal(Refusal.Reason.FORBIDDEN, "no node is registered with this id and secret");
         }
         return state.allocation(request.allocation())

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Job files in requests. None is given a folder, so none can read the server's own files. */
+/** This class reads the job files in requests. None is given a folder, so none can read the server's own files. */
 public final class JobFile {
-    /** What Nomad calls it in errors too. */
+    /** Nomad gives the file this name in errors too. */
     private static final String NAME = "input.hcl";
 
     private JobFile() {}

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** How many of each group's allocations are in each state. It is counted when read, so it cannot drift. */
+/**
+ * A job summary tells how many of each group's allocations are in each state. It is counted when read, so it cannot
+ * drift.
+ */
 public record JobSummary(
         String jobId,
         String namespace,
@@ -29,7 +32,7 @@ public record JobSummary(
 
     public record Counts(int queued, int starting, int running, int complete, int failed, int lost, int unknown) {}
 
-    /** Of a periodic or parameterized job. */
+    /** This record counts the children of a periodic or parameterized job. */
     public record Children(int pending, int running, int dead) {}
 
     public static Watch watch(JobKey job) {

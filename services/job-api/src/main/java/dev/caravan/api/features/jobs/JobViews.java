@@ -12,7 +12,7 @@ import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.JobStatus;
 import java.util.List;
 
-/** Jobs as Nomad's API shows them. */
+/** These views show jobs as Nomad's API does. */
 public final class JobViews {
     @NamedSchema(
             value = Job.class,

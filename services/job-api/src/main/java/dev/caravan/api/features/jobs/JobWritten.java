@@ -6,7 +6,7 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.id.EvalId;
 import org.jspecify.annotations.Nullable;
 
-/** The reply to a request that changed a job. */
+/** This record is the reply to a request that changed a job. */
 public record JobWritten(
         @Nullable EvalId evalId, long evalCreateIndex, long jobModifyIndex, String warnings, long index) {
     public static JobWritten of(Write.Done<JobRules.Result> done, String warnings) {

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Takes from a specification what the scheduler needs and the public may see. */
+/** This class takes from a specification what the scheduler needs and the public may see. */
 public final class Outlines {
     private Outlines() {}
 

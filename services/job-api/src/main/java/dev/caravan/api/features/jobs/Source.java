@@ -9,7 +9,7 @@ import dev.caravan.model.json.Json;
 import java.util.Map;
 import java.util.Optional;
 
-/** The file that a job was submitted as, kept with its version for {@code job inspect -hcl}. */
+/** A source is the file that a job was submitted as, kept with its version for {@code job inspect -hcl}. */
 @Format("job-source")
 public record Source(String source, String format, Map<String, String> variableFlags, String variables) {
     static Optional<Source> of(Body submission) {

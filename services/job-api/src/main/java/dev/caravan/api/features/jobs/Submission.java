@@ -20,7 +20,7 @@ import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A valid job, made ready to commit. */
+/** A submission is a valid job, made ready to commit. */
 public record Submission(Job job, JobOutline outline, List<Blob> blobs, List<String> warnings) {
     /** A job's event must fit in one record of Kafka. */
     static final int MAX_OUTLINE_BYTES = 384 * 1024;
@@ -78,7 +78,7 @@ public record Submission(Job job, JobOutline outline, List<Blob> blobs, List<Str
         });
     }
 
-    /** As one text, which is how Nomad's replies hold them. */
+    /** Gives the warnings as one text, as Nomad's replies hold them. */
     public String warningText() {
         if (warnings.isEmpty()) {
             return "";

@@ -11,7 +11,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** The file that holds the keys. It is read at each use, so mending it or adding a key needs no restart. */
+/**
+ * The key file holds the keys that encrypt variables and signing keys. It is read at each use, so mending it or adding
+ * a key needs no restart.
+ */
 public record KeyFile(Path path) {
     private static final int MAX_BYTES = 64 * 1024;
 
@@ -30,7 +33,7 @@ public record KeyFile(Path path) {
         }
     }
 
-    /** Only for a cluster that has never had a key: in any other, a new file would hide that the real one is missing. */
+    /** Only a cluster that has never had a key may call this: in any other, a new file would hide that the real one is missing. */
     public void createIfAbsent() {
         if (Files.exists(path)) {
             return;

@@ -17,8 +17,9 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * The keys of the key file, for AES-256-GCM. The first encrypts, and any decrypts. What is sealed is bound to its
- * subject, so that someone who can write to the database cannot move one variable's items to another path.
+ * A keyring holds the keys of the key file, for AES-256-GCM. The first encrypts, and any decrypts. What is sealed is
+ * bound to its subject, so that someone who can write to the database cannot move one variable's items to another
+ * path.
  */
 public final class Keyring {
     private static final int KEY_BYTES = 32;

@@ -13,7 +13,7 @@ import java.security.spec.X509EncodedKeySpec;
 import java.util.Base64;
 import java.util.UUID;
 
-/** Makes and opens the key pairs that sign workload identities. */
+/** This class makes and decrypts the key pairs that sign workload identities. */
 public final class SigningKeys {
     /** A key pair that is not stored yet. */
     public record Fresh(String id, String publicKey, Sealed privateKey) {}
@@ -22,7 +22,7 @@ public final class SigningKeys {
 
     private SigningKeys() {}
 
-    /** Takes up to a second. */
+    /** Making a key pair takes up to a second. */
     public static Fresh generate(Keyring keyring) {
         try {
             var generator = KeyPairGenerator.getInstance("RSA");

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The body of {@code /v1/node/ID/drain}. Without a {@code DrainSpec} it cancels the drain. */
+/** This class reads the body of {@code /v1/node/ID/drain}. Without a {@code DrainSpec} it cancels the drain. */
 public final class DrainRequest {
     private DrainRequest() {}
 

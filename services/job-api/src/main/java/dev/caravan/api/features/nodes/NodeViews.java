@@ -16,7 +16,7 @@ import dev.caravan.model.node.ReservedResources;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Nodes as Nomad's API shows them. */
+/** These views show nodes as Nomad's API does. */
 public final class NodeViews {
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Stub(

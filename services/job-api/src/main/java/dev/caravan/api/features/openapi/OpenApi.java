@@ -1,7 +1,7 @@
 package dev.caravan.api.features.openapi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Operation;
 import dev.caravan.api.plumbing.operations.Returns;
@@ -59,7 +59,7 @@ public final class OpenApi {
                 .put("operationId", verb + camelCase(path.substring("/v1".length())))
                 .put("summary", described.summary());
         entry.putArray("tags").add(described.tag());
-        if (operation.rule().is(Rule.Trait.OPEN)) {
+        if (operation.rule().is(AccessRule.Trait.OPEN)) {
             entry.putArray("security");
         } else {
             entry.put(

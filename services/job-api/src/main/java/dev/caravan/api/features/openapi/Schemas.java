@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A document's named schemas, derived from the records that the API writes. */
+/** This class collects a document's named schemas, which it derives from the records that the API writes. */
 final class Schemas {
     private static final String HOME = "#/components/schemas/";
 
@@ -39,7 +39,7 @@ final class Schemas {
     }
 
     ObjectNode ofShape(String shape, Class<?>... classes) {
-        return TypeReader.read(shape, List.of(classes), this);
+        return SchemaShapeReader.read(shape, List.of(classes), this);
     }
 
     private static ObjectNode reference(String name) {

@@ -5,7 +5,10 @@ import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.eval.SchedulerConfig;
 import java.util.List;
 
-/** The body of a change to the scheduler's configuration. As in Nomad it replaces the whole, and a missing switch is off. */
+/**
+ * This class reads the body of a change to the scheduler's configuration. As in Nomad it replaces the whole, and a
+ * missing switch is off.
+ */
 public final class ConfigRequest {
     private static final List<String> UNSUPPORTED = List.of("RejectJobRegistration", "PauseEvalBroker");
 

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code job plan} is told. */
+/** A plan reply is what {@code job plan} is told. */
 public record PlanReply(
         long jobModifyIndex,
         @Nullable JobDiff diff,

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 
-/** A request to change a group's count, or an autoscaler's message about it. */
+/** A scale request changes a group's count, or carries an autoscaler's message about it. */
 public record ScaleRequest(
         String group, OptionalLong count, String message, boolean error, Map<String, Object> meta, long expectedIndex) {
     private static final int MAX_MESSAGE = 4096;

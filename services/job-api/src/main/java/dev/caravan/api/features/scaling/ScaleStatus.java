@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What {@code GET /v1/job/:id/scale} answers. */
+/** A scale status is what {@code GET /v1/job/:id/scale} answers. */
 public record ScaleStatus(
         String jobId,
         String namespace,

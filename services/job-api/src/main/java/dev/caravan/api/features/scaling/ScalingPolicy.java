@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A group's {@code scaling} block, as an autoscaler reads it. Its id lasts as long as the group's name. */
+/**
+ * A scaling policy is a group's {@code scaling} block, as an autoscaler reads it. Its id lasts as long as the group's
+ * name.
+ */
 public record ScalingPolicy(
         String id,
         String namespace,

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What {@code /v1/search} answers: for each context, the ids that start with a prefix and that the caller may see. */
+/** A prefix search holds, for each context, the ids that start with a prefix and that the caller may see. */
 public record PrefixSearch(Map<String, List<String>> matches, Map<String, Boolean> truncations, long index) {
     private static final int LIMIT = 20;
     private static final List<String> CONTEXTS =

@@ -14,19 +14,20 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The built-in catalog at one index. It is derived from the allocations and never stored, so an instance ends in the
- * commit that ends its allocation. An earlier catalog serves only to spare resolving what has not changed.
+ * A catalog holds the instances of the built-in service provider at one index. It is derived from the allocations and
+ * never stored, so an instance ends in the commit that ends its allocation. An earlier catalog serves only to spare
+ * resolving what has not changed.
  */
 public final class Catalog {
-    public static final Catalog EMPTY = new Catalog(
-            new Resolutions<>(it -> it.registrations().only(Provider.NOMAD).services()));
+    public static final Catalog EMPTY = new Catalog(new ResolvedServicesCache<>(
+            it -> it.registrations().only(Provider.NOMAD).services()));
 
     /** It is {@code passing} if every check of its service has passed. A missing result is not a pass. */
     public record Listed(Instance instance, boolean passing) {}
 
-    private final Resolutions<List<Registration>> resolved;
+    private final ResolvedServicesCache<List<Registration>> resolved;
 
-    private Catalog(Resolutions<List<Registration>> resolved) {
+    private Catalog(ResolvedServicesCache<List<Registration>> resolved) {
         this.resolved = resolved;
     }
 

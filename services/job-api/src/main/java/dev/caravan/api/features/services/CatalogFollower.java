@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells what each commit does to the built-in catalog. A commit holds only what an allocation has become, so this
- * remembers what each one that serves was before. It belongs to one reader.
+ * A catalog follower tells what each commit does to the built-in catalog. A commit holds only what an allocation has
+ * become, so this remembers what each one that serves was before. It belongs to one reader.
  */
 public final class CatalogFollower {
     /** @param ended it has left the catalog, and {@code instance} is its last state */

@@ -7,7 +7,7 @@ import dev.caravan.model.node.Node;
 import dev.caravan.workload.Registration;
 import java.util.List;
 
-/** An instance of a service with {@code provider = "nomad"}, as the API shows it. */
+/** This record shows an instance of a service with {@code provider = "nomad"}. */
 public record Instance(
         String id,
         String serviceName,

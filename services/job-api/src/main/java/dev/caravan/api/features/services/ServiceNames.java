@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The services of one namespace, each with the tags of all its instances. */
+/** This record lists the services of one namespace, each with the tags of all its instances. */
 public record ServiceNames(String namespace, List<Named> services) {
     public record Named(String serviceName, List<String> tags) {}
 

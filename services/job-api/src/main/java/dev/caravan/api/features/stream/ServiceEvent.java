@@ -5,7 +5,10 @@ import dev.caravan.api.features.services.Instance;
 import java.util.List;
 import java.util.Map;
 
-/** A change of the built-in catalog, in the shape of the other events. It holds tags, so it is never sent to Kafka. */
+/**
+ * A service event is a change of the built-in catalog, in the shape of the other events. It holds tags, so it is never
+ * sent to Kafka.
+ */
 record ServiceEvent(
         String topic,
         String type,

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An allocation in a table.
+ * An allocation row shows an allocation in a table of the UI.
  *
  * @param healthy its deployment's verdict; null without one
  * @param latest the last thing that happened to it, in words
@@ -35,7 +35,7 @@ public record AllocationRow(
         String latest,
         long createTime) {
 
-    private static final Listing.Lens<Allocation> LENS = new Listing.Lens<>(
+    private static final Listing.Criteria<Allocation> CRITERIA = new Listing.Criteria<>(
             it -> Stream.of(it.id().value(), it.name(), it.namespace(), it.nodeName()),
             it -> Listing.word(it.clientStatus()),
             Comparator.comparing((Allocation it) -> it.clientStatus().isTerminal())
@@ -47,7 +47,7 @@ public record AllocationRow(
 
     /** Those that have not ended come first, and the newest of each. */
     public static Listing<AllocationRow> list(State state, Selection selection, Listing.Request request) {
-        return LENS.list(selection.allocations(state), request).map(AllocationRow::of);
+        return CRITERIA.list(selection.allocations(state), request).map(AllocationRow::of);
     }
 
     private static AllocationRow of(Allocation it) {

@@ -13,7 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The UI's files, from the class path. Only what was found is remembered, so requests cannot fill the memory. */
+/**
+ * This class reads the UI's files from the class path. Only what was found is remembered, so requests cannot fill the
+ * memory.
+ */
 public final class Assets {
     private static final Pattern NAME = Pattern.compile("(?:[a-z0-9-]+/)*[a-z0-9-]+\\.(html|css|js|svg)");
     private static final Map<String, String> TYPES = Map.of(

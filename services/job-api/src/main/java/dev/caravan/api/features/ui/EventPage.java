@@ -1,12 +1,12 @@
 package dev.caravan.api.features.ui;
 
-import dev.caravan.api.features.stream.Subscription;
+import dev.caravan.api.features.stream.EventSubscription;
 import dev.caravan.events.cluster.Event;
 import dev.caravan.ledger.state.Commit;
 import java.util.List;
 
 /**
- * The matching events of the commits from {@code from} to {@code to}, newest first.
+ * An event page holds the matching events of the commits from {@code from} to {@code to}, newest first.
  *
  * @param exhausted no commit before {@code from} is retained
  */
@@ -21,7 +21,7 @@ public record EventPage(long from, long to, boolean exhausted, List<Entry> commi
 
     /** @param retained the retained commits from {@code from} on, oldest first */
     public static EventPage of(
-            long from, long to, List<Commit> retained, Subscription subscription, Listing.Request search) {
+            long from, long to, List<Commit> retained, EventSubscription subscription, Listing.Request search) {
         List<Entry> entries = retained.reversed().stream()
                 .filter(commit -> commit.index() <= to)
                 .map(commit -> entry(commit.index(), subscription.events(commit), search))

@@ -10,7 +10,7 @@ import dev.caravan.model.outline.JobOutline;
 import java.util.stream.Stream;
 
 /**
- * An event as one line of history.
+ * An event row shows an event as one line of history.
  *
  * @param jobId empty for what belongs to no job
  * @param name what people call the thing
@@ -27,37 +27,37 @@ public record EventRow(
         String text,
         long time) {
 
-    private record Told(String jobId, String name, String status, String text, long time) {}
+    private record Summary(String jobId, String name, String status, String text, long time) {}
 
     static EventRow of(Event event) {
-        Told told = told(event);
+        Summary summary = summary(event);
         return new EventRow(
                 event.topic(),
                 event.type(),
                 event.key(),
                 event.namespace(),
-                told.jobId,
-                told.name,
-                event.deleted() ? "removed" : told.status,
-                told.text,
-                event.deleted() ? 0 : told.time);
+                summary.jobId,
+                summary.name,
+                event.deleted() ? "removed" : summary.status,
+                summary.text,
+                event.deleted() ? 0 : summary.time);
     }
 
     Stream<String> texts() {
         return Stream.of(type, key, namespace, jobId, name, status, text);
     }
 
-    private static Told told(Event event) {
+    private static Summary summary(Event event) {
         return switch (event.payload().value()) {
             case JobOutline job ->
-                new Told(
+                new Summary(
                         job.id(),
                         job.id(),
                         job.stop() ? "stopped" : Listing.word(job.status()),
                         "version " + job.version() + (job.stable() ? ", stable" : ""),
                         job.jobModifyIndex() == event.index() ? job.submitTime() : 0);
             case Evaluation it ->
-                new Told(
+                new Summary(
                         it.jobId(),
                         it.jobId(),
                         Listing.word(it.status()),
@@ -67,27 +67,27 @@ public record EventRow(
                                         + String.join(", ", it.failedTgAllocs().keySet()),
                         it.modifyTime());
             case Allocation it ->
-                new Told(
+                new Summary(
                         it.jobId(),
                         it.name(),
                         Listing.word(it.clientStatus()),
                         AllocationRow.latest(it),
                         it.modifyTime());
             case Deployment it ->
-                new Told(
+                new Summary(
                         it.jobId(),
                         it.jobId() + " v" + it.jobVersion(),
                         Listing.word(it.status()),
                         it.statusDescription(),
                         it.modifyTime());
-            case Node node -> told(node);
-            default -> new Told("", event.key(), "", "", 0);
+            case Node node -> summary(node);
+            default -> new Summary("", event.key(), "", "", 0);
         };
     }
 
     /** A node's last event need not be of this change, so it gives no time. */
-    private static Told told(Node node) {
+    private static Summary summary(Node node) {
         String last = node.events().isEmpty() ? "" : node.events().getLast().message();
-        return new Told("", node.name(), NodeRow.status(node), last, 0);
+        return new Summary("", node.name(), NodeRow.status(node), last, 0);
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A job, with the short form of the answer to "is it all right?".
+ * A job row shows a job, and says in short whether it is all right.
  *
  * @param trouble its first obstacle, or empty
  */
@@ -55,7 +55,7 @@ public record JobRow(
     /** @param allocations by status, without those that were stopped or replaced */
     public record Group(String name, int count, Map<String, Long> allocations) {}
 
-    private static final Listing.Lens<JobRow> LENS = new Listing.Lens<>(
+    private static final Listing.Criteria<JobRow> CRITERIA = new Listing.Criteria<>(
             it -> Stream.of(it.id, it.namespace, Listing.word(it.type)),
             it -> it.standing.text(),
             Comparator.comparing((JobRow it) -> it.standing.compareTo(Standing.DEGRADED) > 0)
@@ -72,7 +72,7 @@ public record JobRow(
             State state, Selection selection, String parent, Listing.Request request, Instant now) {
         boolean anyParent = parent.isEmpty()
                 && (selection.job().isPresent() || !request.words().isEmpty());
-        return LENS.list(
+        return CRITERIA.list(
                 selection
                         .ofJob(state, Kind.JOB)
                         .filter(job -> selection.namespaces().test(job.namespace()))

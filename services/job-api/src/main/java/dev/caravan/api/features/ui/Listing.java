@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One numbered page of a searched list.
+ * A listing is one numbered page of a searched list.
  *
  * @param total how many rows all pages hold
  * @param counts how many things match the search, by status, whichever status was asked for
@@ -48,7 +48,7 @@ public record Listing<R>(int total, int page, int pageSize, Map<String, Long> co
     }
 
     /** How one kind of thing is searched, filtered and sorted. */
-    record Lens<T>(Function<T, Stream<String>> texts, Function<T, String> status, Comparator<T> order) {
+    record Criteria<T>(Function<T, Stream<String>> texts, Function<T, String> status, Comparator<T> order) {
         Listing<T> list(Stream<T> things, Request request) {
             List<T> found = things.filter(it -> request.finds(it, texts)).toList();
             List<T> wanted = found.stream()

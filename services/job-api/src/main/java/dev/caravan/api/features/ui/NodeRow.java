@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A node on the map: how much of it is set aside, and for whom.
+ * A node row shows how much of a node is set aside, and for whom.
  *
  * @param status as the API has it, but that a ready node which takes no work is {@code draining} or {@code ineligible}
  * @param allocationCount all that hold resources, in any namespace
@@ -56,7 +56,7 @@ public record NodeRow(
     /** A page of nodes, with the sums of those that are up, and a dot for every node of the cluster. */
     public record Overview(Share cpu, Share memory, List<Dot> dots, Listing<NodeRow> nodes) {}
 
-    private static final Listing.Lens<Node> LENS = new Listing.Lens<>(
+    private static final Listing.Criteria<Node> CRITERIA = new Listing.Criteria<>(
             it -> Stream.of(
                     it.id().value(),
                     it.name(),
@@ -77,7 +77,7 @@ public record NodeRow(
         var cpu = new Share(0, 0);
         var memory = new Share(0, 0);
         var dots = new ArrayList<Dot>();
-        for (Node node : nodes.stream().sorted(LENS.order()).toList()) {
+        for (Node node : nodes.stream().sorted(CRITERIA.order()).toList()) {
             NodeRow row = of(state, node, _ -> false);
             dots.add(new Dot(row.id, row.name, row.status, Math.max(row.cpu.percent(), row.memory.percent())));
             if (node.status() == NodeStatus.READY) {
@@ -86,7 +86,10 @@ public record NodeRow(
             }
         }
         return new Overview(
-                cpu, memory, dots, LENS.list(nodes.stream(), request).map(it -> of(state, it, selection.namespaces())));
+                cpu,
+                memory,
+                dots,
+                CRITERIA.list(nodes.stream(), request).map(it -> of(state, it, selection.namespaces())));
     }
 
     private static NodeRow of(State state, Node node, Predicate<String> namespaces) {

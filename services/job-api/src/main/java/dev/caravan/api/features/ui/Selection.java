@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The part of the cluster that a list is about. An empty text selects everything. */
+/** A selection is the part of the cluster that a list is about. An empty text selects everything. */
 public record Selection(
         Predicate<String> namespaces, Optional<JobKey> job, String node, String deployment, String allocation) {
     public static Selection of(Predicate<String> namespaces) {

@@ -1,6 +1,6 @@
 package dev.caravan.api.features.ui;
 
-import dev.caravan.api.features.services.Resolutions;
+import dev.caravan.api.features.services.ResolvedServicesCache;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.SpecHash;
@@ -17,9 +17,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The services of both providers in a part of the cluster. An earlier board spares resolving what has not changed. */
+/**
+ * A service board holds the services of both providers in a part of the cluster. An earlier board spares resolving
+ * what has not changed.
+ */
 public final class ServiceBoard {
-    public static final ServiceBoard EMPTY = new ServiceBoard(new Resolutions<>(Resolved::of));
+    public static final ServiceBoard EMPTY = new ServiceBoard(new ResolvedServicesCache<>(Resolved::of));
 
     /** @param instances how many there are of each standing */
     public record Service(
@@ -50,21 +53,21 @@ public final class ServiceBoard {
 
     private static final int NAMED = 8;
 
-    private static final Listing.Lens<Service> SERVICES = new Listing.Lens<>(
+    private static final Listing.Criteria<Service> SERVICES = new Listing.Criteria<>(
             it -> Stream.of(List.of(it.name, it.namespace), it.jobs, it.tags).flatMap(List::stream),
             it -> it.standing.text(),
             Comparator.comparing(Service::standing).thenComparing(Service::name).thenComparing(Service::namespace));
 
-    private static final Listing.Lens<ServiceInstance> INSTANCES = new Listing.Lens<>(
+    private static final Listing.Criteria<ServiceInstance> INSTANCES = new Listing.Criteria<>(
             it -> Stream.of(it.name(), it.allocId().value(), it.allocName(), it.nodeName(), it.address()),
             it -> it.standing().text(),
             Comparator.comparing(ServiceInstance::standing)
                     .thenComparing(ServiceInstance::allocName)
                     .thenComparing(ServiceInstance::id));
 
-    private final Resolutions<Resolved> resolved;
+    private final ResolvedServicesCache<Resolved> resolved;
 
-    private ServiceBoard(Resolutions<Resolved> resolved) {
+    private ServiceBoard(ResolvedServicesCache<Resolved> resolved) {
         this.resolved = resolved;
     }
 

@@ -19,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One allocation's service: what should be registered, and what has been reported of it.
+ * A service instance shows what should be registered for an allocation's service, and what has been reported of it.
  *
  * @param address with its port; empty if none could be found
  * @param problem why it could not be resolved or registered, or empty

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The body of a write to a variable, within Nomad's limits. No message quotes an item. */
+/** A variable input is the body of a write to a variable, within Nomad's limits. No message quotes an item. */
 public record VariableInput(Map<String, String> items, String lockId, Duration lockTtl, Duration lockDelay) {
     public static final int MAX_BYTES = 64 * 1024;
 

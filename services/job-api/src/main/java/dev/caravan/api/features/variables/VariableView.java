@@ -1,7 +1,7 @@
 package dev.caravan.api.features.variables;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.caravan.api.plumbing.acl.routes.Visibility;
+import dev.caravan.api.plumbing.acl.rules.Visibility;
 import dev.caravan.jobspec.schema.Durations;
 import dev.caravan.model.kind.Readers;
 import dev.caravan.model.variable.Variable;
@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A variable as the API shows it. */
+/** This view shows a variable as Nomad's API does. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record VariableView(
         String namespace,
@@ -27,7 +27,7 @@ public record VariableView(
     /** @param id empty but for those who may act as the holder */
     public record Lock(String id, String ttl, String lockDelay) {}
 
-    /** Without its items. */
+    /** Shows the variable without its items. */
     public static VariableView of(Variable variable, Instant now, boolean withLockId) {
         VariableLock held = variable.lock();
         return new VariableView(

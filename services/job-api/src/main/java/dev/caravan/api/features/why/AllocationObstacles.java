@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What is known against one allocation. Texts name no id or time, so that those of several can be told as one. */
+/**
+ * This class finds what is known against one allocation. Texts name no id or time, so that those of several can be
+ * told as one.
+ */
 record AllocationObstacles(State state, JobOutline job, Allocation allocation, Instant now) {
     private static final Duration OVERDUE = Duration.ofSeconds(5);
 
@@ -34,7 +37,7 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
     private static final Duration RECOVERED = Duration.ofMinutes(1);
 
     /** The events that say why a task ended or did not start, where the others say what was done about it. */
-    private static final Set<String> TELLING =
+    private static final Set<String> CAUSE_EVENTS =
             Set.of("Driver Failure", "Setup Failure", "Terminated", "Restart Signaled", "Network Lost");
 
     Stream<Obstacle> all() {
@@ -54,14 +57,14 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
                     "raise this job's priority, or add a node"));
         }
         if (allocation.isLive()) {
-            return Stream.of(silence(), tasks(), registrations(), checks(), verdict())
+            return Stream.of(notYetReported(), tasks(), registrations(), checks(), verdict())
                     .flatMap(found -> found);
         }
         boolean leftEmpty = allocation.clientStatus() == ClientStatus.FAILED
                 && allocation.desiredStatus() == DesiredStatus.RUN
                 && allocation.nextAllocation() == null
                 && allocation.jobVersion() == job.version();
-        return leftEmpty ? Stream.concat(tasks(), Stream.of(succession())) : Stream.empty();
+        return leftEmpty ? Stream.concat(tasks(), Stream.of(replacement())) : Stream.empty();
     }
 
     /** Its last report is too old to tell of. */
@@ -86,7 +89,7 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
                 "bring the node back, or give the allocation up with `nomad alloc stop`");
     }
 
-    private Stream<Obstacle> silence() {
+    private Stream<Obstacle> notYetReported() {
         if (!allocation.taskStates().isEmpty()) {
             return Stream.empty();
         }
@@ -110,7 +113,7 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
                 && (task.state() == TaskState.Phase.PENDING
                         || (restarted != null && restarted.plus(RECOVERED).isAfter(now)));
         Optional<TaskEvent> cause = task.events().reversed().stream()
-                .filter(event -> TELLING.contains(event.type()))
+                .filter(event -> CAUSE_EVENTS.contains(event.type()))
                 .findFirst()
                 .or(() -> task.events().reversed().stream().findFirst());
         String said = cause.map(event -> ": " + event.displayMessage()).orElse("");
@@ -135,7 +138,7 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
                         ""));
     }
 
-    private Obstacle succession() {
+    private Obstacle replacement() {
         Optional<Instant> due = Optional.ofNullable(allocation.followupEvalId())
                 .flatMap(state::evaluation)
                 .filter(it -> it.status() == EvalStatus.PENDING)

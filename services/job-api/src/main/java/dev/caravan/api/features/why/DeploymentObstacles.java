@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Where the current version's deployment stands, unless it has succeeded. */
+/** This class tells where the current version's deployment stands, unless it has succeeded. */
 final class DeploymentObstacles {
     private DeploymentObstacles() {}
 

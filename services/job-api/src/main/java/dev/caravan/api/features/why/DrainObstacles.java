@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 
-/** Why an allocation is still on a node that is being drained. */
+/** This class tells why an allocation is still on a node that is being drained. */
 record DrainObstacles(State state, Allocation allocation, Drain drain, Instant now) {
     static Stream<Obstacle> of(State state, Allocation allocation, Instant now) {
         return state

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to "why is this node not drained yet?".
+ * This record tells why a node is not drained yet.
  *
  * @param status that of the latest drain, or null if there never was one
  * @param remaining how many allocations the drain waits for

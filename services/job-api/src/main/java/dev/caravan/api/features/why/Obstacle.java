@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One reason that a job is not running, or not healthy.
+ * An obstacle is one reason that a job is not running, or not healthy.
  *
  * @param group empty if it concerns the whole job
  * @param nodes the names of a few of the {@code nodeCount} nodes concerned

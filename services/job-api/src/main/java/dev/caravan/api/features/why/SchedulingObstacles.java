@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the job's evaluations say. */
+/** This class finds the obstacles that a job's evaluations tell of. */
 final class SchedulingObstacles {
     private static final Duration OVERDUE = Duration.ofSeconds(5);
 

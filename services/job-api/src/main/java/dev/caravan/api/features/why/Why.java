@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The answer to "why is this job not running, or not healthy?". */
+/** This record tells why a job is not running, or not healthy. */
 public record Why(String jobId, String namespace, long version, boolean ok, String summary, List<Obstacle> obstacles) {
     private static final int MAX_OBSTACLES = 50;
 

@@ -1,6 +1,5 @@
 package dev.caravan.api.plumbing.acl;
 
-import dev.caravan.api.features.identity.Workload;
 import dev.caravan.api.plumbing.acl.Policy.Area;
 import dev.caravan.api.plumbing.acl.Policy.Grant;
 import dev.caravan.api.plumbing.acl.Policy.Level;
@@ -20,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a set of policies allows. For any name only the closest label counts; rules with that label add up, and a
- * denial among them wins.
+ * An access tells what a set of policies allows. For any name only the closest label counts; rules with that label add
+ * up, and a denial among them wins.
  */
 public final class Access {
     public static final Access ALL = new Access(true, List.of(), null);
@@ -32,19 +31,19 @@ public final class Access {
 
     private final boolean management;
     private final List<Policy> policies;
-    private final @Nullable Workload workload;
+    private final @Nullable AuthenticatedTask workload;
 
     /** A list asks once for each item. */
     private final Map<String, Set<Capability>> byNamespace = new ConcurrentHashMap<>(2);
 
-    private Access(boolean management, List<Policy> policies, @Nullable Workload workload) {
+    private Access(boolean management, List<Policy> policies, @Nullable AuthenticatedTask workload) {
         this.management = management;
         this.policies = policies;
         this.workload = workload;
     }
 
     /** @param workload if it is a task that asks; it may read its own variables and its namespace's services */
-    public static Access of(List<Policy> policies, @Nullable Workload workload) {
+    public static Access of(List<Policy> policies, @Nullable AuthenticatedTask workload) {
         return new Access(false, policies, workload);
     }
 
@@ -107,7 +106,7 @@ public final class Access {
                 || (reads && (wanted == VariableCapability.READ || wanted == VariableCapability.LIST));
     }
 
-    /** In some namespace or other. */
+    /** Tells whether the path may be written in any namespace at all. */
     public boolean mayWriteSomeVariable(String path) {
         return management
                 || policies.stream()

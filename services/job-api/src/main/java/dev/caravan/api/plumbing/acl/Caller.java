@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who a request is from.
+ * A caller is whoever sent a request.
  *
  * @param id a token's accessor, a task's allocation or a node's id; never a secret
  * @param policies those that it holds, directly or through roles

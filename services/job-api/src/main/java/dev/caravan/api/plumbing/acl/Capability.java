@@ -4,7 +4,10 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 
-/** What may be done in a namespace. Those for things that Caravan lacks are here so that Nomad's policies load. */
+/**
+ * A capability is something that may be done in a namespace. Those for things that Caravan lacks are here so that
+ * Nomad's policies load.
+ */
 public enum Capability {
     DENY,
     LIST_JOBS,

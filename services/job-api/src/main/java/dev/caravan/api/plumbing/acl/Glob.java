@@ -2,7 +2,7 @@ package dev.caravan.api.plumbing.acl;
 
 import java.util.Comparator;
 
-/** A name in which {@code *} stands for any text, slashes included. */
+/** A glob is a name in which {@code *} stands for any text, slashes included. */
 public record Glob(String text) {
     /** Of two that match one name, the greater is the closer: an exact one, or else the one that spells out more. */
     static final Comparator<Glob> CLOSENESS = Comparator.comparing(Glob::isExact)

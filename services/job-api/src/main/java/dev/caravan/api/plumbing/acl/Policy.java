@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A policy's rules, parsed. */
+/** A policy holds the parsed rules of an ACL policy. */
 public record Policy(
         List<Grant<Capability>> namespaces,
         List<VariableGrant> variables,

@@ -33,7 +33,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Reads a policy's rules, in HCL or JSON. Whatever it does not know is an error, since a typo could undo a denial. */
+/**
+ * This reader parses a policy's rules, in HCL or JSON. Whatever it does not know is an error, since a typo could undo
+ * a denial.
+ */
 public final class PolicyReader {
     static final int MAX_LENGTH = 64 * 1024;
 

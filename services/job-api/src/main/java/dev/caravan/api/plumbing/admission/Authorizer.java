@@ -2,11 +2,11 @@ package dev.caravan.api.plumbing.admission;
 
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.acl.Callers;
-import dev.caravan.api.plumbing.acl.routes.Ask;
-import dev.caravan.api.plumbing.acl.routes.Rule;
-import dev.caravan.api.plumbing.acl.routes.Rule.Trait;
-import dev.caravan.api.plumbing.acl.routes.Visibility;
+import dev.caravan.api.plumbing.acl.CallerResolver;
+import dev.caravan.api.plumbing.acl.rules.AccessRequest;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
+import dev.caravan.api.plumbing.acl.rules.Visibility;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.namespace.Namespace;
@@ -24,7 +24,7 @@ public final class Authorizer {
      * @param parameter gives empty text for a query parameter that is absent, as {@code header} does for a header
      */
     public record Request(
-            Rule rule,
+            AccessRule rule,
             String name,
             String secret,
             String namespace,
@@ -66,7 +66,7 @@ public final class Authorizer {
 
     public record ReadBodyName() implements Step {}
 
-    public record FindInHistory(Rule.Subject subject, String id) implements Step {}
+    public record FindInHistory(AccessRule.Subject subject, String id) implements Step {}
 
     /** This failure means that an agent has not registered yet. Unlike after a refusal, trying again is worthwhile. */
     public static final class NotJoined extends RuntimeException {
@@ -77,12 +77,12 @@ public final class Authorizer {
         }
     }
 
-    private final Callers callers;
-    private final Origins origins;
+    private final CallerResolver callers;
+    private final OriginPolicy origins;
     private final boolean aclsEnabled;
     private final InstantSource clock;
 
-    public Authorizer(Callers callers, Origins origins, boolean aclsEnabled, InstantSource clock) {
+    public Authorizer(CallerResolver callers, OriginPolicy origins, boolean aclsEnabled, InstantSource clock) {
         this.callers = callers;
         this.origins = origins;
         this.aclsEnabled = aclsEnabled;
@@ -91,7 +91,7 @@ public final class Authorizer {
 
     /** Throws a {@link Refusal} or {@link NotJoined} where the caller is not a known user, and so is not audited. */
     public Step decide(Request request, Fetched fetched, State state) {
-        Rule rule = request.rule();
+        AccessRule rule = request.rule();
         if (rule.is(Trait.INTERNAL)) {
             requireOwnOrigin(request);
             return fromService(request, state);
@@ -121,12 +121,12 @@ public final class Authorizer {
     }
 
     private Step fromUser(Request request, Caller caller, Fetched fetched, State state) {
-        Rule rule = request.rule();
+        AccessRule rule = request.rule();
         if (rule.is(Trait.NAMED_IN_BODY) && fetched.bodyName() == null) {
             return new ReadBodyName();
         }
-        Ask ask = ask(request, caller, fetched, state);
-        Rule.Subject subject = rule.subject();
+        AccessRequest ask = ask(request, caller, fetched, state);
+        AccessRule.Subject subject = rule.subject();
         if (subject != null && fetched.subjectNamespace() == null) {
             String id = subject.id().apply(ask);
             return state.table(subject.kind())
@@ -169,8 +169,8 @@ public final class Authorizer {
         return Access.denied("this needs " + request.rule().needs());
     }
 
-    private static Ask ask(Request request, Caller caller, Fetched fetched, State state) {
-        return new Ask(
+    private static AccessRequest ask(Request request, Caller caller, Fetched fetched, State state) {
+        return new AccessRequest(
                 caller, state, request.name(), request.parameter(), namespace(request, fetched), bodyName(fetched));
     }
 

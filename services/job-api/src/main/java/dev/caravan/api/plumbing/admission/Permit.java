@@ -2,9 +2,9 @@ package dev.caravan.api.plumbing.admission;
 
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.acl.routes.JobAccess;
-import dev.caravan.api.plumbing.acl.routes.Rule;
-import dev.caravan.api.plumbing.acl.routes.Visibility;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.JobAccess;
+import dev.caravan.api.plumbing.acl.rules.Visibility;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.job.Job;
 import java.util.List;
@@ -13,17 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A permit holds who sent an admitted request, and what they may see. It travels with the request. */
 public final class Permit {
-    /** What was acted on. */
+    /** A target is what the request acted on. */
     public record Target(String namespace, String name) {}
 
-    private final Rule rule;
+    private final AccessRule rule;
     private final String secret;
     private final @Nullable Function<State, Caller> recheck;
     private volatile Caller caller;
     private volatile Target target;
 
     /** @param recheck decides again in a later state, and throws if the answer is now no; null where it cannot be */
-    Permit(Rule rule, Caller caller, String secret, Target target, @Nullable Function<State, Caller> recheck) {
+    Permit(AccessRule rule, Caller caller, String secret, Target target, @Nullable Function<State, Caller> recheck) {
         this.rule = rule;
         this.caller = caller;
         this.secret = secret;
@@ -35,7 +35,7 @@ public final class Permit {
         return caller;
     }
 
-    public Rule rule() {
+    public AccessRule rule() {
         return rule;
     }
 
@@ -43,7 +43,7 @@ public final class Permit {
         return target;
     }
 
-    /** As the caller showed it. */
+    /** Gives the secret as the caller showed it. */
     public String secret() {
         return secret;
     }
@@ -52,19 +52,19 @@ public final class Permit {
         return recheck != null;
     }
 
-    /** For a request that has lasted: its token may since have expired, or lost a policy. Throws a refusal if so. */
+    /** Throws a refusal if the token of a lasting request has since expired, or lost a policy. */
     public void renew(State state) {
         if (recheck != null) {
             caller = recheck.apply(state);
         }
     }
 
-    public void concerns(String namespace, String name) {
+    public void setAuditTarget(String namespace, String name) {
         target = new Target(namespace, name);
     }
 
     public void admit(Job job) {
-        concerns(job.namespace(), job.id());
+        setAuditTarget(job.namespace(), job.id());
         if (!caller.access().isManagement()) {
             JobAccess.require(rule, caller.access(), job);
         }

@@ -1,7 +1,7 @@
 package dev.caravan.api.plumbing.admission;
 
-import dev.caravan.api.plumbing.acl.routes.Rule;
-import dev.caravan.api.plumbing.acl.routes.Rule.Trait;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
@@ -25,7 +25,7 @@ public final class RequestLimits {
     }
 
     /** The other services and probes of health are let in however busy job-api is. An agent bounds its own connections. */
-    public static boolean counts(Rule rule) {
+    public static boolean counts(AccessRule rule) {
         return !rule.is(Trait.INTERNAL) && !rule.is(Trait.FORWARDED) && !rule.is(Trait.PROBE);
     }
 
@@ -39,7 +39,7 @@ public final class RequestLimits {
 
     /** Gives nothing if there is no room, and otherwise what frees the room, which may be run more than once. */
     public synchronized Optional<Runnable> enter(
-            Rule rule, String method, boolean hasIndex, UnaryOperator<String> header) {
+            AccessRule rule, String method, boolean hasIndex, UnaryOperator<String> header) {
         boolean waits = method.equals("GET") && (rule.is(Trait.STREAMS) || hasIndex);
         long bytes = bodyBytes(header);
         if ((waits ? waiting >= maxWaiting : active >= maxActive) || bodyBytes + bytes > MAX_BYTES_IN_PROGRESS) {

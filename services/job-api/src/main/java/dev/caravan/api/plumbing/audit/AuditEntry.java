@@ -8,7 +8,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * One request for a change. It holds no body, no header and only a few parameters, since those can be secret.
+ * An audit entry describes one request for a change. It holds no body, no header and only a few parameters, since
+ * those can be secret.
  *
  * @param target the job, variable, token or other thing that was acted on
  * @param status of the answer; 0 if none is known to have been given

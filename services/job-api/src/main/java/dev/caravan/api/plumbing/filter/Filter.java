@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The {@code filter} parameter of lists, in the expression language that Nomad documents. */
+/** This class parses the {@code filter} parameter of lists, in the expression language that Nomad documents. */
 public final class Filter {
     private static final int MAX_LENGTH = 2048;
     private static final int MAX_DEPTH = 32;
@@ -20,13 +20,13 @@ public final class Filter {
     /** Each level multiplies the work. */
     private static final int MAX_LOOPS = 3;
 
-    private final Tokens tokens;
+    private final FilterTokens tokens;
     private final RegexpChecker regexps = new RegexpChecker();
     private int depth;
     private int loops;
 
     private Filter(String text) {
-        tokens = new Tokens(text);
+        tokens = new FilterTokens(text);
     }
 
     /** The result tests an item's JSON. An empty text accepts everything. */
@@ -38,34 +38,34 @@ public final class Filter {
             throw Refusal.invalid("filter: longer than " + MAX_LENGTH + " characters");
         }
         var parser = new Filter(text);
-        Predicate<Selector.Bindings> test = parser.either();
+        Predicate<FilterFieldPath.Bindings> test = parser.either();
         if (!parser.tokens.isAtEnd()) {
             throw parser.tokens.unexpected("\"and\", \"or\" or the end");
         }
-        return item -> test.test(new Selector.Bindings(Json.tree(item), Map.of()));
+        return item -> test.test(new FilterFieldPath.Bindings(Json.tree(item), Map.of()));
     }
 
-    private Predicate<Selector.Bindings> either() {
-        Predicate<Selector.Bindings> test = both();
+    private Predicate<FilterFieldPath.Bindings> either() {
+        Predicate<FilterFieldPath.Bindings> test = both();
         while (tokens.take("or")) {
             test = test.or(both());
         }
         return test;
     }
 
-    private Predicate<Selector.Bindings> both() {
-        Predicate<Selector.Bindings> test = operand();
+    private Predicate<FilterFieldPath.Bindings> both() {
+        Predicate<FilterFieldPath.Bindings> test = operand();
         while (tokens.take("and")) {
             test = test.and(operand());
         }
         return test;
     }
 
-    private Predicate<Selector.Bindings> operand() {
+    private Predicate<FilterFieldPath.Bindings> operand() {
         if (++depth > MAX_DEPTH) {
             throw Refusal.invalid("filter: nested more than " + MAX_DEPTH + " deep");
         }
-        Predicate<Selector.Bindings> test;
+        Predicate<FilterFieldPath.Bindings> test;
         if (tokens.take("not")) {
             test = operand().negate();
         } else if (tokens.take("(")) {
@@ -81,21 +81,21 @@ public final class Filter {
     }
 
     /** {@code any Tags as tag {...}}, or with two names for the key and the value. One name over a map is the key. */
-    private Predicate<Selector.Bindings> loop(boolean all) {
+    private Predicate<FilterFieldPath.Bindings> loop(boolean all) {
         if (++loops > MAX_LOOPS) {
             throw Refusal.invalid("filter: any and all are nested more than " + MAX_LOOPS + " deep");
         }
-        Selector over = Selector.parse(tokens);
+        FilterFieldPath over = FilterFieldPath.parse(tokens);
         tokens.expect("as");
         String first = tokens.value("a name").text();
         String second = tokens.take(",") ? tokens.value("a name").text() : "";
         tokens.expect("{");
-        Predicate<Selector.Bindings> body = either();
+        Predicate<FilterFieldPath.Bindings> body = either();
         tokens.expect("}");
         loops--;
         return outer -> {
             JsonNode items = over.in(outer);
-            Stream<Selector.Bindings> rounds = items.isObject()
+            Stream<FilterFieldPath.Bindings> rounds = items.isObject()
                     ? items.propertyStream()
                             .map(it -> outer.with(first, TextNode.valueOf(it.getKey()))
                                     .with(second, it.getValue()))
@@ -107,15 +107,15 @@ public final class Filter {
         };
     }
 
-    private Predicate<Selector.Bindings> comparison() {
+    private Predicate<FilterFieldPath.Bindings> comparison() {
         if (tokens.peek(1).is("in")
                 || (tokens.peek(1).is("not") && tokens.peek(2).is("in"))) {
             String value = tokens.value("a value").text();
             boolean negated = tokens.take("not");
             tokens.expect("in");
-            return test(Selector.parse(tokens), negated, found -> contains(found, value));
+            return test(FilterFieldPath.parse(tokens), negated, found -> contains(found, value));
         }
-        Selector selector = Selector.parse(tokens);
+        FilterFieldPath selector = FilterFieldPath.parse(tokens);
         if (tokens.take("is")) {
             boolean negated = tokens.take("not");
             if (tokens.take("nil")) {
@@ -150,7 +150,8 @@ public final class Filter {
         throw tokens.unexpected("==, !=, is, in, contains or matches");
     }
 
-    private static Predicate<Selector.Bindings> test(Selector selector, boolean negated, Predicate<JsonNode> holds) {
+    private static Predicate<FilterFieldPath.Bindings> test(
+            FilterFieldPath selector, boolean negated, Predicate<JsonNode> holds) {
         return bindings -> holds.test(selector.in(bindings)) != negated;
     }
 

@@ -19,7 +19,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A request's JSON object, read as Go reads it: names in any case, and null as unset. A mistake names its field. */
+/**
+ * A body is a request's JSON object, read as Go reads it: names in any case, and null as unset. A mistake names its
+ * field.
+ */
 public record Body(JsonNode json, String path) {
     public static final int MAX_NESTING = 64;
 

@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a list.
+ * A page is a part of a list.
  *
  * @param nextToken where the next page starts, fit for a header; empty on the last page
  */
 public record Page(List<?> items, String nextToken) {
-    /** @param size 0 for no limit */
+    /** @param size is 0 for no limit */
     public record Request(int size, String token, boolean reverse, Predicate<Object> filter) {}
 
     /** An item's place in its list: by age, then by key. */

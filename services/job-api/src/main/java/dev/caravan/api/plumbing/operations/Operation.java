@@ -1,6 +1,6 @@
 package dev.caravan.api.plumbing.operations;
 
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import java.lang.reflect.Method;
 import java.util.List;
 
@@ -11,7 +11,7 @@ import java.util.List;
  *     for any text at all
  * @param handler is the Java method that declares and answers the operation
  */
-public record Operation(String method, String path, Rule rule, Method handler) {
+public record Operation(String method, String path, AccessRule rule, Method handler) {
     /** Reads the handler's annotations, and throws if one that is needed is missing or wrong. */
     public static Operation declaredBy(Method handler, String method, String path) {
         try {
@@ -25,7 +25,7 @@ public record Operation(String method, String path, Rule rule, Method handler) {
             if (!List.of("GET", "PUT", "DELETE").contains(method)) {
                 throw new IllegalArgumentException("its method must be GET, PUT or DELETE; a POST is taken as a PUT");
             }
-            Rule rule = requires.value().rule(requires.anyOf()).with(requires.traits());
+            AccessRule rule = requires.value().rule(requires.anyOf()).with(requires.traits());
             return new Operation(method, path, rule, handler);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(place(handler, method, path) + ": " + e.getMessage(), e);

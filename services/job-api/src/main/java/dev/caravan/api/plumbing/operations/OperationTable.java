@@ -1,7 +1,7 @@
 package dev.caravan.api.plumbing.operations;
 
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 /** The operation table finds the access rule of a request. What no operation matches is denied to all but the most trusted. */
 public final class OperationTable {
     /** @param name is the path's first variable part, decoded */
-    public record Match(Rule rule, String name) {}
+    public record Match(AccessRule rule, String name) {}
 
     private static final String OF_JOB = "/v1/job/{id}";
 
@@ -72,7 +72,7 @@ public final class OperationTable {
                 : Optional.empty();
     }
 
-    private Optional<Rule> ruleByPrefix(String method, String path) {
+    private Optional<AccessRule> ruleByPrefix(String method, String path) {
         return byPrefix.stream()
                 .filter(it -> it.method().equals(method)
                         && path.regionMatches(0, it.path(), 0, it.path().length() - 1))
@@ -81,9 +81,9 @@ public final class OperationTable {
     }
 
     /** What is known to be unsupported is answered with the reason and nothing else, so anyone may ask. */
-    private static Rule undeclared(String method, String path) {
+    private static AccessRule undeclared(String method, String path) {
         if (Unsupported.reason(method, path).isPresent()) {
-            return Permission.ANY_CALLER.rule().with(Rule.Trait.ONLY_ASKS);
+            return Permission.ANY_CALLER.rule().with(AccessRule.Trait.ONLY_ASKS);
         }
         return (path.startsWith("/internal") ? Permission.SERVICE : Permission.MANAGEMENT).rule();
     }

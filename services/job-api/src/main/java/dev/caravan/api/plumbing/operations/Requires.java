@@ -1,8 +1,8 @@
 package dev.caravan.api.plumbing.operations;
 
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -17,5 +17,5 @@ public @interface Requires {
     /** The caller needs one of these capabilities. Only the permissions that say so take any. */
     Capability[] anyOf() default {};
 
-    Rule.Trait[] traits() default {};
+    AccessRule.Trait[] traits() default {};
 }

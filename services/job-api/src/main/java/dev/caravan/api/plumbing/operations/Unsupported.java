@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Nomad's routes that are left out on purpose, each with what to use instead. */
+/** This class lists Nomad's routes that are left out on purpose, each with what to use instead. */
 public final class Unsupported {
     /** @param request matches the method, a space, and the path after {@code /v1/} */
     private record Gap(Pattern request, String feature, String instead) {}

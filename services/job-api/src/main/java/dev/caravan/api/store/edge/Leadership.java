@@ -1,6 +1,6 @@
 package dev.caravan.api.store.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.store.LiveReplica;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -53,7 +53,7 @@ public class Leadership {
             Pool pool,
             Database database,
             Store store,
-            Settings settings,
+            JobApiConfig settings,
             @ConfigProperty(name = "quarkus.http.port") int port) {
         this.pool = pool;
         this.database = database;

@@ -15,6 +15,7 @@ import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import com.nimbusds.jose.util.Base64URL;
 import dev.caravan.api.features.keys.Keyring;
 import dev.caravan.api.features.keys.SigningKeys;
+import dev.caravan.api.plumbing.acl.AuthenticatedTask;
 import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.jobspec.JobContext;
 import dev.caravan.jobspec.JobFiles;
@@ -112,7 +113,8 @@ class IdentitiesTest {
     @Test
     void theApiTakesOnlyAnUnalteredAndCurrentIdentityThatIsMeantForIt() {
         String token = token("default");
-        assertThat(verify(token, NOW)).contains(new Workload("default", "shop", "web", "app", allocation.id()));
+        assertThat(verify(token, NOW))
+                .contains(new AuthenticatedTask("default", "shop", "web", "app", allocation.id()));
         assertThat(verify(token, NOW.plusSeconds(3600))).isEmpty();
 
         String[] parts = token.split("\\.", -1);
@@ -195,8 +197,8 @@ class IdentitiesTest {
         return Issuer.sign(claims(name), draft.state(), KEYRING).jwt();
     }
 
-    private Optional<Workload> verify(String token, Instant at) {
-        return Workload.verify(token, draft.state(), at);
+    private Optional<AuthenticatedTask> verify(String token, Instant at) {
+        return new IdentityVerifier().verify(token, draft.state(), at);
     }
 
     private void end() {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.api.features.jobs.Outlines;
-import dev.caravan.api.features.stream.Feed;
-import dev.caravan.api.features.stream.Subscription;
+import dev.caravan.api.features.stream.EventFeed;
+import dev.caravan.api.features.stream.EventSubscription;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.jobspec.JobContext;
 import dev.caravan.jobspec.JobFiles;
@@ -123,7 +123,7 @@ class CatalogTest {
     @Test
     void aCallerKeepsItsChosenInstancesWhileOthersGo() {
         IntStream.range(0, 10).forEach(index -> commit(serving(index)));
-        Choice choice = Choice.parse("2|caller").orElseThrow();
+        InstanceChoice choice = InstanceChoice.parse("2|caller").orElseThrow();
         List<Instance> chosen = choice.among(instances()).toList();
         Instance other =
                 instances().filter(it -> !chosen.contains(it)).findFirst().orElseThrow();
@@ -131,7 +131,7 @@ class CatalogTest {
         assertThat(choice.among(instances().filter(it -> !it.equals(other))))
                 .hasSize(2)
                 .isEqualTo(chosen);
-        assertThatThrownBy(() -> Choice.parse("two"))
+        assertThatThrownBy(() -> InstanceChoice.parse("two"))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining("choose");
     }
@@ -139,7 +139,7 @@ class CatalogTest {
     @Test
     void aReaderIsToldOnceOfEachInstanceThatComesChangesOrGoes() {
         commit(serving(0));
-        Feed feed = feed("Service:shop", 0, "default");
+        EventFeed feed = feed("Service:shop", 0, "default");
         commit(serving(1));
         commit(checked(1, CheckStatus.PASSING));
         commit(NODE.withDatacenter("dc2"), serving(0).withDesiredStatus(DesiredStatus.STOP));
@@ -166,18 +166,18 @@ class CatalogTest {
     @Test
     void aReaderIsToldOfTheCommitsThatAreNoLongerRetained() {
         IntStream.range(0, 5).forEach(index -> commit(serving(index)));
-        Feed feed = feed("Job", 2, "default");
+        EventFeed feed = feed("Job", 2, "default");
 
         assertThat(feed.take(commits.subList(3, 4), state).lines(Map.of()).map(Json::text))
                 .containsExactly("{\"Index\":0,\"Events\":[],\"Missed\":{\"From\":2,\"To\":3}}");
         assertThat(feed.take(commits.subList(4, 5), state).lines(Map.of())).isEmpty();
     }
 
-    private Feed feed(String topic, long from, String namespace) {
-        return new Feed(Subscription.of(List.of(topic), namespace::equals, () -> Access.ALL), state, from);
+    private EventFeed feed(String topic, long from, String namespace) {
+        return new EventFeed(EventSubscription.of(List.of(topic), namespace::equals, () -> Access.ALL), state, from);
     }
 
-    private List<String> told(Feed feed) {
+    private List<String> told(EventFeed feed) {
         return commits.stream()
                 .filter(it -> it.index() > feed.position())
                 .flatMap(it -> feed.take(List.of(it), states.get(it.index())).lines(Map.of(SPEC, JOB)))

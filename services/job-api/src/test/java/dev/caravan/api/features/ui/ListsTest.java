@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.api.Jobs;
 import dev.caravan.api.features.jobs.Submission;
-import dev.caravan.api.features.stream.Subscription;
+import dev.caravan.api.features.stream.EventSubscription;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.ledger.Ledger;
 import dev.caravan.ledger.state.Commit;
@@ -93,7 +93,7 @@ class ListsTest {
         assertThat(AllocationRow.list(state, byId, FIRST).total()).isZero();
         assertThat(board(ServiceBoard.EMPTY, byId).instances("", FIRST).total()).isZero();
         assertThat(Json.text(EventPage.of(
-                        1, 3, commits, Subscription.of(List.of(), mine.namespaces(), () -> Access.ALL), FIRST)))
+                        1, 3, commits, EventSubscription.of(List.of(), mine.namespaces(), () -> Access.ALL), FIRST)))
                 .contains("\"a0\"")
                 .doesNotContain("\"a1\"");
     }
@@ -129,7 +129,7 @@ class ListsTest {
     @Test
     void historyEndsWhereCommitsAreNoLongerRetained() {
         IntStream.range(0, 6).forEach(index -> commit(allocation(index)));
-        var subscription = Subscription.of(List.of("Allocation"), _ -> true, () -> Access.ALL);
+        var subscription = EventSubscription.of(List.of("Allocation"), _ -> true, () -> Access.ALL);
 
         EventPage middle = EventPage.of(3, 4, commits.subList(2, 6), subscription, FIRST);
         assertThat(middle.commits()).extracting(EventPage.Entry::index).containsExactly(4L, 3L);

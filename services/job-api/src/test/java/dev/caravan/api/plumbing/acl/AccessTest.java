@@ -10,7 +10,6 @@ import static dev.caravan.api.plumbing.acl.VariableCapability.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.api.features.identity.Workload;
 import dev.caravan.api.plumbing.acl.Policy.Area;
 import dev.caravan.api.plumbing.acl.Policy.Level;
 import dev.caravan.api.plumbing.acl.Policy.PoolCapability;
@@ -88,7 +87,7 @@ class AccessTest {
 
     @Test
     void aTaskReadsItsOwnVariablesAndItsNamespacesServices() {
-        Access task = Access.of(List.of(), new Workload("web", "shop", "app", "main", new AllocId("a")));
+        Access task = Access.of(List.of(), new AuthenticatedTask("web", "shop", "app", "main", new AllocId("a")));
         assertThat(task.mayVariable("web", "nomad/jobs/shop/app", READ)).isTrue();
         assertThat(task.mayVariable("web", "nomad/jobs/shop/app", WRITE)).isFalse();
         assertThat(task.mayVariable("web", "nomad/jobs/till", READ)).isFalse();

@@ -3,10 +3,11 @@ package dev.caravan.api.plumbing.acl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.api.features.acl.PolicyRules;
+import dev.caravan.api.features.acl.AclPolicyRules;
 import dev.caravan.api.features.acl.TokenRequest;
 import dev.caravan.api.features.acl.TokenRules;
 import dev.caravan.api.features.acl.TokenRules.Issued;
+import dev.caravan.api.features.identity.IdentityVerifier;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.events.trust.NodeToken;
 import dev.caravan.ledger.publish.PublicEvents;
@@ -29,7 +30,8 @@ class TokensTest {
     private static final TokenRules.Lifetimes LIFETIMES =
             new TokenRules.Lifetimes(Duration.ofMinutes(1), Duration.ofDays(1));
 
-    private final Callers callers = new Callers(Optional.of("cluster"), Optional.of("join"));
+    private final CallerResolver callers =
+            new CallerResolver(Optional.of("cluster"), Optional.of("join"), new IdentityVerifier());
     private final Random random = new Random(1);
     private final StringBuilder stored = new StringBuilder();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
@@ -49,12 +51,12 @@ class TokensTest {
     @Test
     void aTokenFollowsItsRoleAndItsPolicy() {
         policy("web", "read");
-        AclRole role = commit(PolicyRules.putRole("", body("{'Name': 'devs', 'Policies': [{'Name': 'web'}]}")));
+        AclRole role = commit(AclPolicyRules.putRole("", body("{'Name': 'devs', 'Policies': [{'Name': 'web'}]}")));
         String secret = token("{'Type': 'client', 'Roles': [{'Name': 'devs'}]}").secret();
         assertThat(caller(secret).access().may("web", Capability.SUBMIT_JOB)).isFalse();
         policy("web", "write");
         assertThat(caller(secret).access().may("web", Capability.SUBMIT_JOB)).isTrue();
-        commit(draft -> PolicyRules.deleteRole(draft, role.id()));
+        commit(draft -> AclPolicyRules.deleteRole(draft, role.id()));
         assertThat(caller(secret).access().knowsOf("web")).isFalse();
     }
 
@@ -110,7 +112,8 @@ class TokensTest {
     }
 
     private void policy(String name, String level) {
-        commit(PolicyRules.putPolicy(name, body("{'Rules': 'namespace \\'web\\' { policy = \\'" + level + "\\' }'}")));
+        commit(AclPolicyRules.putPolicy(
+                name, body("{'Rules': 'namespace \\'web\\' { policy = \\'" + level + "\\' }'}")));
     }
 
     private Issued<AclToken> token(String json) {

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.api.Declared;
 import dev.caravan.api.Jobs;
-import dev.caravan.api.features.acl.PolicyRules;
+import dev.caravan.api.features.acl.AclPolicyRules;
 import dev.caravan.api.features.acl.TokenRequest;
 import dev.caravan.api.features.acl.TokenRules;
+import dev.caravan.api.features.identity.IdentityVerifier;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.acl.Callers;
+import dev.caravan.api.plumbing.acl.CallerResolver;
 import dev.caravan.api.plumbing.admission.Authorizer.Admit;
 import dev.caravan.api.plumbing.admission.Authorizer.CatchUp;
 import dev.caravan.api.plumbing.admission.Authorizer.Deny;
@@ -133,7 +134,7 @@ class AuthorizerTest {
         Permit permit = admitted(decide("GET /v1/nodes", token("node { policy = 'read' }"), Fetched.NOTHING));
         State granted = state;
         permit.renew(granted);
-        commit(draft -> PolicyRules.deletePolicy(draft, "p"));
+        commit(draft -> AclPolicyRules.deletePolicy(draft, "p"));
         assertThatThrownBy(() -> permit.renew(state)).hasMessageContaining("node:read");
         now = now.plusSeconds(3600);
         assertThatThrownBy(() -> permit.renew(granted)).hasMessageContaining("expired");
@@ -174,7 +175,7 @@ class AuthorizerTest {
     }
 
     private Step decide(String line, String secret, Fetched fetched) {
-        var callers = new Callers(Optional.of("cluster"), Optional.of("join"));
+        var callers = new CallerResolver(Optional.of("cluster"), Optional.of("join"), new IdentityVerifier());
         var request = new Authorizer.Request(
                 match(line).rule(),
                 match(line).name(),
@@ -184,7 +185,7 @@ class AuthorizerTest {
                 false,
                 _ -> "",
                 name -> headers.getOrDefault(name, ""));
-        return new Authorizer(callers, new Origins(Set.of()), acls, () -> now).decide(request, fetched, state);
+        return new Authorizer(callers, new OriginPolicy(Set.of()), acls, () -> now).decide(request, fetched, state);
     }
 
     private static OperationTable.Match match(String line) {
@@ -199,7 +200,7 @@ class AuthorizerTest {
 
     /** Makes a token that lasts an hour, and gives its secret. */
     private String token(String rules) {
-        commit(PolicyRules.putPolicy("p", new Body(Json.tree(Map.of("Rules", rules.replace('\'', '"'))), "")));
+        commit(AclPolicyRules.putPolicy("p", new Body(Json.tree(Map.of("Rules", rules.replace('\'', '"'))), "")));
         var request = new TokenRequest(
                 "", false, List.of("p"), List.of(), false, Optional.of(Duration.ofHours(1)), Optional.empty());
         return commit(draft ->

@@ -2,14 +2,14 @@ package dev.caravan.api.plumbing.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RequestLimitsTest {
-    private static final Rule PLAIN = Permission.ANY_CALLER.rule();
+    private static final AccessRule PLAIN = Permission.ANY_CALLER.rule();
     private static final UnaryOperator<String> NO_BODY = _ -> "";
 
     private final RequestLimits limits = new RequestLimits(800, 1, 2);
@@ -18,7 +18,7 @@ class RequestLimitsTest {
     void waitingRequestsNeverKeepOthersOut() {
         Runnable leave = limits.enter(PLAIN, "GET", true, NO_BODY).orElseThrow();
         assertThat(limits.enter(PLAIN, "GET", true, NO_BODY)).isEmpty();
-        assertThat(limits.enter(PLAIN.with(Rule.Trait.STREAMS), "GET", false, NO_BODY))
+        assertThat(limits.enter(PLAIN.with(AccessRule.Trait.STREAMS), "GET", false, NO_BODY))
                 .isEmpty();
         assertThat(limits.enter(PLAIN, "PUT", true, NO_BODY)).isPresent();
         assertThat(limits.enter(PLAIN, "GET", false, NO_BODY)).isPresent();

@@ -3,7 +3,7 @@ package dev.caravan.api.plumbing.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.api.features.views.Strict;
+import dev.caravan.api.features.internal.StrictJson;
 import dev.caravan.events.internal.LeaseRequest;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -40,8 +40,8 @@ class RequestsTest {
 
     @Test
     void anotherServicesRequestMustBeWhole() {
-        assertThatThrownBy(
-                        () -> Strict.read("{\"Process\": \"p\"}".getBytes(StandardCharsets.UTF_8), LeaseRequest.class))
+        assertThatThrownBy(() ->
+                        StrictJson.read("{\"Process\": \"p\"}".getBytes(StandardCharsets.UTF_8), LeaseRequest.class))
                 .hasMessage("URL: must be specified");
     }
 

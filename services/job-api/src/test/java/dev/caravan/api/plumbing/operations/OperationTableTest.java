@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.api.Declared;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.operations.edge.DeclaredOperations;
 import dev.caravan.api.plumbing.operations.edge.VertxRoute;
 import jakarta.inject.Singleton;
@@ -96,6 +96,20 @@ class OperationTableTest {
                     .as("%s is in a resource, or in a singleton that implements VertxRoute.Handlers", it)
                     .isTrue();
         });
+    }
+
+    @Test
+    void onlyFiltersAndTheInstallerTouchTheRouter() throws IOException {
+        var found = new ArrayList<String>();
+        for (var file : Declared.sources(Declared.ROOT.resolve("services/job-api/src/main/java"))
+                .toList()) {
+            if (Files.readString(file).contains("io.vertx.ext.web.Router;")) {
+                found.add(file.getFileName().toString());
+            }
+        }
+        assertThat(found)
+                .as("a route on the router would have no access rule; declare it with @VertxRoute")
+                .containsOnly("AdmissionFilter.java", "WriteMeters.java", "VertxRouteInstaller.java");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.caravan.api.features.acl.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.features.acl.Exposure;
 import dev.caravan.api.features.acl.TokenRules;
 import io.quarkus.runtime.StartupEvent;
@@ -11,14 +11,14 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** Refuses to start, before the port opens, with settings that would leave the cluster open by mistake. */
+/** This check stops the start, before the port opens, if the settings would leave the cluster open by mistake. */
 @Singleton
 class ExposureCheck {
     void check(
             @Observes @Priority(0) StartupEvent starting,
-            Settings settings,
+            JobApiConfig settings,
             @ConfigProperty(name = "quarkus.http.host") String host) {
-        Settings.Acl acl = settings.acl();
+        JobApiConfig.Acl acl = settings.acl();
         var problems = new ArrayList<>(
                 new Exposure(host, acl.enabled(), acl.allowOpenNetwork(), settings.token(), settings.joinToken())
                         .problems());

@@ -1,10 +1,10 @@
 package dev.caravan.api.features.acl.edge;
 
+import dev.caravan.api.features.acl.AclPolicyRules;
 import dev.caravan.api.features.acl.AclViews;
-import dev.caravan.api.features.acl.PolicyRules;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -32,7 +32,7 @@ import jakarta.ws.rs.core.Response;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Policies and roles. A client token sees those that it holds. */
+/** This resource serves policies and roles. A client token sees those that it holds. */
 @Path("/v1")
 public class PolicyResource {
     @NamedSchema(value = AclViews.PolicyLink.class, shape = "{Name: string, Description: string, Policies: [$]}")
@@ -41,10 +41,10 @@ public class PolicyResource {
     private static final Watch POLICIES = Watch.all(Kind.ACL_POLICY);
     private static final Watch ROLES = Watch.all(Kind.ACL_ROLE);
 
-    private final AclStore acls;
+    private final AclWriter acls;
     private final Reads reads;
 
-    PolicyResource(AclStore acls, Reads reads) {
+    PolicyResource(AclWriter acls, Reads reads) {
         this.acls = acls;
         this.reads = reads;
     }
@@ -98,7 +98,7 @@ public class PolicyResource {
                         true));
     }
 
-    /** Off the event loop, since it evaluates HCL. */
+    /** This runs off the event loop, since it evaluates HCL. */
     @PUT
     @Path("acl/policy/{name}")
     @Requires(Permission.MANAGEMENT)
@@ -110,7 +110,7 @@ public class PolicyResource {
     @Blocking
     public Uni<Response> putPolicy(String name, byte[] body) {
         acls.requireEnabled();
-        return acls.commit(PolicyRules.putPolicy(name, Body.parse(body)).andThen(it -> AclViews.of(it, true)));
+        return acls.commit(AclPolicyRules.putPolicy(name, Body.parse(body)).andThen(it -> AclViews.of(it, true)));
     }
 
     @DELETE
@@ -118,7 +118,7 @@ public class PolicyResource {
     @Requires(Permission.MANAGEMENT)
     @Described(tag = "Access control", summary = "Delete a policy")
     public Uni<Response> deletePolicy(String name) {
-        return acls.commit(draft -> PolicyRules.deletePolicy(draft, name));
+        return acls.commit(draft -> AclPolicyRules.deletePolicy(draft, name));
     }
 
     @GET
@@ -151,7 +151,7 @@ public class PolicyResource {
     @Described(tag = "Access control", summary = "Read a role by its name", query = "@wait")
     @Returns(AclViews.RoleView.class)
     public Uni<Response> roleNamed(String name, @BeanParam Query query) {
-        return role(query, state -> PolicyRules.roleNamed(state, name));
+        return role(query, state -> AclPolicyRules.roleNamed(state, name));
     }
 
     @PUT
@@ -162,8 +162,8 @@ public class PolicyResource {
     @Returns(AclViews.RoleView.class)
     public Uni<Response> createRole(@BeanParam Query query, byte[] bytes) {
         Body body = Body.parse(bytes);
-        query.concerns("", body.text("Name"));
-        return acls.commit(PolicyRules.putRole(body.text("ID"), body).andThen(AclViews::of));
+        query.setAuditTarget("", body.text("Name"));
+        return acls.commit(AclPolicyRules.putRole(body.text("ID"), body).andThen(AclViews::of));
     }
 
     @PUT
@@ -173,7 +173,7 @@ public class PolicyResource {
     @Takes(RoleRequest.class)
     @Returns(AclViews.RoleView.class)
     public Uni<Response> updateRole(String id, byte[] body) {
-        return acls.commit(PolicyRules.putRole(id, Body.parse(body)).andThen(AclViews::of));
+        return acls.commit(AclPolicyRules.putRole(id, Body.parse(body)).andThen(AclViews::of));
     }
 
     @DELETE
@@ -182,7 +182,7 @@ public class PolicyResource {
     @Described(tag = "Access control", summary = "Delete a role")
     @Returns(AclViews.RoleView.class)
     public Uni<Response> deleteRole(String id) {
-        return acls.commit(draft -> AclViews.of(PolicyRules.deleteRole(draft, id)));
+        return acls.commit(draft -> AclViews.of(AclPolicyRules.deleteRole(draft, id)));
     }
 
     private Uni<Response> role(Query query, Function<State, Optional<AclRole>> find) {

@@ -1,13 +1,13 @@
 package dev.caravan.api.features.acl.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.features.acl.AclViews;
 import dev.caravan.api.features.acl.TokenRequest;
 import dev.caravan.api.features.acl.TokenRules;
 import dev.caravan.api.features.acl.TokenRules.Issued;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -36,7 +36,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.Map;
 
-/** Tokens. */
+/** This resource serves ACL tokens. */
 @Path("/v1")
 public class TokenResource {
     @NamedSchema(AclViews.TokenView.class)
@@ -46,11 +46,11 @@ public class TokenResource {
 
     private static final Watch WATCH = Watch.all(Kind.ACL_TOKEN);
 
-    private final AclStore acls;
+    private final AclWriter acls;
     private final Reads reads;
-    private final Settings settings;
+    private final JobApiConfig settings;
 
-    TokenResource(AclStore acls, Reads reads, Settings settings) {
+    TokenResource(AclWriter acls, Reads reads, JobApiConfig settings) {
         this.acls = acls;
         this.reads = reads;
         this.settings = settings;
@@ -185,7 +185,7 @@ public class TokenResource {
                 draft -> Map.of("Index", draft.index(), "Token", shown(query, draft, TokenRules.exchange(draft, key))));
     }
 
-    /** For a consul-sync that runs on the node. */
+    /** A consul-sync that runs on the node needs this token. */
     @PUT
     @Path("acl/node-token/{id}")
     @Requires(Permission.MANAGEMENT)
@@ -203,7 +203,7 @@ public class TokenResource {
     }
 
     private static AclViews.TokenView shown(Query query, Draft draft, Issued<AclToken> issued) {
-        query.concerns("", issued.token().accessorId());
+        query.setAuditTarget("", issued.token().accessorId());
         return AclViews.of(draft.state(), issued.token(), issued.secret());
     }
 }

@@ -3,7 +3,7 @@ package dev.caravan.api.features.actions.edge;
 import dev.caravan.api.features.actions.JobAction;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.operations.Described;
@@ -19,7 +19,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 
-/** Lists a job's actions. */
+/** This resource lists a job's actions. */
 @Path("/v1")
 public class ActionResource {
     private final Reads reads;

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.actions.edge;
 
 import dev.caravan.api.features.actions.JobAction;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.VertxReplies;
@@ -23,7 +23,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
-/** Runs an action, as an exec session whose command comes from the version of the job that the allocation runs. */
+/** This route runs an action, as an exec whose command comes from the version of the job that the allocation runs. */
 @Singleton
 class ActionRoute implements VertxRoute.Handlers {
     private final Reads reads;

@@ -4,7 +4,7 @@ import dev.caravan.api.features.allocations.AllocationList;
 import dev.caravan.api.features.allocations.AllocationStub;
 import dev.caravan.api.features.allocations.AllocationView;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -43,10 +43,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Allocations: all, one, or those of a job, evaluation, deployment or node. */
+/** This resource serves allocations: all, one, or those of a job, evaluation, deployment or node. */
 @Path("/v1")
 public class AllocationResource {
-    /** As the CLI prints one. */
+    /** The CLI prints this many characters of an id. */
     private static final int SHORT_ID = 8;
 
     record Stopped(EvalId evalId, long index) {}

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.audit.edge;
 
-import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.audit.AuditEntry;
 import dev.caravan.api.plumbing.audit.edge.AuditTable;
 import dev.caravan.api.plumbing.audit.edge.AuditWriter;
@@ -19,7 +19,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 
-/** Reading the audit trail, newest first. */
+/** This resource serves the audit trail, newest first. */
 @Path("/v1")
 public class AuditResource {
     private static final int USUAL_PAGE = 100;
@@ -29,7 +29,7 @@ public class AuditResource {
     private final AuditWriter writer;
     private final boolean enabled;
 
-    AuditResource(AuditTable table, AuditWriter writer, Settings settings) {
+    AuditResource(AuditTable table, AuditWriter writer, JobApiConfig settings) {
         this.table = table;
         this.writer = writer;
         this.enabled = settings.audit().enabled();

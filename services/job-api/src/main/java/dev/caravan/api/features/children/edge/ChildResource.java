@@ -1,12 +1,12 @@
 package dev.caravan.api.features.children.edge;
 
-import dev.caravan.api.features.children.Children;
-import dev.caravan.api.features.children.Dispatch;
+import dev.caravan.api.features.children.ChildJobs;
+import dev.caravan.api.features.children.DispatchRequest;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.jobs.JobWritten;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -36,7 +36,7 @@ import java.util.function.BiFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Dispatching parameterized jobs, and launching periodic ones out of turn. */
+/** This resource dispatches parameterized jobs, and launches periodic ones out of turn. */
 @Path("/v1")
 public class ChildResource {
     record Dispatched(
@@ -63,7 +63,7 @@ public class ChildResource {
     @Takes(shape = "{Payload: string, Meta: <string>, IdPrefixTemplate: string, Priority: integer}")
     @Returns(Dispatched.class)
     public Uni<Response> dispatch(String id, @BeanParam Query query, byte[] body) {
-        Dispatch request = Dispatch.read(Body.parse(body), query.text("idempotency_token"));
+        DispatchRequest request = DispatchRequest.read(Body.parse(body), query.text("idempotency_token"));
         return commitChild(query.job(id), (parent, spec) -> request.of(parent, spec, Instant.now(), random));
     }
 
@@ -79,7 +79,7 @@ public class ChildResource {
             if (spec.periodic() == null || spec.parameterizedJob() != null) {
                 throw Refusal.invalid("job \"" + id + "\" is not a periodic job, or has to be dispatched first");
             }
-            Submission child = Children.periodic(spec, Instant.now());
+            Submission child = ChildJobs.periodic(spec, Instant.now());
             return new Write<>(null, child.blobs(), draft -> ChildRules.force(draft, parent, child.outline()));
         });
     }

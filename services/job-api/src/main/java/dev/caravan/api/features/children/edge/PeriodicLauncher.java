@@ -1,7 +1,7 @@
 package dev.caravan.api.features.children.edge;
 
-import dev.caravan.api.features.children.Children;
-import dev.caravan.api.features.children.Timetable;
+import dev.caravan.api.features.children.ChildJobs;
+import dev.caravan.api.features.children.LaunchSchedule;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
@@ -23,15 +23,15 @@ import java.util.List;
 import org.jboss.logging.Logger;
 
 /**
- * Launches periodic jobs while this replica leads. That is done here and not in the scheduler because a child needs its
- * parent's specification, which the scheduler never sees.
+ * This launcher starts periodic jobs while this replica is the leader. That is done here and not in the scheduler
+ * because a child needs its parent's specification, which the scheduler never sees.
  */
 @Singleton
 class PeriodicLauncher {
     private static final Logger LOG = Logger.getLogger(PeriodicLauncher.class);
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    /** So that a clock which is set forward is noticed. */
+    /** The wait is bounded, so that a clock which is set forward is noticed. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
     private static final Watch SCHEDULES = Watch.all(Kind.LAUNCH);
@@ -39,7 +39,7 @@ class PeriodicLauncher {
     private final Store store;
     private final Blobs blobs;
     private final Leadership leadership;
-    private final Timetable timetable = new Timetable();
+    private final LaunchSchedule timetable = new LaunchSchedule();
     private final Thread thread = Thread.ofVirtual().name("periodic").unstarted(this::run);
 
     PeriodicLauncher(Store store, Blobs blobs, Leadership leadership) {
@@ -73,7 +73,7 @@ class PeriodicLauncher {
         try {
             State state = store.state();
             Instant now = Instant.now();
-            List<Timetable.Launch> due = timetable.due(state, now);
+            List<LaunchSchedule.Launch> due = timetable.due(state, now);
             if (due.isEmpty()) {
                 Duration wait =
                         timetable.next().map(at -> Duration.between(now, at)).orElse(LONGEST_WAIT);
@@ -99,10 +99,10 @@ class PeriodicLauncher {
         }
     }
 
-    private Uni<Boolean> launch(Timetable.Launch launch) {
+    private Uni<Boolean> launch(LaunchSchedule.Launch launch) {
         JobOutline parent = launch.parent();
         return blobs.spec(parent.specHash())
-                .map(spec -> Children.periodic(spec, launch.due()))
+                .map(spec -> ChildJobs.periodic(spec, launch.due()))
                 .chain(child -> store.commit(new Write<>(
                         null, child.blobs(), draft -> ChildRules.launch(draft, parent, child.outline(), launch.due()))))
                 .map(done -> done.value().isPresent())

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.deployments.edge;
 
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -42,7 +42,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reading and steering deployments. */
+/** This resource reads, promotes, fails and pauses deployments. */
 @Path("/v1")
 public class DeploymentResource {
     @NamedSchema(Steered.class)
@@ -134,7 +134,7 @@ public class DeploymentResource {
         if (groups.isEmpty() && !request.flag("All")) {
             throw Refusal.invalid("name the Groups to promote, or set All");
         }
-        return steer(draft -> DeploymentRules.promote(draft, new DeploymentId(id), groups));
+        return commit(draft -> DeploymentRules.promote(draft, new DeploymentId(id), groups));
     }
 
     @PUT
@@ -145,7 +145,7 @@ public class DeploymentResource {
     @Described(tag = "Deployments", summary = "Fail a deployment")
     @Returns(DeploymentWritten.class)
     public Uni<Response> fail(String id) {
-        return steer(draft -> DeploymentRules.failByHand(draft, new DeploymentId(id)));
+        return commit(draft -> DeploymentRules.failByHand(draft, new DeploymentId(id)));
     }
 
     @PUT
@@ -158,7 +158,7 @@ public class DeploymentResource {
     @Returns(DeploymentWritten.class)
     public Uni<Response> pause(String id, byte[] body) {
         boolean pause = Body.parse(body).flag("Pause");
-        return steer(draft -> DeploymentRules.pause(draft, new DeploymentId(id), pause));
+        return commit(draft -> DeploymentRules.pause(draft, new DeploymentId(id), pause));
     }
 
     @PUT
@@ -177,7 +177,7 @@ public class DeploymentResource {
         if (verdicts.isEmpty()) {
             throw Refusal.invalid("name at least one allocation in HealthyAllocationIDs or UnhealthyAllocationIDs");
         }
-        return steer(draft -> DeploymentRules.judge(draft, new DeploymentId(id), verdicts));
+        return commit(draft -> DeploymentRules.judge(draft, new DeploymentId(id), verdicts));
     }
 
     /** @param all also those of a purged job of the same name */
@@ -189,7 +189,7 @@ public class DeploymentResource {
                 .sorted(Comparator.comparingLong(Deployment::createIndex).reversed());
     }
 
-    private Uni<Response> steer(Function<Draft, DeploymentRules.Result> rule) {
+    private Uni<Response> commit(Function<Draft, DeploymentRules.Result> rule) {
         return store.commit(Write.of(rule)).map(done -> {
             Evaluation evaluation = done.value().evaluation();
             return Replies.written(

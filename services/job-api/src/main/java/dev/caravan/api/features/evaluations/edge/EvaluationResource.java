@@ -2,7 +2,7 @@ package dev.caravan.api.features.evaluations.edge;
 
 import dev.caravan.api.features.evaluations.RelatedEvaluations;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -27,7 +27,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.function.Predicate;
 
-/** Reading evaluations. */
+/** This resource serves evaluations. */
 @Path("/v1")
 public class EvaluationResource {
     /** The CLI asks once a second, and an evaluation takes milliseconds. This wait spares it that second. */

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.formats.edge;
 
 import dev.caravan.api.features.formats.LaggingProcess;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Requires;

@@ -2,7 +2,7 @@ package dev.caravan.api.features.garbage.edge;
 
 import dev.caravan.api.features.allocations.AllocationStub;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
@@ -26,7 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Collecting garbage now, and reading what was collected. */
+/** This resource collects garbage on request, and serves what was collected. */
 @Path("/v1")
 public class HistoryResource {
     private static final int LIMIT = 1000;
@@ -37,10 +37,10 @@ public class HistoryResource {
             List<Evaluation> evaluations,
             List<Deployment> deployments) {}
 
-    private final Collector collector;
+    private final GarbageCollector collector;
     private final History history;
 
-    HistoryResource(Collector collector, History history) {
+    HistoryResource(GarbageCollector collector, History history) {
         this.collector = collector;
         this.history = history;
     }

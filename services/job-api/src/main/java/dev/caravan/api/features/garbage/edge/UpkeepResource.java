@@ -1,6 +1,6 @@
 package dev.caravan.api.features.garbage.edge;
 
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Requires;
@@ -19,7 +19,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 
-/** Tidying by hand. */
+/** This resource serves the requests with which an operator tidies the cluster. */
 @Path("/v1")
 public class UpkeepResource {
     record Purged(long nodeModifyIndex, long index) {}

@@ -1,10 +1,12 @@
 package dev.caravan.api.features.identity.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.features.identity.IdentityVerifier;
 import dev.caravan.api.features.identity.Issuer;
-import dev.caravan.api.features.keys.edge.Keys;
-import dev.caravan.api.features.views.Strict;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.features.internal.StrictJson;
+import dev.caravan.api.features.keys.edge.KeyringProvider;
+import dev.caravan.api.plumbing.acl.AuthenticatedTask;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Requires;
@@ -13,21 +15,29 @@ import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.events.internal.InternalPaths;
 import io.smallrye.mutiny.Uni;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 
-/** Signs workload identities for agents. */
+/** This resource signs workload identities for agents. */
 @Path(InternalPaths.ROOT)
 public class IdentityResource {
     private final Store store;
     private final Reads reads;
     private final Blobs blobs;
-    private final Keys keys;
+    private final KeyringProvider keys;
     private final Issuer issuer;
 
-    IdentityResource(Store store, Reads reads, Blobs blobs, Keys keys, Settings cluster, IdentitySettings settings) {
+    IdentityResource(
+            Store store,
+            Reads reads,
+            Blobs blobs,
+            KeyringProvider keys,
+            JobApiConfig cluster,
+            IdentitySettings settings) {
         this.store = store;
         this.reads = reads;
         this.blobs = blobs;
@@ -36,11 +46,17 @@ public class IdentityResource {
                 cluster.region(), settings.issuer(), new Issuer.Terms(settings.vaultAudience(), settings.vaultTtl()));
     }
 
+    @Produces
+    @Singleton
+    static AuthenticatedTask.Verifier verifier() {
+        return new IdentityVerifier();
+    }
+
     @PUT
     @Path(IdentityRequest.PATH)
     @Requires(Permission.SERVICE_OR_NODE)
     public Uni<Response> sign(byte[] body) {
-        IdentityRequest request = Strict.read(body, IdentityRequest.class);
+        IdentityRequest request = StrictJson.read(body, IdentityRequest.class);
         return reads.latest()
                 .map(state -> Issuer.admit(request, state))
                 .chain(allocation -> blobs.spec(allocation.specHash())

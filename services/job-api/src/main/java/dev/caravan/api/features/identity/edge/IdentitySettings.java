@@ -6,7 +6,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** What job-api puts in workload identities. An agent has no say in it, so that a node cannot mint for any audience. */
+/**
+ * These settings say what job-api puts in workload identities. An agent has no say in it, so that a node cannot mint
+ * for any audience.
+ */
 @ConfigMapping(prefix = "caravan.identity")
 public interface IdentitySettings {
     /** The API's address as verifiers know it. It turns on OpenID discovery. */

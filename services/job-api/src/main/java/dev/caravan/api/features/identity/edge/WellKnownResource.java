@@ -1,8 +1,8 @@
 package dev.caravan.api.features.identity.edge;
 
 import dev.caravan.api.features.identity.WellKnown;
-import dev.caravan.api.features.keys.edge.Keys;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.features.keys.edge.KeyringProvider;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
@@ -18,15 +18,15 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 
-/** What verifiers of workload identities read. It is public. */
+/** This resource serves what verifiers of workload identities read. It is public. */
 @Path("/.well-known")
 public class WellKnownResource {
     private final Store store;
     private final Reads reads;
-    private final Keys keys;
+    private final KeyringProvider keys;
     private final IdentitySettings settings;
 
-    WellKnownResource(Store store, Reads reads, Keys keys, IdentitySettings settings) {
+    WellKnownResource(Store store, Reads reads, KeyringProvider keys, IdentitySettings settings) {
         this.store = store;
         this.reads = reads;
         this.keys = keys;

@@ -5,7 +5,7 @@ import dev.caravan.api.features.jobs.JobSummary;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.jobs.Source;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -37,7 +37,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reading jobs and their versions. */
+/** This resource serves jobs and their versions. */
 @Path("/v1")
 public class JobReadResource {
     record Versions(List<ObjectNode> versions, @Nullable List<JobDiff> diffs, long index) {}

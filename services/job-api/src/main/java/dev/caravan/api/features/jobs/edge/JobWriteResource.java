@@ -2,12 +2,12 @@ package dev.caravan.api.features.jobs.edge;
 
 import dev.caravan.api.features.jobs.JobFile;
 import dev.caravan.api.features.jobs.JobWritten;
-import dev.caravan.api.features.jobs.Preserved;
+import dev.caravan.api.features.jobs.PreservedValues;
 import dev.caravan.api.features.jobs.Source;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -35,7 +35,7 @@ import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Parsing, registering, validating, stopping and reverting jobs. */
+/** This resource parses, registers, validates, stops and reverts jobs. */
 @Path("/v1")
 public class JobWriteResource {
     @NamedSchema(
@@ -48,11 +48,11 @@ public class JobWriteResource {
             boolean driverConfigValidated, @Nullable List<String> validationErrors, String error, String warnings) {}
 
     private final Store store;
-    private final Submissions submissions;
+    private final SubmissionReader submissions;
     private final Blobs blobs;
     private final Reads reads;
 
-    JobWriteResource(Store store, Submissions submissions, Blobs blobs, Reads reads) {
+    JobWriteResource(Store store, SubmissionReader submissions, Blobs blobs, Reads reads) {
         this.store = store;
         this.submissions = submissions;
         this.blobs = blobs;
@@ -88,7 +88,7 @@ public class JobWriteResource {
     @Requires(
             value = Permission.IN_NAMESPACE_OF_BODY,
             anyOf = {Capability.PARSE_JOB, Capability.SUBMIT_JOB},
-            traits = Rule.Trait.ONLY_ASKS)
+            traits = AccessRule.Trait.ONLY_ASKS)
     @Described(tag = "Jobs", summary = "Turn a job file into JSON", query = "namespace")
     @Takes(shape = "{JobHCL: string, Variables: string, Canonicalize: boolean}")
     @Returns(shape = "object")
@@ -103,7 +103,7 @@ public class JobWriteResource {
     @Requires(
             value = Permission.IN_NAMESPACE_OF_BODY,
             anyOf = {Capability.READ_JOB, Capability.SUBMIT_JOB},
-            traits = Rule.Trait.ONLY_ASKS)
+            traits = AccessRule.Trait.ONLY_ASKS)
     @Described(tag = "Jobs", summary = "Check a job", query = "namespace")
     @Takes(value = Job.class, shape = "{Job: $}")
     @Returns(Validation.class)
@@ -197,8 +197,8 @@ public class JobWriteResource {
         return reads.latest()
                 .chain(state -> state.job(submission.outline().key())
                         .map(current -> blobs.spec(current.specHash())
-                                .map(spec ->
-                                        submission.changed(Preserved.from(spec, submission.job(), counts, resources))))
+                                .map(spec -> submission.changed(
+                                        PreservedValues.from(spec, submission.job(), counts, resources))))
                         .orElse(Uni.createFrom().item(submission)));
     }
 

@@ -4,9 +4,9 @@ import io.smallrye.config.ConfigMapping;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Where the keys are that encrypt variables and signing keys. */
+/** These settings say where the keys are that encrypt variables and signing keys. */
 @ConfigMapping(prefix = "caravan.keys")
 public interface KeySettings {
-    /** The same content on every replica. Without it there are no variables and no workload identities. */
+    /** The file is the same on every replica. Without it there are no variables and no workload identities. */
     Optional<Path> file();
 }

@@ -1,6 +1,6 @@
 package dev.caravan.api.features.keys.edge;
 
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
@@ -24,7 +24,7 @@ import jakarta.ws.rs.core.Response;
 import java.util.Map;
 import java.util.Optional;
 
-/** {@code nomad operator root keyring}. */
+/** This resource serves {@code nomad operator root keyring}. */
 @Path("/v1")
 public class KeyringResource {
     /** @param encryptedWith which key of the key file */
@@ -50,9 +50,9 @@ public class KeyringResource {
 
     private final Store store;
     private final Reads reads;
-    private final Keys keys;
+    private final KeyringProvider keys;
 
-    KeyringResource(Store store, Reads reads, Keys keys) {
+    KeyringResource(Store store, Reads reads, KeyringProvider keys) {
         this.store = store;
         this.reads = reads;
         this.keys = keys;

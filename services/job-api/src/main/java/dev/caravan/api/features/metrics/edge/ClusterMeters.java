@@ -1,6 +1,6 @@
 package dev.caravan.api.features.metrics.edge;
 
-import dev.caravan.api.features.metrics.Census;
+import dev.caravan.api.features.metrics.ClusterCounts;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.ClientStatus;
@@ -18,11 +18,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster's gauges. They are counted when read, so they cost nothing while nobody asks. */
+/** This class registers the cluster's gauges. They are counted when read, so they cost nothing while nobody asks. */
 @Singleton
 class ClusterMeters {
     private final Store store;
-    private @Nullable Census latest;
+    private @Nullable ClusterCounts latest;
 
     ClusterMeters(Store store) {
         this.store = store;
@@ -41,16 +41,16 @@ class ClusterMeters {
                 "Allocations whose entries in Consul are not yet confirmed",
                 () -> census().unconfirmed());
         gauge(meters, "consul.refused", "Services that Consul would not register or remove", () -> census().refused());
-        byStatus(meters, "nodes", NodeStatus.values(), Census::nodes);
-        byStatus(meters, "allocations", ClientStatus.values(), Census::allocations);
-        byStatus(meters, "evaluations", EvalStatus.values(), Census::evaluations);
-        byStatus(meters, "deployments", DeploymentPhase.values(), Census::deployments);
+        byStatus(meters, "nodes", NodeStatus.values(), ClusterCounts::nodes);
+        byStatus(meters, "allocations", ClientStatus.values(), ClusterCounts::allocations);
+        byStatus(meters, "evaluations", EvalStatus.values(), ClusterCounts::evaluations);
+        byStatus(meters, "deployments", DeploymentPhase.values(), ClusterCounts::deployments);
     }
 
-    private synchronized Census census() {
+    private synchronized ClusterCounts census() {
         State state = store.state();
         if (latest == null || latest.index() != state.index()) {
-            latest = Census.of(state);
+            latest = ClusterCounts.of(state);
         }
         return latest;
     }
@@ -60,7 +60,7 @@ class ClusterMeters {
     }
 
     private <S extends Enum<S>> void byStatus(
-            MeterRegistry meters, String name, S[] statuses, Function<Census, Map<S, Long>> counts) {
+            MeterRegistry meters, String name, S[] statuses, Function<ClusterCounts, Map<S, Long>> counts) {
         for (S status : statuses) {
             Gauge.builder("caravan." + name, () -> counts.apply(census()).getOrDefault(status, 0L))
                     .tag("status", status.name().toLowerCase(Locale.ROOT))

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.metrics.edge;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** This replica's meters at Nomad's route, and where Prometheus finds those of the nodes. */
+/** This resource serves this replica's meters, and tells Prometheus where to find those of the nodes. */
 @Path("/v1/metrics")
 @SuppressWarnings("deprecation") // The registry that Quarkus provides.
 public class MetricsResource {

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.namespaces.edge;
 
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Namespaces. */
+/** This resource serves namespaces. */
 @Path("/v1")
 public class NamespaceResource {
     @NamedSchema(shape = "{Name: string, Description: string, Meta: <string>}")
@@ -78,7 +78,7 @@ public class NamespaceResource {
 
     @PUT
     @Path("namespace")
-    @Requires(value = Permission.MANAGEMENT, traits = Rule.Trait.NAMED_IN_BODY)
+    @Requires(value = Permission.MANAGEMENT, traits = AccessRule.Trait.NAMED_IN_BODY)
     @Described(tag = "Namespaces", summary = "Make or change a namespace")
     @Takes(Named.class)
     public Uni<Response> create(byte[] body) {

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.nodes.edge;
 
 import dev.caravan.api.features.disks.DiskClaim;
-import dev.caravan.api.plumbing.http.edge.Tls;
+import dev.caravan.api.plumbing.http.edge.OutgoingTls;
 import dev.caravan.api.plumbing.http.edge.VertxReplies;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.DiskTransfer;
@@ -29,13 +29,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 
-/** Passes requests for logs, files, statistics, exec and disks on to the agent concerned, WebSockets included. */
+/** The agent proxy passes requests for logs, files, statistics, exec and disks on to an agent, WebSockets included. */
 @Singleton
 class AgentProxy {
     /** A followed log holds its connection for as long as someone watches. */
     private static final int CONNECTIONS_PER_AGENT = 1024;
 
-    /** They are for job-api. A node must not learn an operator's, or another node's. */
+    /** These credentials are for job-api. A node must not learn an operator's, or another node's. */
     private static final List<String> CREDENTIALS =
             List.of("Authorization", "Cookie", "X-Nomad-Token", DiskTransfer.SECRET_HEADER);
 
@@ -45,7 +45,7 @@ class AgentProxy {
     private final Store store;
     private final HttpClient http;
 
-    AgentProxy(Store store, Vertx vertx, Tls tls) {
+    AgentProxy(Store store, Vertx vertx, OutgoingTls tls) {
         this.store = store;
         this.http = vertx.createHttpClient(
                 tls.calling(new HttpClientOptions().setConnectTimeout(5000)),
@@ -53,18 +53,19 @@ class AgentProxy {
     }
 
     void toNamedNode(RoutingContext routing) {
-        pass(routing, AgentProxy::namedNode, NO_LIMIT);
+        catchUpAndForward(routing, AgentProxy::namedNode, NO_LIMIT);
     }
 
     void toNodeOfAllocation(RoutingContext routing) {
-        pass(routing, AgentProxy::nodeOfAllocation, NO_LIMIT);
+        catchUpAndForward(routing, AgentProxy::nodeOfAllocation, NO_LIMIT);
     }
 
     void toDiskHolder(RoutingContext routing) {
-        pass(routing, AgentProxy::diskHolder, DISK_STALL);
+        catchUpAndForward(routing, AgentProxy::diskHolder, DISK_STALL);
     }
 
-    private void pass(RoutingContext routing, BiFunction<State, RoutingContext, Node> target, Duration stall) {
+    private void catchUpAndForward(
+            RoutingContext routing, BiFunction<State, RoutingContext, Node> target, Duration stall) {
         routing.request().pause();
         var context = routing.vertx().getOrCreateContext();
         store.sync().subscribe().with(_ -> context.runOnContext(_ -> forward(routing, target, stall)));

@@ -1,8 +1,8 @@
 package dev.caravan.api.features.nodes.edge;
 
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.NamedSchema;
 import dev.caravan.api.plumbing.operations.Requires;
@@ -32,7 +32,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("GET /v1/client/stats")
-    @Requires(value = Permission.READ_NODES, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.READ_NODES, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Read a node's use of resources", query = "node_id")
     @Returns(shape = "object")
     void nodeStats(RoutingContext routing) {
@@ -40,7 +40,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("GET /v1/client/metrics")
-    @Requires(value = Permission.READ_AGENT, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.READ_AGENT, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Read a node's and its tasks' meters, for Prometheus", query = "node_id")
     @Returns(as = Returns.As.TEXT)
     void nodeMetrics(RoutingContext routing) {
@@ -48,7 +48,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("PUT /v1/client/gc")
-    @Requires(value = Permission.WRITE_NODES, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.WRITE_NODES, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Delete the folders of a node's ended allocations", query = "node_id")
     void collectNode(RoutingContext routing) {
         proxy.toNamedNode(routing);
@@ -57,7 +57,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @VertxRoute("GET /v1/client/gc")
     @Requires(
             value = Permission.WRITE_NODES,
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.ACTS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.ACTS})
     @Described(
             tag = "On a node",
             summary = "Delete the folders of a node's ended allocations, as Nomad's clients ask",
@@ -67,7 +67,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("PUT /v1/client/unknown/{id}/stop")
-    @Requires(value = Permission.WRITE_NODES, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.WRITE_NODES, traits = AccessRule.Trait.FORWARDED)
     @Described(
             tag = "On a node",
             summary = "Stop an allocation that runs on a node and that the database does not know",
@@ -80,7 +80,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = {Capability.SUBMIT_JOB, Capability.GC_ALLOCATION},
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.ACTS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.ACTS})
     @Described(tag = "On a node", summary = "Delete an ended allocation's folder")
     void collectAllocation(RoutingContext routing) {
         proxy.toNodeOfAllocation(routing);
@@ -90,14 +90,14 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = {Capability.SUBMIT_JOB, Capability.GC_ALLOCATION},
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.ACTS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.ACTS})
     @Described(tag = "On a node", summary = "Delete an ended allocation's folder, as Nomad's clients ask")
     void collectAllocationByGet(RoutingContext routing) {
         proxy.toNodeOfAllocation(routing);
     }
 
     @VertxRoute("GET /v1/client/allocation/{id}/stats")
-    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Read an allocation's use of resources")
     @Returns(shape = "object")
     void allocationStats(RoutingContext routing) {
@@ -105,7 +105,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("GET /v1/client/allocation/{id}/checks")
-    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Read the results of an allocation's checks")
     @Returns(shape = "<object>")
     void checks(RoutingContext routing) {
@@ -113,7 +113,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("GET /v1/client/allocation/{id}/consul")
-    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.READ_JOB, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Read what Consul holds of an allocation")
     @Returns(shape = "object")
     void consul(RoutingContext routing) {
@@ -121,7 +121,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("PUT /v1/client/allocation/{id}/restart")
-    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.ALLOC_LIFECYCLE, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.ALLOC_LIFECYCLE, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Restart tasks in place")
     @Takes(shape = "{TaskName: string, AllTasks: boolean}")
     void restart(RoutingContext routing) {
@@ -129,7 +129,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     }
 
     @VertxRoute("PUT /v1/client/allocation/{id}/signal")
-    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.ALLOC_LIFECYCLE, traits = Rule.Trait.FORWARDED)
+    @Requires(value = Permission.ON_ALLOCATION, anyOf = Capability.ALLOC_LIFECYCLE, traits = AccessRule.Trait.FORWARDED)
     @Described(tag = "On a node", summary = "Signal tasks")
     @Takes(shape = "{Task: string, Signal: string}")
     void signal(RoutingContext routing) {
@@ -151,7 +151,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = Capability.READ_FS,
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.STREAMS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.STREAMS})
     @Described(tag = "On a node", summary = "List a folder of an allocation", query = "path")
     @Returns(value = FileInfo.class, shape = "[$]")
     void listFolder(RoutingContext routing) {
@@ -162,7 +162,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = Capability.READ_FS,
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.STREAMS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.STREAMS})
     @Described(tag = "On a node", summary = "Describe a file", query = "path")
     @Returns(FileInfo.class)
     void describeFile(RoutingContext routing) {
@@ -173,7 +173,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = Capability.READ_FS,
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.STREAMS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.STREAMS})
     @Described(tag = "On a node", summary = "Read a file", query = "path")
     @Returns(as = Returns.As.BYTES)
     void readFile(RoutingContext routing) {
@@ -184,7 +184,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = Capability.READ_FS,
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.STREAMS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.STREAMS})
     @Described(tag = "On a node", summary = "Read part of a file", query = "path offset:integer limit:integer")
     @Returns(as = Returns.As.BYTES)
     void readPartOfFile(RoutingContext routing) {
@@ -195,7 +195,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = Capability.READ_FS,
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.STREAMS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.STREAMS})
     @Described(tag = "On a node", summary = "Follow a file", query = "path offset:integer origin follow:boolean")
     @Returns(value = FileFrame.class, as = Returns.As.JSON_STREAM)
     void followFile(RoutingContext routing) {
@@ -206,7 +206,7 @@ class ClientRoutes implements VertxRoute.Handlers {
     @Requires(
             value = Permission.ON_ALLOCATION,
             anyOf = {Capability.READ_LOGS, Capability.READ_FS},
-            traits = {Rule.Trait.FORWARDED, Rule.Trait.STREAMS})
+            traits = {AccessRule.Trait.FORWARDED, AccessRule.Trait.STREAMS})
     @Described(
             tag = "On a node",
             summary = "Read or follow a task's stdout or stderr",

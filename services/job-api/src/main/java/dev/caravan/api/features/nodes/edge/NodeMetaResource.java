@@ -1,7 +1,7 @@
 package dev.caravan.api.features.nodes.edge;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -30,7 +30,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** {@code node meta read} and {@code apply}. Unlike the other client routes, these need no agent. */
+/**
+ * This resource serves {@code node meta read} and {@code apply}. Unlike the other client routes, these need no agent.
+ */
 @Path("/v1")
 public class NodeMetaResource {
     private static final String PATH = "client/metadata";

@@ -3,7 +3,7 @@ package dev.caravan.api.features.nodes.edge;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.namespaces.edge.NamespaceResource;
 import dev.caravan.api.features.nodes.NodeViews;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -34,7 +34,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Node pools, and what is in them. */
+/** This resource serves node pools, and lists what is in them. */
 @Path("/v1")
 public class NodePoolResource {
     private final Store store;

@@ -2,7 +2,7 @@ package dev.caravan.api.features.nodes.edge;
 
 import dev.caravan.api.features.nodes.DrainRequest;
 import dev.caravan.api.features.nodes.NodeViews;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -28,7 +28,7 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 
-/** Reading nodes, and taking them out of scheduling. */
+/** This resource serves nodes, and takes them out of scheduling. */
 @Path("/v1")
 public class NodeResource {
     record Updated(long nodeModifyIndex, long index) {}

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.openapi.edge;
 
 import dev.caravan.api.features.openapi.OpenApi;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.OperationTable;
@@ -12,7 +12,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 
-/** Serves the OpenAPI document. */
+/** This resource serves the OpenAPI document. */
 @Path("/v1")
 public class OpenApiResource {
     private final byte[] json;

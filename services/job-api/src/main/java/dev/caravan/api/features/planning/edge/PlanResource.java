@@ -1,16 +1,16 @@
 package dev.caravan.api.features.planning.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.features.jobs.Submission;
-import dev.caravan.api.features.jobs.edge.Submissions;
+import dev.caravan.api.features.jobs.edge.SubmissionReader;
 import dev.caravan.api.features.planning.PlanReply;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
+import dev.caravan.api.plumbing.http.edge.OutgoingTls;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.http.edge.Replies;
-import dev.caravan.api.plumbing.http.edge.Tls;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.plumbing.operations.Returns;
@@ -41,18 +41,26 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.Optional;
 
-/** {@code job plan}: the diff is made here, and the active scheduler says what would follow from it. */
+/**
+ * This resource serves {@code job plan}: it makes the diff, and the active scheduler says what would follow from it.
+ */
 @Path("/v1")
 public class PlanResource {
     private static final long TIMEOUT_MS = 30_000;
 
     private final Reads reads;
     private final Blobs blobs;
-    private final Submissions submissions;
+    private final SubmissionReader submissions;
     private final HttpClient http;
     private final Optional<String> token;
 
-    PlanResource(Reads reads, Blobs blobs, Submissions submissions, Vertx vertx, Tls tls, Settings settings) {
+    PlanResource(
+            Reads reads,
+            Blobs blobs,
+            SubmissionReader submissions,
+            Vertx vertx,
+            OutgoingTls tls,
+            JobApiConfig settings) {
         this.reads = reads;
         this.blobs = blobs;
         this.submissions = submissions;
@@ -65,7 +73,7 @@ public class PlanResource {
     @Requires(
             value = Permission.IN_NAMESPACE_OF_BODY,
             anyOf = {Capability.SUBMIT_JOB, Capability.PLAN_JOB},
-            traits = Rule.Trait.ONLY_ASKS)
+            traits = AccessRule.Trait.ONLY_ASKS)
     @Described(tag = "Jobs", summary = "Show what registering a job would change", query = "namespace")
     @Takes(value = Job.class, shape = "{Job: $, Diff: boolean}")
     @Returns(PlanReply.class)

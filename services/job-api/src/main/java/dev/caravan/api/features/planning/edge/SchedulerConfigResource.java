@@ -1,7 +1,7 @@
 package dev.caravan.api.features.planning.edge;
 
 import dev.caravan.api.features.planning.ConfigRequest;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -24,7 +24,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.OptionalLong;
 
-/** {@code operator scheduler get-config} and {@code set-config}. */
+/** This resource serves {@code operator scheduler get-config} and {@code set-config}. */
 @Path("/v1")
 public class SchedulerConfigResource {
     private static final String PATH = "operator/scheduler/configuration";

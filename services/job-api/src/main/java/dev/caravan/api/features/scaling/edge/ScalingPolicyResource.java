@@ -2,7 +2,7 @@ package dev.caravan.api.features.scaling.edge;
 
 import dev.caravan.api.features.scaling.ScalingPolicy;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -24,7 +24,10 @@ import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Reading scaling policies. They are not stored apart, so this reads the specification of each job that it covers. */
+/**
+ * This resource serves scaling policies. They are not stored apart, so this reads the specification of each job that
+ * it covers.
+ */
 @Path("/v1")
 public class ScalingPolicyResource {
     private static final Watch JOBS = Watch.all(Kind.JOB);

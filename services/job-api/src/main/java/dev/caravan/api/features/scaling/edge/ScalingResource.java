@@ -5,7 +5,7 @@ import dev.caravan.api.features.jobs.JobWritten;
 import dev.caravan.api.features.scaling.ScaleRequest;
 import dev.caravan.api.features.scaling.ScaleStatus;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -26,7 +26,7 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 
-/** Scaling a job's groups. */
+/** This resource scales a job's groups. */
 @Path("/v1")
 public class ScalingResource {
     private final Store store;

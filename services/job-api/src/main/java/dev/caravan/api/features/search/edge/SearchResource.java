@@ -1,8 +1,8 @@
 package dev.caravan.api.features.search.edge;
 
 import dev.caravan.api.features.search.PrefixSearch;
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -18,7 +18,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.function.Predicate;
 
-/** Searching by prefix, as {@code nomad status} and shell completion do. */
+/** This resource searches by prefix, for {@code nomad status} and shell completion. */
 @Path("/v1")
 public class SearchResource {
     private final Reads reads;
@@ -29,7 +29,7 @@ public class SearchResource {
 
     @PUT
     @Path("search")
-    @Requires(value = Permission.KNOWN_NAMESPACES, traits = Rule.Trait.ONLY_ASKS)
+    @Requires(value = Permission.KNOWN_NAMESPACES, traits = AccessRule.Trait.ONLY_ASKS)
     @Described(tag = "Cluster", summary = "Find ids by their start", query = "namespace")
     @Takes(shape = "{Prefix: string, Context: string}")
     @Returns(PrefixSearch.class)

@@ -1,11 +1,11 @@
 package dev.caravan.api.features.services.edge;
 
 import dev.caravan.api.features.services.Catalog;
-import dev.caravan.api.features.services.Choice;
 import dev.caravan.api.features.services.Instance;
+import dev.caravan.api.features.services.InstanceChoice;
 import dev.caravan.api.features.services.ServiceNames;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -29,7 +29,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The services with {@code provider = "nomad"}. With {@code ?passing}, only the instances whose checks all pass. */
+/**
+ * This resource serves the services with {@code provider = "nomad"}. With {@code ?passing}, only the instances whose
+ * checks all pass.
+ */
 @Path("/v1")
 public class ServiceResource {
     private static final Watch WATCH = Watch.all(Kind.ALLOCATION, Kind.NODE);
@@ -73,7 +76,7 @@ public class ServiceResource {
     @Returns(value = Instance.class, shape = "[$]")
     public Uni<Response> instances(String name, @BeanParam Query query) {
         Predicate<String> namespaces = query.namespaces();
-        Optional<Choice> choice = Choice.parse(query.text("choose"));
+        Optional<InstanceChoice> choice = InstanceChoice.parse(query.text("choose"));
         Page.Request page = query.page();
         return read(query, all -> {
             Stream<Instance> named = all.filter(it -> it.serviceName().equals(name) && namespaces.test(it.namespace()));

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.status.edge;
 
-import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
@@ -15,7 +15,7 @@ import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Map;
 
-/** The servers. Replicas know PostgreSQL and not each other, so each lists only itself. */
+/** This resource lists the servers. Replicas know PostgreSQL and not each other, so each lists only itself. */
 @Path("/v1")
 public class MembersResource {
     record Member(String name, String addr, int port, String status, Map<String, String> tags) {}
@@ -24,7 +24,7 @@ public class MembersResource {
 
     private final String region;
 
-    MembersResource(Settings settings) {
+    MembersResource(JobApiConfig settings) {
         this.region = settings.region();
     }
 

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.status.edge;
 
-import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
@@ -17,7 +17,7 @@ import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Map;
 
-/** What clients ask about the server itself. */
+/** This resource answers what clients ask about the server itself. */
 @Path("/v1")
 public class StatusResource {
     /** The release of Nomad whose API this is. Clients choose features by it. */
@@ -27,7 +27,7 @@ public class StatusResource {
     private final String region;
     private final boolean acls;
 
-    StatusResource(Store store, Settings settings) {
+    StatusResource(Store store, JobApiConfig settings) {
         this.store = store;
         this.region = settings.region();
         this.acls = settings.acl().enabled();

@@ -1,10 +1,10 @@
 package dev.caravan.api.features.stream.edge;
 
-import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.features.stream.Feed;
-import dev.caravan.api.features.stream.Subscription;
-import dev.caravan.api.plumbing.acl.routes.Permission;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.features.stream.EventFeed;
+import dev.caravan.api.features.stream.EventSubscription;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.admission.Permit;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.VertxReplies;
@@ -31,8 +31,9 @@ import java.util.Iterator;
 import java.util.Objects;
 
 /**
- * {@code /v1/event/stream}. Each reader is a position in the log of commits, and is given more only once it has taken
- * what it has, so a slow one costs no memory. One that stops taking is dropped, and so is one whose token has ended.
+ * This route serves {@code /v1/event/stream}. Each reader is a position in the log of commits, and is given more only
+ * once it has taken what it has, so a slow one costs no memory. One that stops taking is dropped, and so is one whose
+ * token has ended.
  */
 @Singleton
 class EventStream implements VertxRoute.Handlers {
@@ -41,16 +42,16 @@ class EventStream implements VertxRoute.Handlers {
 
     private final Store store;
     private final Blobs blobs;
-    private final Duration patience;
+    private final Duration timeout;
 
-    EventStream(Store store, Blobs blobs, Settings settings) {
+    EventStream(Store store, Blobs blobs, JobApiConfig settings) {
         this.blobs = blobs;
-        this.patience = settings.http().slowReaderTimeout();
+        this.timeout = settings.http().slowReaderTimeout();
         this.store = store;
     }
 
     @VertxRoute("GET /v1/event/stream")
-    @Requires(value = Permission.READ_EVENTS, traits = Rule.Trait.STREAMS)
+    @Requires(value = Permission.READ_EVENTS, traits = AccessRule.Trait.STREAMS)
     @Described(
             tag = "Cluster",
             summary = "Follow or replay the events, whose payloads have JSON Schemas of their own",
@@ -63,11 +64,11 @@ class EventStream implements VertxRoute.Handlers {
     void open(RoutingContext routing) {
         try {
             var query = new Query(routing.request());
-            var subscription = Subscription.of(
+            var subscription = EventSubscription.of(
                     routing.queryParam("topic"),
                     query.namespaces(),
                     () -> query.caller().access());
-            var feed = new Feed(subscription, store.state(), query.index());
+            var feed = new EventFeed(subscription, store.state(), query.index());
             HttpServerResponse response = routing.response()
                     .setChunked(true)
                     .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
@@ -82,14 +83,14 @@ class EventStream implements VertxRoute.Handlers {
     private final class Reader {
         private final Context context = Objects.requireNonNull(Vertx.currentContext());
         private final String timeline = store.state().timeline();
-        private final Feed feed;
+        private final EventFeed feed;
         private final Permit permit;
         private final HttpServerResponse response;
         private final Runnable drop;
 
         private long lastWritten;
 
-        Reader(Feed feed, Permit permit, HttpServerResponse response, Runnable drop) {
+        Reader(EventFeed feed, Permit permit, HttpServerResponse response, Runnable drop) {
             this.drop = drop;
             this.permit = permit;
             this.feed = feed;
@@ -126,7 +127,7 @@ class EventStream implements VertxRoute.Handlers {
         }
 
         /** Commits are turned into text only as the reader takes it. */
-        private void send(Iterator<Feed.Line> rest) {
+        private void send(Iterator<EventFeed.Line> rest) {
             Buffer lines = Buffer.buffer();
             while (lines.length() < PIECE && rest.hasNext()) {
                 lines.appendBytes(Json.bytes(rest.next())).appendString("\n");
@@ -145,7 +146,7 @@ class EventStream implements VertxRoute.Handlers {
             lastWritten = System.nanoTime();
             int end = Math.min(PIECE, lines.length());
             Runnable rest = end == lines.length() ? then : () -> write(lines.slice(end, lines.length()), then);
-            long timer = context.owner().setTimer(patience.toMillis(), _ -> drop.run());
+            long timer = context.owner().setTimer(timeout.toMillis(), _ -> drop.run());
             response.write(lines.slice(0, end))
                     .onComplete(_ -> context.owner().cancelTimer(timer))
                     .onSuccess(_ -> context.runOnContext(_ -> rest.run()));

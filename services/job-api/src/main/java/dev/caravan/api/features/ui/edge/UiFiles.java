@@ -1,7 +1,7 @@
 package dev.caravan.api.features.ui.edge;
 
 import dev.caravan.api.features.ui.Assets;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.VertxReplies;
 import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.plumbing.operations.edge.VertxRoute;
@@ -10,7 +10,10 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 
-/** Serves the UI. Every path below {@code /ui} but a file's gives the one page, which then reads its own address. */
+/**
+ * These routes serve the UI. Every path below {@code /ui} but a file's gives the one page, which then reads its own
+ * address.
+ */
 @Singleton
 class UiFiles implements VertxRoute.Handlers {
     private static final String ASSETS = "/ui/assets/";

@@ -1,17 +1,17 @@
 package dev.caravan.api.features.ui.edge;
 
-import dev.caravan.api.features.stream.Subscription;
+import dev.caravan.api.features.stream.EventSubscription;
 import dev.caravan.api.features.ui.AllocationRow;
 import dev.caravan.api.features.ui.EventPage;
 import dev.caravan.api.features.ui.JobRow;
 import dev.caravan.api.features.ui.Listing;
 import dev.caravan.api.features.ui.NodeRow;
-import dev.caravan.api.features.ui.Records;
+import dev.caravan.api.features.ui.RecordListings;
 import dev.caravan.api.features.ui.Selection;
 import dev.caravan.api.features.ui.ServiceBoard;
 import dev.caravan.api.features.ui.ServiceInstance;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.operations.Described;
@@ -34,7 +34,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The UI's own reads. They change with it, and are no part of Nomad's API. */
+/** This resource serves the UI's own reads. They change with it, and are no part of Nomad's API. */
 @Path("/v1/ui")
 public class UiResource {
     @NamedSchema(shape = "{Total: integer, Page: integer, PageSize: integer, Counts: <integer>}")
@@ -99,7 +99,7 @@ public class UiResource {
             value = {Rows.class, Deployment.class},
             shape = "$ + {Rows: [$]}")
     public Uni<Response> deployments(@BeanParam Query query) {
-        return list(query, Records::deployments);
+        return list(query, RecordListings::deployments);
     }
 
     @GET
@@ -110,7 +110,7 @@ public class UiResource {
             value = {Rows.class, Evaluation.class},
             shape = "$ + {Rows: [$]}")
     public Uni<Response> evaluations(@BeanParam Query query) {
-        return list(query, Records::evaluations);
+        return list(query, RecordListings::evaluations);
     }
 
     @GET
@@ -162,7 +162,7 @@ public class UiResource {
             query = "@read topic:[string] search before:integer after:integer")
     @Returns(EventPage.class)
     public Uni<Response> events(@BeanParam Query query) {
-        var subscription = Subscription.of(
+        var subscription = EventSubscription.of(
                 query.request().params().getAll("topic"),
                 query.namespaces(),
                 () -> query.caller().access());

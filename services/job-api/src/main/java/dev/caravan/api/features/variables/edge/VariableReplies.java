@@ -1,7 +1,7 @@
 package dev.caravan.api.features.variables.edge;
 
-import dev.caravan.api.features.keys.Items;
-import dev.caravan.api.features.keys.edge.Keys;
+import dev.caravan.api.features.keys.VariableCipher;
+import dev.caravan.api.features.keys.edge.KeyringProvider;
 import dev.caravan.api.features.variables.VariableView;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.VariableCapability;
@@ -14,8 +14,10 @@ import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 
-/** Shows one caller as much of one variable as it may see: items to a reader, and the lock's id to a writer. */
-record VariableReplies(VariableKey key, Access access, Keys keys) {
+/**
+ * These replies show a caller as much of a variable as it may see: items to a reader, and the lock's id to a writer.
+ */
+record VariableReplies(VariableKey key, Access access, KeyringProvider keys) {
     boolean may(VariableCapability wanted) {
         return access.mayVariable(key.namespace(), key.path(), wanted);
     }
@@ -23,7 +25,7 @@ record VariableReplies(VariableKey key, Access access, Keys keys) {
     Uni<VariableView> view(Variable variable, boolean withItems) {
         VariableView bare = VariableView.of(variable, Instant.now(), may(VariableCapability.WRITE));
         return withItems && may(VariableCapability.READ)
-                ? keys.with(keyring -> bare.withItems(Items.open(keyring, variable)))
+                ? keys.with(keyring -> bare.withItems(VariableCipher.open(keyring, variable)))
                 : Uni.createFrom().item(bare);
     }
 

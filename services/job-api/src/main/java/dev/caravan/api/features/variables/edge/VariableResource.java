@@ -1,12 +1,12 @@
 package dev.caravan.api.features.variables.edge;
 
-import dev.caravan.api.features.keys.Items;
-import dev.caravan.api.features.keys.edge.Keys;
+import dev.caravan.api.features.keys.VariableCipher;
+import dev.caravan.api.features.keys.edge.KeyringProvider;
 import dev.caravan.api.features.variables.VariableInput;
 import dev.caravan.api.features.variables.VariableView;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.VariableCapability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -42,7 +42,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Variables and their locks. */
+/** This resource serves variables and their locks. */
 @Path("/v1")
 public class VariableResource {
     /** Unlike other absences it tells its index, so that a template can block until the variable is written. */
@@ -68,9 +68,9 @@ public class VariableResource {
 
     private final Store store;
     private final Reads reads;
-    private final Keys keys;
+    private final KeyringProvider keys;
 
-    VariableResource(Store store, Reads reads, Keys keys) {
+    VariableResource(Store store, Reads reads, KeyringProvider keys) {
         this.store = store;
         this.reads = reads;
         this.keys = keys;
@@ -162,9 +162,9 @@ public class VariableResource {
         return commit(key, draft -> VariableRules.delete(draft, key, condition)).chain(done -> replies.to(done, false));
     }
 
-    /** The gate has asked too, but it cannot know the namespace in a body. */
+    /** The authorizer has asked too, but it cannot know the namespace in a body. */
     private VariableReplies admit(Query query, VariableKey key, VariableCapability wanted) {
-        query.concerns(key.namespace(), key.path());
+        query.setAuditTarget(key.namespace(), key.path());
         var replies = new VariableReplies(key, query.caller().access(), keys);
         if (!replies.may(wanted)) {
             throw Access.denied("this needs " + wanted.name().toLowerCase(Locale.ROOT) + " on the variable's path");
@@ -201,6 +201,6 @@ public class VariableResource {
     }
 
     private Uni<Sealed> sealed(VariableKey key, VariableInput input) {
-        return keys.with(keyring -> Items.seal(keyring, key, input.items()));
+        return keys.with(keyring -> VariableCipher.seal(keyring, key, input.items()));
     }
 }

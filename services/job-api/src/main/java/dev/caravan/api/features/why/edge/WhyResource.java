@@ -4,7 +4,7 @@ import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.why.DrainWhy;
 import dev.caravan.api.features.why.Why;
 import dev.caravan.api.plumbing.acl.Capability;
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Reads;
 import dev.caravan.api.plumbing.operations.Described;
@@ -23,7 +23,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.function.Predicate;
 
-/** {@code caravan why}. */
+/** This resource serves {@code caravan why}. */
 @Path("/v1")
 public class WhyResource {
     private final Reads reads;

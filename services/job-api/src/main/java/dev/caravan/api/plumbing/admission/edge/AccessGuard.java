@@ -1,13 +1,14 @@
 package dev.caravan.api.plumbing.admission.edge;
 
-import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.plumbing.acl.Callers;
-import dev.caravan.api.plumbing.acl.routes.Rule;
-import dev.caravan.api.plumbing.acl.routes.Rule.Trait;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.plumbing.acl.AuthenticatedTask;
+import dev.caravan.api.plumbing.acl.CallerResolver;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
 import dev.caravan.api.plumbing.admission.Authorizer;
 import dev.caravan.api.plumbing.admission.Authorizer.Fetched;
 import dev.caravan.api.plumbing.admission.CredentialHeaders;
-import dev.caravan.api.plumbing.admission.Origins;
+import dev.caravan.api.plumbing.admission.OriginPolicy;
 import dev.caravan.api.plumbing.admission.Permit;
 import dev.caravan.api.plumbing.audit.edge.AuditTrail;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -35,14 +36,20 @@ class AccessGuard {
     private final AuditTrail audit;
     private final Authorizer authorizer;
 
-    AccessGuard(OperationTable operations, Store store, History history, AuditTrail audit, Settings settings) {
+    AccessGuard(
+            OperationTable operations,
+            Store store,
+            History history,
+            AuditTrail audit,
+            AuthenticatedTask.Verifier identities,
+            JobApiConfig settings) {
         this.operations = operations;
         this.store = store;
         this.history = history;
         this.audit = audit;
         this.authorizer = new Authorizer(
-                new Callers(settings.token(), settings.joinToken()),
-                new Origins(settings.http().allowedHosts().orElse(Set.of())),
+                new CallerResolver(settings.token(), settings.joinToken(), identities),
+                new OriginPolicy(settings.http().allowedHosts().orElse(Set.of())),
                 settings.acl().enabled(),
                 InstantSource.system());
     }
@@ -54,7 +61,7 @@ class AccessGuard {
             var query = new Query(http);
             OperationTable.Match match = operations.match(http.method().name(), routing.normalizedPath());
             if (match.rule().is(Trait.FORWARDED)) {
-                Forwarded.confine(routing);
+                ForwardedRequests.confine(routing);
             }
             HostAndPort to = http.authority();
             var request = new Authorizer.Request(
@@ -80,7 +87,7 @@ class AccessGuard {
                 if (permit.isRevocable()
                         && request.rule().is(Trait.FORWARDED)
                         && request.rule().is(Trait.STREAMS)) {
-                    Forwarded.endWhenRevoked(routing, () -> permit.renew(store.state()));
+                    ForwardedRequests.endWhenRevoked(routing, () -> permit.renew(store.state()));
                 }
                 yield Future.succeededFuture(permit);
             }
@@ -91,9 +98,9 @@ class AccessGuard {
             case Authorizer.CatchUp() ->
                 onLoop(routing, store.sync()).compose(_ -> decide(routing, request, fetched.afterCatchUp()));
             case Authorizer.ReadBodyName() ->
-                SmallBody.peek(routing)
+                BodyPeek.peek(routing)
                         .compose(body -> decide(routing, request, fetched.withBodyName(body.text("Name"))));
-            case Authorizer.FindInHistory(Rule.Subject subject, String id) ->
+            case Authorizer.FindInHistory(AccessRule.Subject subject, String id) ->
                 onLoop(routing, history.find(store.state(), subject.kind(), id, subject.what()))
                         .compose(found -> decide(routing, request, fetched.withSubject(found)));
         };

@@ -2,8 +2,8 @@ package dev.caravan.api.plumbing.admission.edge;
 
 import static dev.caravan.api.plumbing.http.edge.VertxReplies.refuse;
 
-import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.admission.Authorizer;
 import dev.caravan.api.plumbing.admission.RequestLimits;
 import dev.caravan.api.plumbing.audit.edge.AuditTrail;
@@ -41,7 +41,7 @@ class AdmissionFilter {
     private final AuditTrail audit;
 
     AdmissionFilter(
-            Settings settings,
+            JobApiConfig settings,
             OperationTable operations,
             AccessGuard guard,
             AuditTrail audit,
@@ -89,7 +89,7 @@ class AdmissionFilter {
                 .compose(permit -> {
                     query.attach(permit);
                     return !RequestLimits.counts(permit.rule()) || makeRoom(routing, query, permit.rule())
-                            ? audit.announce(routing, permit).map(true)
+                            ? audit.recordBefore(routing, permit).map(true)
                             : Future.succeededFuture(false);
                 })
                 .onSuccess(admitted -> {
@@ -102,7 +102,7 @@ class AdmissionFilter {
                 .onFailure(failure -> fail(routing, failure));
     }
 
-    private boolean makeRoom(RoutingContext routing, Query query, Rule rule) {
+    private boolean makeRoom(RoutingContext routing, Query query, AccessRule rule) {
         HttpServerRequest request = routing.request();
         Optional<Runnable> leave =
                 limits.enter(rule, request.method().name(), request.params().contains("index"), query::header);

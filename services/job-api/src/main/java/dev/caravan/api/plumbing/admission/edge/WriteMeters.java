@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Times the requests that change something. A read may block by design, so its time would say nothing. */
+/** These meters time the requests that change something. A read may block by design, so its time would say nothing. */
 @Singleton
 class WriteMeters {
 

@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
-/** The SQL of the audit trail. */
+/** This class holds the SQL of the audit trail. */
 @Singleton
 public class AuditTable {
     /** Empty text matches all. {@code before} is a row's place, as a page's token gives it. */
     public record Search(Instant since, String actor, String namespace, String target, long before, int limit) {}
 
     private static final Logger LOG = Logger.getLogger(AuditTable.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private static final String WRITE = """
             WITH written AS (
@@ -74,7 +74,7 @@ public class AuditTable {
         return run(WRITE, values.addBoolean(flush));
     }
 
-    /** Newest first. */
+    /** Gives the newest entries first. */
     public Uni<Page> search(Search wanted) {
         var values = Tuple.of(
                 wanted.before(),
@@ -102,7 +102,7 @@ public class AuditTable {
         return pool.preparedQuery(sql)
                 .execute(values)
                 .ifNoItem()
-                .after(PATIENCE)
+                .after(TIMEOUT)
                 .fail()
                 .onFailure()
                 .transform(failure -> {

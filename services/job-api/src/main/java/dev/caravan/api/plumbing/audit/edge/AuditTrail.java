@@ -1,8 +1,8 @@
 package dev.caravan.api.plumbing.audit.edge;
 
-import dev.caravan.api.config.edge.Settings;
-import dev.caravan.api.plumbing.acl.routes.Rule;
-import dev.caravan.api.plumbing.acl.routes.Rule.Trait;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
 import dev.caravan.api.plumbing.admission.Permit;
 import dev.caravan.api.plumbing.audit.AuditEntry;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.UUID;
 
-/** Notes each request for a change before it goes on, so that no change is ever without its entry. */
+/** The audit trail records each request for a change before it goes on, so that no change is without its entry. */
 @Singleton
 public class AuditTrail {
     private static final String NOTED = "caravan.audited";
@@ -23,13 +23,13 @@ public class AuditTrail {
     private final AuditWriter writer;
     private final boolean enabled;
 
-    AuditTrail(AuditWriter writer, Settings settings) {
+    AuditTrail(AuditWriter writer, JobApiConfig settings) {
         this.writer = writer;
         this.enabled = settings.audit().enabled();
     }
 
     /** Completes once the request may go on. Its outcome is added when it is answered. */
-    public Future<?> announce(RoutingContext routing, Permit permit) {
+    public Future<?> recordBefore(RoutingContext routing, Permit permit) {
         if (!isWanted(routing, permit.rule()) || routing.get(NOTED, false)) {
             return Future.succeededFuture();
         }
@@ -61,14 +61,14 @@ public class AuditTrail {
         return Future.fromCompletionStage(written, routing.vertx().getOrCreateContext());
     }
 
-    /** Only of those who showed a valid token. */
+    /** Records a refusal, but only of a caller who showed a valid token. */
     public void refused(RoutingContext routing, Permit permit) {
         if (isWanted(routing, permit.rule()) && permit.caller().isKnown()) {
             writer.later(ended(entry(routing, permit), permit, 403, 0));
         }
     }
 
-    private boolean isWanted(RoutingContext routing, Rule rule) {
+    private boolean isWanted(RoutingContext routing, AccessRule rule) {
         return enabled && rule.isAudited(routing.request().method().name());
     }
 

@@ -1,6 +1,6 @@
 package dev.caravan.api.plumbing.audit.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.plumbing.audit.AuditEntry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
-/** Writes entries in batches, one at a time. A batch is whatever arrived during the one before. */
+/** The audit writer stores entries in batches, one at a time. A batch is whatever arrived during the one before. */
 @Singleton
 public class AuditWriter {
     private static final class Batch {
@@ -37,7 +37,7 @@ public class AuditWriter {
         this.table = table;
     }
 
-    void start(@Observes StartupEvent started, Vertx vertx, Settings settings) {
+    void start(@Observes StartupEvent started, Vertx vertx, JobApiConfig settings) {
         if (settings.audit().enabled()) {
             vertx.setPeriodic(LINGER.toMillis(), _ -> writeLingering());
             vertx.setPeriodic(
@@ -61,7 +61,7 @@ public class AuditWriter {
         return drain();
     }
 
-    /** It goes with the next batch, or after a moment. */
+    /** The entry goes with the next batch, or after a moment. */
     synchronized void later(AuditEntry entry) {
         if (next.entries.size() < MAX_WAITING) {
             next.entries.put(entry.id(), entry);

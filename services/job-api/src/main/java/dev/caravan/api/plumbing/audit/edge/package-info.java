@@ -1,4 +1,4 @@
-/** Writing the audit trail to PostgreSQL, and serving it. */
+/** This package writes the audit trail to PostgreSQL. */
 @NullMarked
 package dev.caravan.api.plumbing.audit.edge;
 

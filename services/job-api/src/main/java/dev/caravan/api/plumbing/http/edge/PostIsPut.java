@@ -3,7 +3,7 @@ package dev.caravan.api.plumbing.http.edge;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 
-/** Nomad takes either method for every write, so the resources declare only one. */
+/** This filter turns POST into PUT, since Nomad takes either method for every write. */
 class PostIsPut {
     @ServerRequestFilter(preMatching = true)
     void rewrite(ContainerRequestContext request) {

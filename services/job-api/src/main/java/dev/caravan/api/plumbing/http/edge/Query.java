@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 
-/** The query parameters that Nomad's routes share. */
+/** A query gives a resource the parameters that Nomad's operations share, and the request's permit. */
 public record Query(@Context HttpServerRequest request) {
     public String text(String name) {
         return Objects.requireNonNullElse(request.getParam(name), "");
@@ -34,7 +34,7 @@ public record Query(@Context HttpServerRequest request) {
         return Objects.requireNonNullElse(request.getHeader(name), "");
     }
 
-    /** The one that the request names, if it does. */
+    /** Gives the namespace that the request names, or empty text. */
     public String namedNamespace() {
         String named = text("namespace");
         return named.isEmpty() ? header("X-Nomad-Namespace") : named;
@@ -54,8 +54,8 @@ public record Query(@Context HttpServerRequest request) {
     }
 
     /** Tells the audit trail what was acted on, where the path does not say. */
-    public void concerns(String namespace, String name) {
-        permit().concerns(namespace, name);
+    public void setAuditTarget(String namespace, String name) {
+        permit().setAuditTarget(namespace, name);
     }
 
     public Permit permit() {

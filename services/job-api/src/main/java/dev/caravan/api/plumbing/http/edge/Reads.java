@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Answers reads: it catches up with the other replicas, blocks if asked to, and adds Nomad's headers. A list holds only what the caller may see. */
+/**
+ * This class answers reads: it catches up with the other replicas, blocks if asked to, and adds Nomad's headers. A
+ * list holds only what the caller may see.
+ */
 @Singleton
 public class Reads {
     /** @param current false if PostgreSQL could not confirm that this is the latest state */
@@ -30,41 +33,41 @@ public class Reads {
         this.store = store;
     }
 
-    /** Where Nomad answers {@code null} for what is absent. */
+    /** Answers {@code null} for what is absent, where Nomad does. */
     public Uni<Response> maybe(Query query, Watch watch, Function<State, Optional<?>> body) {
         return see(query, watch)
                 .map(seen -> reply(query, watch, seen, body.apply(seen.state()).orElse(null)));
     }
 
-    /** For a body that is quick to make. */
+    /** Answers with a body that is quick to make. */
     public Uni<Response> one(Query query, Watch watch, Function<State, Object> body) {
         return see(query, watch).map(seen -> reply(query, watch, seen, body.apply(seen.state())));
     }
 
-    /** For a body that needs specifications. */
+    /** Answers with a body that needs specifications. */
     public Uni<Response> fetch(Query query, Watch watch, Function<State, Uni<?>> body) {
         return see(query, watch).chain(seen -> body.apply(seen.state()).map(it -> reply(query, watch, seen, it)));
     }
 
-    /** For a list of any length, which is therefore made off the event loop. */
+    /** Answers with a list of any length, which is therefore made off the event loop. */
     public Uni<Response> list(Query query, Watch watch, Function<State, Page> page) {
         return see(query, watch)
                 .emitOn(Infrastructure.getDefaultWorkerPool())
                 .map(seen -> reply(query, watch, seen, page.apply(seen.state())));
     }
 
-    /** The latest state, for a request that goes on to write. */
+    /** Gives the latest state, for a request that goes on to write. */
     public Uni<State> latest() {
         return store.sync().map(_ -> store.state());
     }
 
     private Uni<Seen> see(Query query, Watch watch) {
         long index = query.index();
-        Duration patience = Parameters.waitTime(query.text("wait"));
+        Duration timeout = Parameters.waitTime(query.text("wait"));
         // A query that is going to wait has no need to ask first: another replica's commit will wake it.
         boolean waits = index > 0 && watch.indexIn(store.state()) <= index;
         if (waits) {
-            return store.await(watch, index, patience).map(state -> {
+            return store.await(watch, index, timeout).map(state -> {
                 query.permit().renew(state);
                 return new Seen(state, true);
             });

@@ -8,7 +8,7 @@ import jakarta.ws.rs.core.StreamingOutput;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Builds replies. */
+/** This class builds the replies of resources. */
 public final class Replies {
     static final String INDEX = "X-Nomad-Index";
 
@@ -18,7 +18,7 @@ public final class Replies {
         return Response.ok(body instanceof byte[] ready ? ready : Json.bytes(body), MediaType.APPLICATION_JSON_TYPE);
     }
 
-    /** For a body too large to hold as text, which its reader parses as it is written. Only off the event loop. */
+    /** Streams a body that is too large to hold as text. It must be called off the event loop. */
     public static Response streamed(Object body) {
         StreamingOutput json = out -> Json.MAPPER
                 .writer()
@@ -32,7 +32,7 @@ public final class Replies {
         return json(body).header(INDEX, index).build();
     }
 
-    /** Plain text, as Nomad's clients expect of an error. */
+    /** An error is plain text, as Nomad's clients expect. */
     public static Response.ResponseBuilder error(int status, @Nullable String message) {
         return Response.status(status)
                 .type("text/plain;charset=UTF-8")

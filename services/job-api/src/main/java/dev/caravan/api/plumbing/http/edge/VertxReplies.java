@@ -13,7 +13,7 @@ public final class VertxReplies {
     private VertxReplies() {}
 
     public static void refuse(RoutingContext routing, Refusal refusal) {
-        refuse(routing, Errors.status(refusal), refusal.getMessage());
+        refuse(routing, ErrorMappers.status(refusal), refusal.getMessage());
     }
 
     public static void refuse(RoutingContext routing, int status, @Nullable String message) {

@@ -1,6 +1,6 @@
 package dev.caravan.api.plumbing.operations.edge;
 
-import dev.caravan.api.plumbing.acl.routes.Permission;
+import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.operations.Requires;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;

@@ -1,6 +1,6 @@
 package dev.caravan.api.plumbing.operations.edge;
 
-import dev.caravan.api.plumbing.acl.routes.Rule;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.operations.Operation;
 import dev.caravan.api.plumbing.operations.OperationTable;
 import io.quarkus.arc.All;
@@ -32,7 +32,7 @@ class VertxRouteInstaller {
         if (operation.method().equals("PUT")) {
             return route.method(HttpMethod.POST);
         }
-        return operation.rule().is(Rule.Trait.PAGE) ? route.method(HttpMethod.HEAD) : route;
+        return operation.rule().is(AccessRule.Trait.PAGE) ? route.method(HttpMethod.HEAD) : route;
     }
 
     private static void call(Method handler, Object bean, RoutingContext routing) {

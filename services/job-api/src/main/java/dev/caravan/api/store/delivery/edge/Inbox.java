@@ -1,6 +1,6 @@
 package dev.caravan.api.store.delivery.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.delivery.DuePlans;
 import dev.caravan.api.store.edge.Leadership;
@@ -35,7 +35,7 @@ class Inbox {
     private final Leadership leadership;
     private final Seals seals;
 
-    Inbox(Store store, Leadership leadership, Settings settings) {
+    Inbox(Store store, Leadership leadership, JobApiConfig settings) {
         seals = Seals.of(settings.token().orElse(""));
         this.store = store;
         this.leadership = leadership;

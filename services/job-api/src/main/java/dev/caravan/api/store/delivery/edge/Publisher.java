@@ -1,6 +1,6 @@
 package dev.caravan.api.store.delivery.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.store.delivery.Envelope;
 import dev.caravan.events.Topics;
 import dev.caravan.events.trust.Seals;
@@ -59,7 +59,7 @@ class Publisher {
     private final Seals seals;
     private volatile @Nullable Producer<String, byte[]> producer;
 
-    Publisher(Settings settings, @Identifier("default-kafka-broker") Map<String, Object> broker) {
+    Publisher(JobApiConfig settings, @Identifier("default-kafka-broker") Map<String, Object> broker) {
         seals = Seals.of(settings.token().orElse(""));
         this.broker.putAll(broker);
         this.broker.put(AdminClientConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, 200);

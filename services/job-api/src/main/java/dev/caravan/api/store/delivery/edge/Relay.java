@@ -1,6 +1,6 @@
 package dev.caravan.api.store.delivery.edge;
 
-import dev.caravan.api.config.edge.Settings;
+import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.delivery.Envelope;
 import dev.caravan.api.store.edge.Leadership;
@@ -43,7 +43,7 @@ class Relay {
     private long ticks;
     private boolean failing;
 
-    Relay(Store store, Leadership leadership, Marks marks, Outbox outbox, Publisher publisher, Settings settings) {
+    Relay(Store store, Leadership leadership, Marks marks, Outbox outbox, Publisher publisher, JobApiConfig settings) {
         this.store = store;
         this.leadership = leadership;
         this.marks = marks;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.api.features.internal.edge;
+
+import org.jspecify.annotations.NullMarked;

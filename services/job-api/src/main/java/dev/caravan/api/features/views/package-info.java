@@ -1,4 +1,0 @@
-@NullMarked
-package dev.caravan.api.features.views;
-
-import org.jspecify.annotations.NullMarked;

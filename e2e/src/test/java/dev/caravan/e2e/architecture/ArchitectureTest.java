@@ -24,12 +24,20 @@ class ArchitectureTest {
 
     private static JavaClasses project;
     private static JavaClasses planted;
+    private static SourceRules projectSources;
+    private static SourceRules plantedSources;
 
     @BeforeAll
     static void readClasses() throws IOException {
         project = new ClassFileImporter()
                 .importPaths(modules().stream().map(ArchitectureTest::compiled).toList());
         planted = new ClassFileImporter().importPackages(PLANTED);
+        projectSources = SourceRules.of(modulesAndE2e()
+                .map(it -> it.resolve("src/main/java"))
+                .filter(Files::exists)
+                .toList());
+        plantedSources =
+                SourceRules.of(List.of(HOME.resolve("e2e/src/test/java").resolve(PLANTED.replace('.', '/'))));
     }
 
     @Test
@@ -45,6 +53,47 @@ class ArchitectureTest {
     @Test
     void hclKnowsNothingOfJobs() {
         check(Rules::hclKnowsNothingOfJobs, "hcl.KnowsOfJobs");
+    }
+
+    @Test
+    void noPackagesFormACycle() throws IOException {
+        new Rules("dev.caravan")
+                .noPackagesFormACycle()
+                .check(new ClassFileImporter()
+                        .importPaths(
+                                modulesAndE2e().map(ArchitectureTest::compiled).toList()));
+
+        assertThat(new Rules(PLANTED)
+                        .noPackagesFormACycle()
+                        .evaluate(planted)
+                        .getFailureReport()
+                        .getDetails())
+                .singleElement()
+                .asString()
+                .contains("JobsUseTheirParts", "PartsUseJobs");
+    }
+
+    @Test
+    void jobApiKeepsToItsLayers() {
+        check(
+                Rules::jobApiKeepsToItsLayers,
+                "api.CoreUsesKafka",
+                "api.edge.EdgeUsesKafka",
+                "api.config.ConfigUsesTheStore",
+                "api.store.StoreUsesPlumbing",
+                "api.plumbing.PlumbingUsesAFeature");
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(plantedSources.sharingAName()).containsOnly(PLANTED + ".hcl.Twin", PLANTED + ".model.Twin");
+        assertThat(projectSources.sharingAName()).isEmpty();
+    }
+
+    @Test
+    void everyClassHasAComment() {
+        assertThat(plantedSources.withoutAComment()).containsOnly(PLANTED + ".model.Uncommented");
+        assertThat(projectSources.withoutAComment()).isEmpty();
     }
 
     /** The rules go by package, so a class elsewhere, or a module that was not compiled, would escape them. */
@@ -80,6 +129,10 @@ class ArchitectureTest {
             }
         }
         return modules;
+    }
+
+    private static Stream<Path> modulesAndE2e() throws IOException {
+        return Stream.concat(modules().stream(), Stream.of(HOME.resolve("e2e")));
     }
 
     private static Path compiled(Path module) {

@@ -2,5 +2,5 @@ package dev.caravan.e2e.architecture.broken.api.edge;
 
 import org.apache.kafka.common.TopicPartition;
 
-/** The one class here that breaks no rule. */
+/** An edge package may use a framework. */
 public record EdgeUsesKafka(TopicPartition partition) {}

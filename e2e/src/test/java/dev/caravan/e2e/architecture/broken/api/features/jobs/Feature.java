@@ -1,0 +1,4 @@
+package dev.caravan.e2e.architecture.broken.api.features.jobs;
+
+/** A feature lies above every other layer. */
+public record Feature() {}

@@ -1,0 +1,4 @@
+package dev.caravan.e2e.architecture.broken.model;
+
+/** This class is a planted breach. */
+public record Twin() {}

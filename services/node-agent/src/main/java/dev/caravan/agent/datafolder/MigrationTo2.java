@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 /** The migration to format 2 renames the notes, which format 1 filed under the names of Java classes. It can be repeated. */
 final class MigrationTo2 {
     private static final Map<String, String> NOTE_NAMES = Map.of(
-            "dev.caravan.agent.alloc.EphemeralDiskHook$Received", "disk-received",
-            "dev.caravan.agent.artifacts.ArtifactFeature$Fetched", "artifacts-fetched",
-            "dev.caravan.agent.identity.TokenDelivery$Owed", "token-changes-owed",
+            "dev.caravan.agent.alloc.Inheritance$Received", "disk-received",
+            "dev.caravan.agent.artifacts.Artifacts$Fetched", "artifacts-fetched",
+            "dev.caravan.agent.identity.Handover$Owed", "token-changes-owed",
             "dev.caravan.agent.identity.IdentityHook$Held", "workload-identities",
-            "dev.caravan.agent.templates.RenderedFiles", "rendered-files",
-            "dev.caravan.agent.vault.VaultTokenManager$Login", "vault-token",
-            "dev.caravan.agent.vault.SecretWatches$Issued", "vault-secrets");
+            "dev.caravan.agent.templates.Books", "rendered-files",
+            "dev.caravan.agent.vault.Session$Login", "vault-token",
+            "dev.caravan.agent.vault.SharedReads$Issued", "vault-secrets");
 
     private MigrationTo2() {}
 

@@ -1,10 +1,14 @@
 package dev.caravan.api.store;
 
-/** The request was sound, but something it needs is away or overloaded. It is worth repeating. */
+/** This exception says that a sound request cannot be served here and now. It is worth repeating. */
 public final class Unavailable extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public Unavailable(String message) {
         super(message, null, false, false);
+    }
+
+    public static Unavailable database() {
+        return new Unavailable("PostgreSQL is not available");
     }
 }

@@ -13,7 +13,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /**
- * What a read depends on: the keys whose change wakes it, and its {@code X-Nomad-Index}.
+ * A watch says what a read depends on: the keys whose change wakes it, and its {@code X-Nomad-Index}.
  *
  * @param index 0 where nothing is there
  */
@@ -55,7 +55,7 @@ public record Watch(Set<Key> keys, ToLongFunction<State> index) {
                         .orElseGet(() -> state.table(kind).index(Scope.ALL)));
     }
 
-    /** Never 0, which a client would send back as "do not block". */
+    /** The result is never 0, which a client would send back as "do not block". */
     public long indexIn(State state) {
         return Math.max(1, index.applyAsLong(state));
     }

@@ -7,7 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change that someone wants committed.
+ * A write is a change that someone wants committed.
  *
  * @param job the job of which it may make a version. Two such writes never share a commit, since they would share a
  *     {@code JobModifyIndex} and a later {@code -check-index} could not tell them apart

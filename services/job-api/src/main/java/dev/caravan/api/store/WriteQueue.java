@@ -7,19 +7,19 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes waiting for a transaction. No timer makes the batches: a batch is whatever arrived during the one before. */
+/** The write queue holds the writes that wait for a transaction. No timer makes a batch: it is whatever arrived during the one before. */
 public final class WriteQueue {
     static final int MAX_WAITING = 10_000;
     private static final int MAX_BATCH = 256;
 
-    private final Deque<Batch.Pending<?>> waiting = new ArrayDeque<>();
+    private final Deque<WriteBatch.Pending<?>> waiting = new ArrayDeque<>();
 
     public synchronized <R> CompletableFuture<Write.Done<R>> add(Write<R> write) {
         if (waiting.size() >= MAX_WAITING) {
             return CompletableFuture.failedFuture(
                     new Unavailable(MAX_WAITING + " writes are waiting already; nothing was stored"));
         }
-        var pending = new Batch.Pending<>(write);
+        var pending = new WriteBatch.Pending<>(write);
         waiting.add(pending);
         return pending.answer;
     }
@@ -28,8 +28,8 @@ public final class WriteQueue {
         return waiting.isEmpty();
     }
 
-    public synchronized Batch take() {
-        var taken = new ArrayList<Batch.Pending<?>>();
+    public synchronized WriteBatch take() {
+        var taken = new ArrayList<WriteBatch.Pending<?>>();
         var jobs = new HashSet<JobKey>();
         while (!waiting.isEmpty() && taken.size() < MAX_BATCH) {
             JobKey job = waiting.getFirst().write.job();
@@ -38,6 +38,6 @@ public final class WriteQueue {
             }
             taken.add(waiting.removeFirst());
         }
-        return new Batch(taken);
+        return new WriteBatch(taken);
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.api.Jobs;
-import dev.caravan.api.store.delivery.Envelope;
+import dev.caravan.api.store.delivery.KafkaMessage;
 import dev.caravan.events.cluster.EventFrame;
 import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.ledger.state.Commit;
@@ -25,16 +25,16 @@ import org.junit.jupiter.api.Test;
 
 class GroupCommitTest {
     private final WriteQueue queue = new WriteQueue();
-    private final Replica replica = new Replica();
+    private final ReplicaState replica = new ReplicaState();
     private final Random random = new Random(1);
 
     private CompletableFuture<Write.Done<JobRules.Result>> submit(String id, String content, OptionalLong index) {
         return queue.add(Jobs.holding(id, content).registration(index));
     }
 
-    private Batch.Decision commitNext() {
-        Batch batch = queue.take();
-        Batch.Decision decision = batch.decide(replica.state(), Instant.EPOCH, random);
+    private WriteBatch.Decision commitNext() {
+        WriteBatch batch = queue.take();
+        WriteBatch.Decision decision = batch.decide(replica.state(), Instant.EPOCH, random);
         replica.advance(decision.state(), decision.commit());
         batch.succeed(decision.state().index());
         return decision;
@@ -45,7 +45,7 @@ class GroupCommitTest {
         var web = submit("web", "a", OptionalLong.empty());
         var refused = submit("db", "b", OptionalLong.of(7));
         var cache = submit("cache", "a", OptionalLong.empty());
-        Batch.Decision decision = commitNext();
+        WriteBatch.Decision decision = commitNext();
 
         assertThat(web.join().index()).isEqualTo(cache.join().index());
         assertThatThrownBy(refused::join).hasCauseInstanceOf(Refusal.class);
@@ -67,7 +67,7 @@ class GroupCommitTest {
     @Test
     void nothingIsAnsweredBeforeItIsDurable() {
         var answer = submit("web", "a", OptionalLong.empty());
-        Batch batch = queue.take();
+        WriteBatch batch = queue.take();
         batch.decide(replica.state(), Instant.EPOCH, random);
         assertThat(answer).isNotDone();
         batch.fail(new Unavailable("away"));
@@ -104,7 +104,7 @@ class GroupCommitTest {
     @Test
     void nothingThatCanHoldASecretReachesKafkaOrTheOutbox() {
         var _ = submit("web", "hunter2", OptionalLong.empty());
-        Batch.Decision decision = commitNext();
+        WriteBatch.Decision decision = commitNext();
         assertThat(decision.blobs())
                 .hasSize(2)
                 .allMatch(it -> new String(it.content(), StandardCharsets.UTF_8).contains("hunter2"));
@@ -112,7 +112,7 @@ class GroupCommitTest {
                 .asString(StandardCharsets.UTF_8)
                 .contains("web")
                 .doesNotContain("hunter2");
-        assertThat(Envelope.of("t", decision.commit()))
+        assertThat(KafkaMessage.of("t", decision.commit()))
                 .isNotEmpty()
                 .noneMatch(it -> new String(it.value(), StandardCharsets.UTF_8).contains("hunter2"));
     }
@@ -125,8 +125,8 @@ class GroupCommitTest {
                         .rule()
                         .apply(draft))
                 .toList()));
-        List<Envelope> records = Envelope.of("t", commitNext().commit());
-        assertThat(records).hasSizeGreaterThan(2).allMatch(Envelope::fits);
+        List<KafkaMessage> records = KafkaMessage.of("t", commitNext().commit());
+        assertThat(records).hasSizeGreaterThan(2).allMatch(KafkaMessage::fits);
         assertThat(records.stream()
                         .flatMap(it -> Json.read(it.value(), EventFrame.class).events().stream())
                         .filter(it -> !it.topic().equals("Format")))

@@ -9,23 +9,24 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Picks from the records of {@code plans} those that are worth reading. The scheduler repeats its plans when job-api is
+ * This class picks from the messages of {@code plans} those that are worth reading. The scheduler repeats its plans when job-api is
  * slow, and reading every repeat would keep it slow for good.
  */
 public final class DuePlans {
     private DuePlans() {}
 
     /** @param lease as this replica knows it. Plans of any other epoch are left for the commit to judge */
-    public static List<Plan> among(List<byte[]> records, Optional<Lease> lease, Function<byte[], Optional<Plan>> read) {
+    public static List<Plan> among(
+            List<byte[]> messages, Optional<Lease> lease, Function<byte[], Optional<Plan>> read) {
         long epoch = lease.map(Lease::epoch).orElse(0L);
         long taken = lease.map(Lease::planSequence).orElse(0L);
         var due = new ArrayList<Plan>();
-        for (byte[] record : records) {
-            PlanNumber number = PlanNumber.at(record).orElse(null);
+        for (byte[] message : messages) {
+            PlanNumber number = PlanNumber.at(message).orElse(null);
             if (number != null && number.epoch() == epoch && number.sequence() <= taken) {
                 continue;
             }
-            Plan plan = read.apply(record).orElse(null);
+            Plan plan = read.apply(message).orElse(null);
             if (plan != null) {
                 due.add(plan);
                 if (plan.epoch() == epoch && plan.sequence() == taken + 1) {

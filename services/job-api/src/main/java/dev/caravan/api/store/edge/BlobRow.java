@@ -4,6 +4,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 
+/** A blob row holds a specification or a submitted file. */
 @Entity
 @Table(name = "blob")
 public class BlobRow {

@@ -13,7 +13,7 @@ import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Specifications and submitted files. They never change, so a cached one is never wrong. */
+/** This class reads specifications and submitted files by their hash. They never change, so a cached one is never wrong. */
 @Singleton
 public class Blobs {
     private static final long CACHE_BYTES = 8 << 20;
@@ -34,7 +34,7 @@ public class Blobs {
         if (cached != null) {
             return Uni.createFrom().item(cached);
         }
-        return database.session(session -> session.get(BlobRow.class, hash.value()))
+        return database.query(session -> session.get(BlobRow.class, hash.value()))
                 .onItem()
                 .ifNull()
                 .failWith(() -> Refusal.notFound("specification"))
@@ -46,7 +46,7 @@ public class Blobs {
         return get(hash).map(json -> Json.read(json, Job.class));
     }
 
-    /** One at a time, so that a long list does not take every connection. */
+    /** They are read one at a time, so that a long list does not take every connection. */
     public Uni<Map<SpecHash, Job>> specs(Stream<SpecHash> hashes) {
         return Multi.createFrom()
                 .iterable(hashes.distinct().toList())

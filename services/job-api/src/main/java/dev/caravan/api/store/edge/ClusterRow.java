@@ -5,6 +5,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 
+/** The cluster row is the one row that every commit locks, and whose index it advances. */
 @Entity
 @Table(name = "cluster")
 public class ClusterRow {

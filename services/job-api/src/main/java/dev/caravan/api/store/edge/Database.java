@@ -6,21 +6,36 @@ import io.smallrye.common.vertx.VertxContext;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import io.vertx.pgclient.PgException;
 import jakarta.inject.Singleton;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.hibernate.reactive.mutiny.Mutiny;
 import org.jboss.logging.Logger;
 
-/** Runs database work on the store's event loop, from any thread, and turns its failures into {@link Unavailable}. */
+/** This class runs database work on the store's event loop, and turns the database's failures into {@link Unavailable}. */
 @Singleton
 class Database implements Executor {
+    /** This wrapper carries an exception of job-api's own code out of database work, so that it is not blamed on that. */
+    static final class OwnFailure extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        OwnFailure(Throwable cause) {
+            super(null, cause, false, false);
+        }
+    }
+
+    /** These SQLSTATE classes blame the statement: bad data, a broken constraint, a limit. */
+    private static final Pattern BAD_STATEMENT = Pattern.compile("(22|23|54)...");
+
     private static final Logger LOG = Logger.getLogger(Database.class);
-    static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private final Mutiny.SessionFactory factory;
     private final Context loop;
@@ -39,34 +54,52 @@ class Database implements Executor {
         own.runOnContext(_ -> work.run());
     }
 
-    <T> Uni<T> session(Function<Mutiny.StatelessSession, Uni<T>> work) {
-        return guarded(PATIENCE, () -> factory.withStatelessSession(work));
+    <T> Uni<T> query(Function<Mutiny.StatelessSession, Uni<T>> work) {
+        return run(TIMEOUT, () -> factory.withStatelessSession(work));
     }
 
-    <T> Uni<T> transaction(Duration patience, Function<Mutiny.StatelessSession, Uni<T>> work) {
-        return guarded(patience, () -> factory.withStatelessTransaction(work));
+    <T> Uni<T> transaction(Duration timeout, Function<Mutiny.StatelessSession, Uni<T>> work) {
+        return run(timeout, () -> factory.withStatelessTransaction(work));
     }
 
-    <T> Uni<T> guarded(Duration patience, Supplier<Uni<? extends T>> work) {
+    <T> Uni<T> run(Duration timeout, Supplier<Uni<? extends T>> work) {
         return Uni.createFrom()
                 .<T>deferred(work)
                 .runSubscriptionOn(this)
                 .ifNoItem()
-                .after(patience)
+                .after(timeout)
                 .fail()
                 .invoke(() -> {
                     if (failing.compareAndSet(true, false)) {
                         LOG.info("PostgreSQL answers again");
                     }
                 })
-                .onFailure(failure -> !(failure instanceof Unavailable))
-                .transform(this::unavailable);
+                .onFailure()
+                .transform(this::explain);
     }
 
-    private Unavailable unavailable(Throwable failure) {
+    /** Runs job-api's own code, such as decoding, within database work. */
+    static <T> Uni<T> ownCode(Supplier<T> code) {
+        return Uni.createFrom().item(code).onFailure().transform(OwnFailure::new);
+    }
+
+    private Throwable explain(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OwnFailure) {
+                return Objects.requireNonNull(cause.getCause());
+            }
+            String state = switch (cause) {
+                case PgException refused -> refused.getSqlState();
+                case SQLException refused -> refused.getSQLState();
+                default -> null;
+            };
+            if (state != null && BAD_STATEMENT.matcher(state).matches()) {
+                return failure;
+            }
+        }
         if (failing.compareAndSet(false, true)) {
             LOG.warn("PostgreSQL fails; writes are refused until it answers again", failure);
         }
-        return new Unavailable("PostgreSQL is not available");
+        return Unavailable.database();
     }
 }

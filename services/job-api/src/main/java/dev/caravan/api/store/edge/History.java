@@ -14,10 +14,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The records that garbage collection took out of the live state. */
+/** History holds the records that garbage collection took out of the live state. */
 @Singleton
 public class History {
-    private static final Duration SWEEP_PATIENCE = Duration.ofMinutes(5);
+    private static final Duration SWEEP_TIMEOUT = Duration.ofMinutes(5);
 
     /** The hour keeps a blob that was stored after the live ones were listed. */
     private static final String SWEEP_BLOBS = """
@@ -26,8 +26,10 @@ public class History {
             AND NOT EXISTS (SELECT FROM history WHERE spec_hash = b.hash)""";
 
     private final Database database;
+    private final Store store;
 
-    History(Database database) {
+    History(Database database, Store store) {
+        this.store = store;
         this.database = database;
     }
 
@@ -52,14 +54,16 @@ public class History {
     /** Drops what is past retention, then the specifications and files that nothing names any more. */
     public Uni<Integer> trim(Instant before, Stream<SpecHash> live) {
         String hashes = live.map(SpecHash::value).distinct().collect(Collectors.joining(" "));
-        return database.transaction(
-                SWEEP_PATIENCE,
-                session -> session.createMutationQuery("delete from HistoryRow where collectedAt < ?1")
-                        .setParameter(1, before)
-                        .executeUpdate()
-                        .call(() -> session.createNativeQuery(SWEEP_BLOBS)
-                                .setParameter(1, hashes)
-                                .executeUpdate()));
+        // The sync fails on a replica that is too old, whose list of live blobs has stopped growing.
+        return store.confirmedState()
+                .chain(() -> database.transaction(
+                        SWEEP_TIMEOUT,
+                        session -> session.createMutationQuery("delete from HistoryRow where collectedAt < ?1")
+                                .setParameter(1, before)
+                                .executeUpdate()
+                                .call(() -> session.createNativeQuery(SWEEP_BLOBS)
+                                        .setParameter(1, hashes)
+                                        .executeUpdate())));
     }
 
     /** The most recently collected first. */
@@ -68,7 +72,7 @@ public class History {
         if (value.indexOf('\0') >= 0) {
             return Uni.createFrom().item(List.of());
         }
-        return database.session(session -> session.createSelectionQuery(
+        return database.query(session -> session.createSelectionQuery(
                                 "from HistoryRow where kind = ?1 and " + condition + " order by id desc",
                                 HistoryRow.class)
                         .setParameter(1, kind.name())

@@ -6,6 +6,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
 
+/** A history row holds the last state of a collected record. */
 @Entity
 @Table(name = "history")
 public class HistoryRow {

@@ -1,6 +1,8 @@
 package dev.caravan.api.store.edge;
 
 import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.store.Committer;
+import dev.caravan.api.store.Election;
 import dev.caravan.api.store.LiveReplica;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -22,15 +24,15 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 
 /**
- * A connection of this replica's own, on which it hears of the others' commits and bids for the advisory lock. The
- * holder relays the outbox and commits what arrives from Kafka. Two holders for a moment only cause duplicates.
+ * Leadership runs the {@link Election} on a connection of this replica's own, on which it also hears of the others'
+ * commits. The holder of an advisory lock leads: it relays the outbox and commits what arrives from Kafka.
  */
 @Singleton
 public class Leadership {
     private static final Logger LOG = Logger.getLogger(Leadership.class);
     private static final long LOCK = 0x6361726176616eL; // "caravan"
     private static final Duration EVERY = Duration.ofSeconds(1);
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** A replica of the first format gives its connection no name, so only its queries show what it is. */
     private static final String LIVE_REPLICAS = """
@@ -38,15 +40,15 @@ public class Leadership {
             FROM pg_stat_activity
             WHERE datname = current_database() AND (starts_with(application_name, '%s')
                 OR query IN ('LISTEN %s', 'SELECT true', 'SELECT pg_try_advisory_lock(%d)'))
-            ORDER BY backend_start""".formatted(LiveReplica.PREFIX, Journal.CHANNEL, LOCK);
+            ORDER BY backend_start""".formatted(LiveReplica.PREFIX, PostgresJournal.CHANNEL, LOCK);
 
     private final Vertx vertx;
     private final Pool pool;
     private final Database database;
-    private final Store store;
+    private final Committer committer;
+    private final Election election;
     private final PgConnectOptions options;
     private final Thread thread = Thread.ofVirtual().name("leadership").unstarted(this::run);
-    private volatile boolean leading;
 
     Leadership(
             Vertx vertx,
@@ -58,7 +60,8 @@ public class Leadership {
         this.pool = pool;
         this.database = database;
         this.vertx = vertx;
-        this.store = store;
+        this.committer = store.committer();
+        this.election = new Election(committer, System.getLogger(Election.class.getName()));
         this.options = PgConnectOptions.fromUri(settings.database().url())
                 .setUser(settings.database().user())
                 .setPassword(settings.database().password().orElse(""))
@@ -74,13 +77,16 @@ public class Leadership {
     }
 
     public boolean isLeading() {
-        return leading;
+        return election.isLeading();
+    }
+
+    public Election election() {
+        return election;
     }
 
     /** The replicas that are connected now, this one among them. One that is reconnecting is missing for a moment. */
     public Uni<List<LiveReplica>> liveReplicas() {
-        return database.guarded(
-                        PATIENCE, () -> pool.preparedQuery(LIVE_REPLICAS).execute())
+        return database.run(TIMEOUT, () -> pool.preparedQuery(LIVE_REPLICAS).execute())
                 .map(rows -> StreamSupport.stream(rows.spliterator(), false)
                         .map(row -> LiveReplica.of(
                                 row.getString(0),
@@ -110,7 +116,7 @@ public class Leadership {
         try {
             while (!Thread.currentThread().isInterrupted()) {
                 try {
-                    bidOn(PgConnection.connect(vertx, options).await().atMost(PATIENCE));
+                    bidOn(PgConnection.connect(vertx, options).await().atMost(TIMEOUT));
                 } catch (RuntimeException lost) {
                     LOG.debug("The connection that holds the advisory lock failed", lost);
                 }
@@ -123,25 +129,25 @@ public class Leadership {
 
     private void bidOn(PgConnection connection) throws InterruptedException {
         try {
-            connection.notificationHandler(notice -> store.expect(Long.parseLong(notice.getPayload())));
-            connection.query("LISTEN " + Journal.CHANNEL).execute().await().atMost(PATIENCE);
-            store.expect(Long.MAX_VALUE);
+            connection.notificationHandler(notice -> committer.expect(Long.parseLong(notice.getPayload())));
+            connection
+                    .query("LISTEN " + PostgresJournal.CHANNEL)
+                    .execute()
+                    .await()
+                    .atMost(TIMEOUT);
             while (true) {
-                String bid = leading ? "SELECT true" : "SELECT pg_try_advisory_lock(" + LOCK + ")";
-                var rows = connection.preparedQuery(bid).execute().await().atMost(PATIENCE);
-                lead(rows.iterator().next().getBoolean(0));
+                String sql = switch (election.next()) {
+                    case BID -> "SELECT pg_try_advisory_lock(" + LOCK + ")";
+                    case KEEP -> "SELECT true";
+                    case RESIGN -> "SELECT false FROM pg_advisory_unlock_all()";
+                };
+                var rows = connection.preparedQuery(sql).execute().await().atMost(TIMEOUT);
+                election.answered(rows.iterator().next().getBoolean(0));
                 Thread.sleep(EVERY);
             }
         } finally {
-            lead(false);
+            election.answered(false);
             connection.closeAndForget();
         }
-    }
-
-    private void lead(boolean now) {
-        if (now != leading) {
-            LOG.info(now ? "This replica now relays the outbox" : "This replica no longer relays the outbox");
-        }
-        leading = now;
     }
 }

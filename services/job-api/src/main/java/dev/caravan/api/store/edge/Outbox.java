@@ -6,11 +6,13 @@ import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
-/** The retained log of commits. */
+/** The outbox is the table of recent commits, with a mark at the last one that is known to be in Kafka. */
 @Singleton
 public class Outbox {
     private static final int PAGE = 64;
+    private static final String MARK = "relayed";
 
     private final Database database;
 
@@ -18,9 +20,8 @@ public class Outbox {
         this.database = database;
     }
 
-    /** The first few retained commits after {@code index}. The very next one may have been trimmed. */
     Uni<List<Commit>> after(long index) {
-        return database.session(session -> session.createSelectionQuery(
+        return database.query(session -> session.createSelectionQuery(
                                 "from OutboxRow where commitIndex > ?1 order by commitIndex", OutboxRow.class)
                         .setParameter(1, index)
                         .setMaxResults(PAGE)
@@ -30,12 +31,31 @@ public class Outbox {
                         .toList());
     }
 
-    /** Never drops what Kafka has not been given. */
-    public Uni<Integer> trim(Instant before, long relayed) {
-        return database.session(session -> session.createMutationQuery(
-                        "delete from OutboxRow where committedAt < ?1 and commitIndex < ?2")
+    Uni<Optional<Instant>> committedAt(long index) {
+        return database.query(session -> session.get(OutboxRow.class, index))
+                .map(row -> Optional.ofNullable(row).map(it -> it.committedAt));
+    }
+
+    public Uni<Long> relayed() {
+        return database.query(session -> session.get(MarkRow.class, MARK)).map(row -> row.number);
+    }
+
+    public Uni<Integer> markRelayed(String timeline, long index) {
+        return database.query(session -> session.createMutationQuery("""
+                        update MarkRow set number = ?1 where name = ?2 and number < ?1
+                        and exists (select 1 from ClusterRow c where c.timeline = ?3 and c.lastIndex >= ?1)""")
+                .setParameter(1, index)
+                .setParameter(2, MARK)
+                .setParameter(3, timeline)
+                .executeUpdate());
+    }
+
+    public Uni<Integer> trim(Instant before) {
+        return database.query(session -> session.createMutationQuery("""
+                        delete from OutboxRow
+                        where committedAt < ?1 and commitIndex < (select m.number from MarkRow m where m.name = ?2)""")
                 .setParameter(1, before)
-                .setParameter(2, relayed)
+                .setParameter(2, MARK)
                 .executeUpdate());
     }
 }

@@ -6,6 +6,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
 
+/** An outbox row holds one commit. */
 @Entity
 @Table(name = "outbox")
 public class OutboxRow {

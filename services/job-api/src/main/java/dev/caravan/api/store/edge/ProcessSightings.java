@@ -36,7 +36,7 @@ public class ProcessSightings {
      * @param processes each one line of text
      */
     public Uni<List<String>> exchange(Set<String> processes, Duration window) {
-        return database.session(session -> session.createNativeQuery(RECORD)
+        return database.query(session -> session.createNativeQuery(RECORD)
                         // In one order, so that two replicas cannot deadlock.
                         .setParameter(1, String.join("\n", new TreeSet<>(processes)))
                         .executeUpdate()

@@ -6,6 +6,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
 import jakarta.persistence.Table;
 
+/** A record row holds the current state of one record. */
 @Entity
 @Table(name = "record")
 @IdClass(RecordRow.Identity.class)

@@ -10,7 +10,6 @@ import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Requires;
-import dev.caravan.api.store.Unavailable;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
@@ -140,12 +139,7 @@ public class InternalResource {
 
     /** A stale snapshot would make its reader undo what it has already been told, so there is none without PostgreSQL. */
     private Uni<State> latest() {
-        return store.sync().map(current -> {
-            if (!current) {
-                throw new Unavailable("PostgreSQL is not available");
-            }
-            return store.state();
-        });
+        return store.confirmedState();
     }
 
     /** A reader of one node's assignments is its agent, or a consul-sync that serves that node alone. */

@@ -1,7 +1,7 @@
 package dev.caravan.api.features.internal.edge;
 
 import dev.caravan.api.store.Write;
-import dev.caravan.api.store.edge.Marks;
+import dev.caravan.api.store.edge.LeaseRenewals;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.ledger.plans.LeaseRules;
@@ -14,11 +14,11 @@ import jakarta.inject.Singleton;
 @Singleton
 class SchedulerLeases {
     private final Store store;
-    private final Marks marks;
+    private final LeaseRenewals renewals;
 
-    SchedulerLeases(Store store, Marks marks) {
+    SchedulerLeases(Store store, LeaseRenewals renewals) {
         this.store = store;
-        this.marks = marks;
+        this.renewals = renewals;
     }
 
     Uni<LeaseRequest.Answer> bid(LeaseRequest bid) {
@@ -32,9 +32,9 @@ class SchedulerLeases {
             LeaseRequest.Answer answer = bid.answer(lease, state.timeline());
             long now = System.currentTimeMillis();
             if (answer.held()) {
-                return marks.set(Marks.Mark.LEASE_RENEWED, now).replaceWith(answer);
+                return renewals.record(now).replaceWith(answer);
             }
-            return marks.get(Marks.Mark.LEASE_RENEWED).chain(renewed -> {
+            return renewals.last().chain(renewed -> {
                 long silence = now - Math.max(renewed, lease.grantedAt().toEpochMilli());
                 return silence > LeaseRequest.TERM.toMillis()
                         ? take(bid, lease.epoch())

@@ -98,9 +98,7 @@ public class KeyringProvider {
     }
 
     private void catchUp() {
-        if (!store.sync().await().indefinitely()) {
-            throw new Unavailable("PostgreSQL is not available");
-        }
+        store.confirmedState().await().indefinitely();
     }
 
     private <R> Write.Done<R> commit(Write<R> write) {

@@ -20,6 +20,8 @@ class DatabaseReadiness implements AsyncHealthCheck {
     @Override
     public Uni<HealthCheckResponse> call() {
         return store.sync()
+                .onFailure()
+                .recoverWithItem(false)
                 .map(reachable -> HealthCheckResponse.named("PostgreSQL")
                         .status(reachable)
                         .build());

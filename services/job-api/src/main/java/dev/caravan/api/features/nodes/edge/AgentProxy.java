@@ -68,7 +68,11 @@ class AgentProxy {
             RoutingContext routing, BiFunction<State, RoutingContext, Node> target, Duration stall) {
         routing.request().pause();
         var context = routing.vertx().getOrCreateContext();
-        store.sync().subscribe().with(_ -> context.runOnContext(_ -> forward(routing, target, stall)));
+        store.sync()
+                .subscribe()
+                .with(
+                        _ -> context.runOnContext(_ -> forward(routing, target, stall)),
+                        failure -> context.runOnContext(_ -> VertxReplies.refuse(routing, 503, failure.getMessage())));
     }
 
     private void forward(RoutingContext routing, BiFunction<State, RoutingContext, Node> target, Duration stall) {

@@ -7,7 +7,6 @@ import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.plumbing.operations.Returns;
-import dev.caravan.api.store.Unavailable;
 import dev.caravan.api.store.edge.Store;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
@@ -80,11 +79,6 @@ public class StatusResource {
     }
 
     private Uni<Response> whileWritable(Object body) {
-        return store.sync().map(reachable -> {
-            if (!reachable) {
-                throw new Unavailable("PostgreSQL is not available");
-            }
-            return Replies.json(body).build();
-        });
+        return store.confirmedState().map(_ -> Replies.json(body).build());
     }
 }

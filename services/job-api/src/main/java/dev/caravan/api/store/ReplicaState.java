@@ -11,10 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** This process's copy of the committed state, its latest commits, and the readers that wait for it to change. */
-public final class Replica {
-    /** Enough for readers that keep up; those that do not go to the outbox. Counted in changes, to bound memory. */
+/** The replica state is this process's copy of the cluster, with its latest commits and the readers that wait for more. */
+public final class ReplicaState {
+    /** Readers that lag by more go to the outbox. The limit counts changes, to bound memory. */
     private static final int RECENT_CHANGES = 4096;
 
     private record Waiter(Watch watch, long index, CompletableFuture<State> woken) {}
@@ -22,6 +23,7 @@ public final class Replica {
     private final Map<Watch.Key, Set<Waiter>> waiters = new HashMap<>();
     private final Deque<Commit> recent = new ArrayDeque<>();
     private int recentChanges;
+    private @Nullable Unavailable closed;
     private volatile State state = State.empty("", "", 0);
 
     public State state() {
@@ -30,6 +32,9 @@ public final class Replica {
 
     /** Completes once the watch's index is above {@code index}. Cancel or complete it to stop waiting. */
     public synchronized CompletableFuture<State> await(Watch watch, long index) {
+        if (closed != null) {
+            return CompletableFuture.failedFuture(closed);
+        }
         if (watch.indexIn(state) > index) {
             return CompletableFuture.completedFuture(state);
         }
@@ -77,6 +82,16 @@ public final class Replica {
             all = waiters.values().stream().flatMap(Set::stream).toList();
         }
         all.forEach(waiter -> waiter.woken().complete(loaded));
+    }
+
+    /** The state will never change again, so those who wait for that are told why. */
+    void close(Unavailable reason) {
+        List<Waiter> all;
+        synchronized (this) {
+            closed = reason;
+            all = waiters.values().stream().flatMap(Set::stream).toList();
+        }
+        all.forEach(waiter -> waiter.woken().completeExceptionally(reason));
     }
 
     private synchronized void forget(Waiter waiter) {

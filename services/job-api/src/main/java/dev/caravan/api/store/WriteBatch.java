@@ -15,9 +15,9 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Writes that share one transaction. Each is decided by itself, and all are answered once it is durable. */
-public final class Batch {
-    /** A write and its caller. */
+/** A write batch holds the writes that share one transaction. Each is decided by itself, and answered once it is durable. */
+public final class WriteBatch {
+    /** A pending write has a caller who waits for its answer. */
     static final class Pending<R> {
         final Write<R> write;
         final CompletableFuture<Write.Done<R>> answer = new CompletableFuture<>();
@@ -33,8 +33,12 @@ public final class Batch {
     private final List<Pending<?>> writes;
     private final List<Consumer<Long>> answers = new ArrayList<>();
 
-    Batch(List<Pending<?>> writes) {
+    WriteBatch(List<Pending<?>> writes) {
         this.writes = writes;
+    }
+
+    boolean isEmpty() {
+        return writes.isEmpty();
     }
 
     public Decision decide(State state, Instant now, RandomGenerator random) {
@@ -47,7 +51,9 @@ public final class Batch {
             }
         }
         Commit commit = Ledger.finish(draft).orElse(null);
-        return new Decision(commit == null ? state : draft.state(), commit, blobs.values());
+        return commit == null
+                ? new Decision(state, null, List.of())
+                : new Decision(draft.state(), commit, blobs.values());
     }
 
     /** Refusals wait for this too: they may rest on an earlier write of the same batch. */

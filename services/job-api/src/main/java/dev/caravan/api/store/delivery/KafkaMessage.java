@@ -18,47 +18,47 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record that is ready for Kafka.
+ * A Kafka message is a part of a commit, or a tick, that is ready to be sealed and sent.
  *
  * @param node the one that it is for, which is its key
  */
 @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
-public record Envelope(String topic, @Nullable NodeId node, Map<String, String> headers, byte[] value) {
+public record KafkaMessage(String topic, @Nullable NodeId node, Map<String, String> headers, byte[] value) {
     /** Assignments come first, because a task is waiting for them. */
-    public static List<Envelope> of(String timeline, Commit commit) {
+    public static List<KafkaMessage> of(String timeline, Commit commit) {
         var json = new Prewritten();
         commit.changes().forEach(change -> json.add(change.value(), change::json));
-        var envelopes = new ArrayList<>(fitted(
+        var messages = new ArrayList<>(fitted(
                 json,
                 splitter -> Assignments.updates(timeline, commit, splitter).stream()
                         .map(update ->
-                                new Envelope(Topics.ASSIGNMENTS, update.nodeId(), Map.of(), json.bytes(update)))));
-        envelopes.addAll(fitted(
+                                new KafkaMessage(Topics.ASSIGNMENTS, update.nodeId(), Map.of(), json.bytes(update)))));
+        messages.addAll(fitted(
                 json,
                 splitter -> PublicEvents.frames(timeline, commit, splitter).stream()
-                        .map(frame -> new Envelope(
+                        .map(frame -> new KafkaMessage(
                                 Topics.CLUSTER_EVENTS, null, CloudEventHeaders.of(frame), json.bytes(frame)))));
-        return envelopes;
+        return messages;
     }
 
-    /** What is sent each second, so that readers notice a lost last record, or a silence. */
-    public static List<Envelope> ticks(String timeline, long relayed) {
+    /** Ticks are sent each second, so that readers notice a lost last message, or a silence. */
+    public static List<KafkaMessage> ticks(String timeline, long relayed) {
         EventFrame head = PublicEvents.head(timeline, relayed);
         byte[] json = Json.bytes(head);
         return List.of(
-                new Envelope(Topics.ASSIGNMENTS, null, Map.of(), json),
-                new Envelope(Topics.CLUSTER_EVENTS, null, CloudEventHeaders.of(head), json));
+                new KafkaMessage(Topics.ASSIGNMENTS, null, Map.of(), json),
+                new KafkaMessage(Topics.CLUSTER_EVENTS, null, CloudEventHeaders.of(head), json));
     }
 
-    /** Only a single thing that is too large by itself does not. */
+    /** A message fits unless one record in it is too large by itself. */
     public boolean fits() {
         return value.length <= Topics.MAX_RECORD_BYTES;
     }
 
     /** Nearly every commit fits whole, and then nothing needs measuring. */
-    private static List<Envelope> fitted(Prewritten json, Function<MessageSplitter, Stream<Envelope>> pack) {
-        List<Envelope> whole = pack.apply(MessageSplitter.WHOLE).toList();
-        return whole.stream().allMatch(Envelope::fits)
+    private static List<KafkaMessage> fitted(Prewritten json, Function<MessageSplitter, Stream<KafkaMessage>> pack) {
+        List<KafkaMessage> whole = pack.apply(MessageSplitter.WHOLE).toList();
+        return whole.stream().allMatch(KafkaMessage::fits)
                 ? whole
                 : pack.apply(MessageSplitter.forKafka(json::bytes)).toList();
     }

@@ -1,7 +1,7 @@
 package dev.caravan.api.store.delivery.edge;
 
 import dev.caravan.api.config.edge.JobApiConfig;
-import dev.caravan.api.store.delivery.Envelope;
+import dev.caravan.api.store.delivery.KafkaMessage;
 import dev.caravan.events.Topics;
 import dev.caravan.events.trust.Seals;
 import dev.caravan.model.id.NodeId;
@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
@@ -32,12 +33,12 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes to Kafka, and blocks until it has. It uses the client directly: a commit can have a record for each of a
+ * The Kafka publisher writes to Kafka, and blocks until it has. It uses the client directly: a commit can have a record for each of a
  * thousand nodes, and an emitter would hand each one across two threads.
  */
 @Singleton
-class Publisher {
-    private static final Logger LOG = Logger.getLogger(Publisher.class);
+class KafkaPublisher {
+    private static final Logger LOG = Logger.getLogger(KafkaPublisher.class);
     private static final int ADMIN_TIMEOUT_MS = 3000;
 
     /** Nobody ever reads these topics from the past. */
@@ -59,7 +60,7 @@ class Publisher {
     private final Seals seals;
     private volatile @Nullable Producer<String, byte[]> producer;
 
-    Publisher(JobApiConfig settings, @Identifier("default-kafka-broker") Map<String, Object> broker) {
+    KafkaPublisher(JobApiConfig settings, @Identifier("default-kafka-broker") Map<String, Object> broker) {
         seals = Seals.of(settings.token().orElse(""));
         this.broker.putAll(broker);
         this.broker.put(AdminClientConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, 200);
@@ -67,30 +68,28 @@ class Publisher {
     }
 
     /** Returns only when every record has succeeded or failed, so that a repeat cannot overtake one. */
-    void send(List<Envelope> envelopes) throws InterruptedException, ExecutionException {
+    void send(List<KafkaMessage> messages) {
         var sent = new ArrayList<Future<?>>();
-        for (Envelope envelope : envelopes) {
-            if (!envelope.fits()) {
+        for (KafkaMessage message : messages) {
+            if (!message.fits()) {
                 LOG.warnf(
                         "A record of %d bytes is too large for Kafka; readers will see a gap and fetch a snapshot",
-                        envelope.value().length);
+                        message.value().length);
                 continue;
             }
-            Future<?> answer = producer().send(record(envelope));
+            Future<?> answer = producer().send(record(message));
             sent.add(answer);
-            // With Kafka away, each further one would wait its turn to fail.
+            // With Kafka away, each further one would wait in line to fail.
             if (answer.isDone() && answer.state() == Future.State.FAILED) {
                 break;
             }
         }
         producer().flush();
-        for (Future<?> answer : sent) {
-            answer.get();
-        }
+        sent.forEach(KafkaPublisher::await);
     }
 
-    /** Also after each outage, since Kafka may have come back empty. */
-    void createTopics() throws InterruptedException, ExecutionException {
+    /** The relay calls this after each outage too, since Kafka may have come back empty. */
+    void createTopics() {
         List<NewTopic> topics = Topics.ALL.stream()
                 .map(name -> new NewTopic(name, Optional.of(1), Optional.empty())
                         .configs(name.equals(Topics.CLUSTER_EVENTS) ? Map.of() : SHORT_LIVED))
@@ -99,8 +98,8 @@ class Publisher {
             var results = admin.createTopics(topics, new CreateTopicsOptions().timeoutMs(ADMIN_TIMEOUT_MS));
             for (var result : results.values().values()) {
                 try {
-                    result.get();
-                } catch (ExecutionException e) {
+                    await(result);
+                } catch (CompletionException e) {
                     if (!(e.getCause() instanceof TopicExistsException)) {
                         throw e;
                     }
@@ -114,18 +113,29 @@ class Publisher {
         Optional.ofNullable(producer).ifPresent(it -> it.close(Duration.ofSeconds(1)));
     }
 
-    private ProducerRecord<String, byte[]> record(Envelope envelope) {
-        NodeId node = envelope.node();
+    private static void await(Future<?> answer) {
+        try {
+            answer.get();
+        } catch (ExecutionException e) {
+            throw new CompletionException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CompletionException(e);
+        }
+    }
+
+    private ProducerRecord<String, byte[]> record(KafkaMessage message) {
+        NodeId node = message.node();
         var record = new ProducerRecord<String, byte[]>(
-                envelope.topic(),
+                message.topic(),
                 0,
                 node == null ? null : node.value(),
-                seals.seal(envelope.topic(), node, envelope.value()));
-        envelope.headers().forEach((name, value) -> record.headers().add(name, value.getBytes(StandardCharsets.UTF_8)));
+                seals.seal(message.topic(), node, message.value()));
+        message.headers().forEach((name, value) -> record.headers().add(name, value.getBytes(StandardCharsets.UTF_8)));
         return record;
     }
 
-    /** Made at first use, because that fails while the broker's name does not resolve. Only the relay calls it. */
+    /** The producer is made at first use, because that fails while the broker's name does not resolve. Only the relay calls it. */
     private Producer<String, byte[]> producer() {
         Producer<String, byte[]> made = producer;
         if (made == null) {

@@ -1,7 +1,8 @@
 package dev.caravan.api.store.edge;
 
-import dev.caravan.api.store.Batch;
 import dev.caravan.api.store.Blob;
+import dev.caravan.api.store.Journal;
+import dev.caravan.api.store.WriteBatch;
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.CommitCodec;
@@ -20,27 +21,24 @@ import io.vertx.mutiny.sqlclient.SqlConnection;
 import io.vertx.mutiny.sqlclient.Tuple;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Makes commits durable. This is the one path that is SQL on the pool beneath Hibernate Reactive and not entities: a
- * commit of any size is then a single statement, where upserting entities takes five times as long.
+ * This is the journal in PostgreSQL. A commit is SQL on the pool beneath Hibernate Reactive and not entities: one of any
+ * size is then a single statement, where upserting entities takes five times as long.
  */
 @Singleton
-class Journal {
-    record Head(String timeline, long index) {
-        boolean isAt(State state) {
-            return index == state.index() && timeline.equals(state.timeline());
-        }
-    }
-
+class PostgresJournal implements Journal {
     static final String CHANNEL = "caravan_commits";
-    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(15);
-    private static final Duration READ_PATIENCE = Duration.ofSeconds(2);
-    private static final String HEAD = "SELECT timeline, last_index FROM cluster";
+    private static final Duration COMMIT_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(2);
+    private static final String HEAD = "SELECT timeline, last_index, pg_postmaster_start_time() FROM cluster";
     private static final String APPEND = """
             WITH advanced AS (UPDATE cluster SET last_index = $1),
             logged AS (INSERT INTO outbox (commit_index, changes) VALUES ($1, convert_from($2, 'UTF8'))),
@@ -63,39 +61,74 @@ class Journal {
 
     private final Pool pool;
     private final Database database;
+    private final Outbox outbox;
+    private final StateLoader loader;
+    private final Blobs blobs;
 
-    Journal(Pool pool, Database database) {
+    PostgresJournal(Pool pool, Database database, Outbox outbox, StateLoader loader, Blobs blobs) {
         this.pool = pool;
         this.database = database;
+        this.outbox = outbox;
+        this.loader = loader;
+        this.blobs = blobs;
     }
 
-    Uni<Head> head() {
-        return database.guarded(
-                READ_PATIENCE, () -> pool.preparedQuery(HEAD).execute().map(Journal::head));
+    @Override
+    public CompletableFuture<Head> head() {
+        return database.run(READ_TIMEOUT, () -> pool.preparedQuery(HEAD).execute())
+                .map(PostgresJournal::head)
+                .subscribeAsCompletionStage();
     }
 
-    /** Locks the counter row, asks for a decision at that head, and writes it. The result is durable. */
-    Uni<Batch.Decision> commit(Function<Head, Uni<Batch.Decision>> decide) {
-        return database.guarded(
-                COMMIT_PATIENCE,
-                () -> pool.withTransaction(connection -> connection
-                        .preparedQuery(HEAD + " FOR UPDATE")
-                        .execute()
-                        .map(Journal::head)
-                        .chain(decide::apply)
-                        .call(decision -> append(connection, decision))));
+    @Override
+    public CompletableFuture<WriteBatch.Decision> commit(
+            Function<Head, CompletableFuture<WriteBatch.Decision>> decide) {
+        return database.<WriteBatch.Decision>run(
+                        COMMIT_TIMEOUT,
+                        () -> pool.withTransaction(connection -> connection
+                                .preparedQuery(HEAD + " FOR UPDATE")
+                                .execute()
+                                .chain(rows -> Uni.createFrom()
+                                        .completionStage(() -> decide.apply(head(rows)))
+                                        .onFailure()
+                                        .transform(Database.OwnFailure::new))
+                                .call(decision -> append(connection, decision))))
+                .invoke(decision -> decision.blobs().forEach(blobs::remember))
+                .subscribeAsCompletionStage();
+    }
+
+    @Override
+    public CompletableFuture<List<Commit>> commitsAfter(long index) {
+        return outbox.after(index).subscribeAsCompletionStage();
+    }
+
+    @Override
+    public CompletableFuture<Optional<Instant>> committedAt(long index) {
+        return outbox.committedAt(index).subscribeAsCompletionStage();
+    }
+
+    @Override
+    public CompletableFuture<State> load(String endedTimeline) {
+        return loader.load(endedTimeline).subscribeAsCompletionStage();
     }
 
     private static Head head(RowSet<Row> rows) {
         Row row = rows.iterator().next();
-        return new Head(row.getString(0), row.getLong(1));
+        return new Head(
+                row.getString(0), row.getLong(1), row.getOffsetDateTime(2).toInstant());
     }
 
-    private static Uni<?> append(SqlConnection connection, Batch.Decision decision) {
+    private static Uni<?> append(SqlConnection connection, WriteBatch.Decision decision) {
         Commit commit = decision.commit();
         if (commit == null) {
             return Uni.createFrom().voidItem();
         }
+        return Database.ownCode(() -> appended(commit, decision.blobs()))
+                .chain(values -> connection.preparedQuery(APPEND).execute(values))
+                .call(() -> archive(connection, commit));
+    }
+
+    private static Tuple appended(Commit commit, Collection<Blob> blobs) {
         List<Change<?>> written =
                 commit.changes().stream().filter(it -> !it.removed()).toList();
         List<Change<?>> removed =
@@ -108,19 +141,15 @@ class Journal {
                 .addArrayOfBuffer(buffers(written.stream().map(Change::json)))
                 .addArrayOfString(column(removed, it -> it.kind().name()))
                 .addArrayOfString(column(removed, Change::key))
-                .addArrayOfString(column(decision.blobs(), it -> it.hash().value()))
-                .addArrayOfBuffer(buffers(decision.blobs().stream().map(Blob::content)));
-        return connection
-                .preparedQuery(APPEND)
-                .execute(Tuple.newInstance(parameters))
-                .call(() -> archive(
-                        connection,
-                        removed.stream()
-                                .filter(it -> it.cause() == Cause.COLLECTED)
-                                .toList()));
+                .addArrayOfString(column(blobs, it -> it.hash().value()))
+                .addArrayOfBuffer(buffers(blobs.stream().map(Blob::content)));
+        return Tuple.newInstance(parameters);
     }
 
-    private static Uni<?> archive(SqlConnection connection, List<Change<?>> collected) {
+    private static Uni<?> archive(SqlConnection connection, Commit commit) {
+        List<Change<?>> collected = commit.changes().stream()
+                .filter(it -> it.removed() && it.cause() == Cause.COLLECTED)
+                .toList();
         return collected.isEmpty()
                 ? Uni.createFrom().voidItem()
                 : connection

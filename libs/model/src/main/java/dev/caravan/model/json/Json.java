@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.caravan.model.text.Texts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -35,6 +36,7 @@ public final class Json {
             .addModules(accelerators())
             .addModule(new SimpleModule()
                     .addSerializer(Duration.class, new NanosWriter())
+                    .addKeySerializer(String.class, new KeyWriter())
                     .addDeserializer(Duration.class, new NanosReader())
                     .setSerializerModifier(new AbsentIds())
                     .setDeserializerModifier(new RecordReader.Modifier()))
@@ -90,6 +92,14 @@ public final class Json {
 
     public static <T> T read(String json, Class<T> type) {
         return read(json.getBytes(StandardCharsets.UTF_8), type);
+    }
+
+    /** Jackson would write half of a surrogate pair in a member's name, and then refuse to read the whole document. */
+    private static final class KeyWriter extends JsonSerializer<String> {
+        @Override
+        public void serialize(String key, JsonGenerator out, SerializerProvider provider) throws IOException {
+            out.writeFieldName(Texts.wellFormed(key));
+        }
     }
 
     private static final class NanosWriter extends JsonSerializer<Duration> {

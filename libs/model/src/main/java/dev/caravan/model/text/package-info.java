@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -67,8 +67,8 @@ public final class CheckedJobFile {
     }
 
     /**
-     * Shows the warnings of this file, and any further ones in a server's answer. The server repeats the file's own, but
-     * after a path into the JSON and not a place in the file.
+     * Shows the warnings of this file, and any further ones in a server's answer. The server repeats the file's own,
+     * but after a path into the JSON and not a place in the file.
      */
     public void warn(String fromServer, Terminal terminal) {
         warnings().forEach(terminal::warning);

@@ -73,9 +73,9 @@ public final class HclBody {
 
     /**
      * Reads a body of any shape as one object, the way that Nomad reads a driver's configuration. Null attributes are
-     * dropped. Blocks of one type become a list of objects, with one more such level for each label. In the native syntax
-     * an attribute whose value is an object becomes a list of that object, so that both ways to write it agree. A dynamic
-     * block is not expanded: it is a block like any other. Whatever has a mistake is reported and left out.
+     * dropped. Blocks of one type become a list of objects, with one more such level for each label. In the native
+     * syntax an attribute whose value is an object becomes a list of that object, so that both ways to write it agree.
+     * A dynamic block is not expanded: it is a block like any other. Whatever has a mistake is reported and left out.
      */
     public Value freeForm() {
         return context.attempt(span, () -> FreeFormReader.read(this)).orElseGet(() -> MapValue.object(Map.of()));

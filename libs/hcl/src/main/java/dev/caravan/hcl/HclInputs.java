@@ -36,14 +36,6 @@ public record HclInputs(
         return new HclInputs(flags, varFiles, environment, folder, keptRoots);
     }
 
-    public HclInputs withEnvironment(Map<String, String> environment) {
-        return new HclInputs(flags, varFiles, environment, folder, keptRoots);
-    }
-
-    public HclInputs withFolder(@Nullable Path folder) {
-        return new HclInputs(flags, varFiles, environment, folder, keptRoots);
-    }
-
     public HclInputs withKeptRoots(Predicate<String> keptRoots) {
         return new HclInputs(flags, varFiles, environment, folder, keptRoots);
     }

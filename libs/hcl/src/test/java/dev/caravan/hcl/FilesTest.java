@@ -12,6 +12,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import javax.crypto.Cipher;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,7 @@ class FilesTest {
     }
 
     private String value(String expression) {
-        return Reader.show(HclReader.evaluate(SourceText.of("test", expression), HclInputs.NONE.withFolder(folder)));
+        return Reader.show(HclReader.evaluate(
+                SourceText.of("test", expression), new HclInputs(Map.of(), List.of(), Map.of(), folder, _ -> false)));
     }
 }

@@ -14,12 +14,14 @@ import org.junit.jupiter.api.Test;
 class VariablesEvaluatorTest {
     @Test
     void flagsBeatFilesWhichBeatTheEnvironmentWhichBeatsDefaults() {
-        HclInputs inputs = HclInputs.NONE
-                .withFlags(Map.of("a", "flag"))
-                .withVarFiles(List.of(
+        HclInputs inputs = new HclInputs(
+                Map.of("a", "flag"),
+                List.of(
                         SourceText.of("one", "a = \"one\"\nb = \"one\"\nc = \"one\""),
-                        SourceText.of("two", "{\"b\": \"${two}\"}")))
-                .withEnvironment(Map.of("a", "env", "c", "env", "d", "env", "undeclared", "env"));
+                        SourceText.of("two", "{\"b\": \"${two}\"}")),
+                Map.of("a", "env", "c", "env", "d", "env", "undeclared", "env"),
+                null,
+                _ -> false);
 
         assertThat(read("variables { a = \"\", b = \"\", c = \"\", d = \"\", e = \"default\" }\nvalue = var", inputs))
                 .containsExactly("value={a: 'flag', b: '${two}', c: 'one', d: 'env', e: 'default'}");

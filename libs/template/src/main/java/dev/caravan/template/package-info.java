@@ -3,8 +3,8 @@
  * clock.
  *
  * <p>{@link dev.caravan.template.GoTemplate#parse Parse} a template once, and render it from a {@link
- * dev.caravan.template.query.RenderInputs}. The {@link dev.caravan.template.RenderResult} names the queries that it asked.
- * Fetch those that have no answer and render again, since one answer can lead to further queries.
+ * dev.caravan.template.query.RenderInputs}. The {@link dev.caravan.template.RenderResult} names the queries that it
+ * asked. Fetch those that have no answer and render again, since one answer can lead to further queries.
  */
 @NullMarked
 package dev.caravan.template;

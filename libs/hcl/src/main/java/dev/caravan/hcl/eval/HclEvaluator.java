@@ -18,7 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The evaluator computes the expressions of one file. It throws {@link DiagnosticException}, or {@link HclLimits.Exceeded}. */
+/** The evaluator computes expressions. It throws {@link DiagnosticException} or {@link HclLimits.Exceeded}. */
 public final class HclEvaluator {
     /** A failure that {@code try} swallows has still cost the time to throw it. */
     private static final int FAILURE = 64 * WorkBudget.STEP;

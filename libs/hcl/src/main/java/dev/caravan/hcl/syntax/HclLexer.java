@@ -8,7 +8,7 @@ import java.util.HexFormat;
 
 /**
  * The lexer holds the current token and reads no further. The inside of a string or heredoc is left to {@link
- * TemplateParser}, which takes over at {@link #end} and hands back through {@link #resumeAt}.
+ * StringTemplateParser}, which takes over at {@link #end} and hands back through {@link #resumeAt}.
  */
 final class HclLexer {
     final SourceText source;

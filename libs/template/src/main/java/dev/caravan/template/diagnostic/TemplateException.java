@@ -2,14 +2,12 @@ package dev.caravan.template.diagnostic;
 
 /** This exception says where and why a template failed. It never quotes a value, since any may be a secret. */
 public final class TemplateException extends RuntimeException {
-    private final int line;
-    private final int column;
+
     private final String problem;
 
     private TemplateException(int line, int column, String problem) {
         super("line " + line + ", column " + column + ": " + problem, null, false, false);
-        this.line = line;
-        this.column = column;
+
         this.problem = problem;
     }
 
@@ -27,14 +25,6 @@ public final class TemplateException extends RuntimeException {
             }
         }
         return new TemplateException(line, column, problem);
-    }
-
-    public int line() {
-        return line;
-    }
-
-    public int column() {
-        return column;
     }
 
     public String problem() {

@@ -5,8 +5,8 @@ import java.util.Set;
 import java.util.StringTokenizer;
 
 /**
- * This class lists the names in {@link TemplateFunctions}, which are all that parsing needs. They are kept apart because building
- * the library would slow a command that only checks a job file. A test holds the two equal.
+ * This class lists the names in {@link TemplateFunctions}, which are all that parsing needs. They are kept apart
+ * because building the library would slow a command that only checks a job file. A test holds the two equal.
  */
 public final class FunctionNames {
     private static final String PLAIN = """

@@ -30,12 +30,17 @@ public final class SparseJson {
         return held.asText().equals(wanted.asText());
     }
 
+    /** Looks at the object's own members only, and leaves whatever they hold as it is. */
+    public static void dropUnsetMembers(ObjectNode object) {
+        object.properties().removeIf(field -> isUnset(field.getValue()));
+    }
+
     private static void prune(JsonNode node) {
         if (node instanceof ObjectNode object) {
             object.propertyStream()
                     .filter(field -> !field.getKey().equals("Config"))
                     .forEach(field -> prune(field.getValue()));
-            object.properties().removeIf(field -> isUnset(field.getValue()));
+            dropUnsetMembers(object);
         } else {
             node.forEach(SparseJson::prune);
         }

@@ -34,9 +34,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The registrar holds all that consul-sync knows: the assignments, the jobs that they name, and a {@link ConsulAgentSync} for
- * each Consul agent. It does no I/O and is not thread-safe. No Consul agent is known before the first complete view, so
- * nothing can be removed before it.
+ * The registrar holds all that consul-sync knows: the assignments, the jobs that they name, and a {@link
+ * ConsulAgentSync} for each Consul agent. It does no I/O and is not thread-safe. No Consul agent is known before the
+ * first complete view, so nothing can be removed before it.
  */
 public final class Registrar implements AssignmentListener {
     /** @param agent null if the node has no Consul agent, or none that this process can serve */
@@ -137,8 +137,8 @@ public final class Registrar implements AssignmentListener {
     }
 
     /**
-     * Returns whether an entry of the catalog is of an allocation of ours that has ended, and its Consul agent has let go of
-     * it.
+     * Returns whether an entry of the catalog is of an allocation of ours that has ended, and its Consul agent has let
+     * go of it.
      */
     public boolean isStranded(HeldService entry, ConsulAgentSync agent) {
         AllocId id = entry.id().allocation().orElseThrow();

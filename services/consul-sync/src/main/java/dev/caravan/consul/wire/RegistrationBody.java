@@ -2,6 +2,7 @@ package dev.caravan.consul.wire;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.consul.diff.ConsulWrite;
+import dev.caravan.consul.diff.SparseJson;
 import dev.caravan.consul.diff.WantedService;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.Weights;
@@ -19,13 +20,13 @@ public final class RegistrationBody {
     public static byte[] of(ConsulWrite.Register write) {
         Registration service = write.entry().service();
         ObjectNode body = Json.MAPPER.createObjectNode();
-        body.put("ID", service.id().value());
-        body.put("Name", service.name());
-        put(body, "Kind", service.kind());
+        body.put("Kind", service.kind()).put("EnableTagOverride", service.enableTagOverride());
+        SparseJson.dropUnsetMembers(body);
+        body.put("ID", service.id().value()).put("Name", service.name());
         putEndpoint(body, service.endpoint());
         write.tags().forEach(body.putArray("Tags")::add);
         write.entry().meta().forEach(body.putObject("Meta")::put);
-        put(body, "EnableTagOverride", service.enableTagOverride());
+
         service.taggedAddresses()
                 .forEach((tag, endpoint) ->
                         putEndpoint(body.withObjectProperty("TaggedAddresses").putObject(tag), endpoint));
@@ -42,23 +43,23 @@ public final class RegistrationBody {
     private static void putCheck(ObjectNode body, ResolvedCheck check) {
         Check declared = check.declared();
         body.put("CheckID", check.id().value());
-        put(body, "Name", check.name());
+        body.put("Name", check.name());
         body.put("Notes", WantedService.notes(check));
-        put(body, "Status", declared.initialStatus());
-        put(body, "SuccessBeforePassing", declared.successBeforePassing());
-        put(body, "FailuresBeforeCritical", declared.failuresBeforeCritical());
-        put(body, "FailuresBeforeWarning", declared.failuresBeforeWarning());
+        body.put("Status", declared.initialStatus());
+        body.put("SuccessBeforePassing", declared.successBeforePassing());
+        body.put("FailuresBeforeCritical", declared.failuresBeforeCritical());
+        body.put("FailuresBeforeWarning", declared.failuresBeforeWarning());
         if (check.probe() instanceof Probe.Http
                 || check.probe() instanceof Probe.Tcp
                 || check.probe() instanceof Probe.Grpc) {
-            put(body, "Interval", declared.interval());
-            put(body, "Timeout", declared.timeout());
+            putDuration(body, "Interval", declared.interval());
+            putDuration(body, "Timeout", declared.timeout());
         }
         switch (check.probe()) {
             case Probe.Http http -> {
                 body.put("HTTP", http.url().toString());
-                put(body, "Method", http.method());
-                put(body, "Body", http.body());
+                body.put("Method", http.method());
+                body.put("Body", http.body());
                 http.headers()
                         .forEach((name, values) ->
                                 values.forEach(body.withObjectProperty("Header").putArray(name)::add));
@@ -67,13 +68,14 @@ public final class RegistrationBody {
             case Probe.Tcp(var endpoint) -> body.put("TCP", endpoint.authority());
             case Probe.Grpc grpc -> {
                 body.put("GRPC", grpc.endpoint().authority() + (grpc.service().isEmpty() ? "" : "/" + grpc.service()));
-                put(body, "GRPCUseTLS", grpc.useTls());
+                body.put("GRPCUseTLS", grpc.useTls());
                 putTls(body, grpc.tls());
             }
-            case Probe.Script script -> put(body, "TTL", script.ttl());
+            case Probe.Script script -> putDuration(body, "TTL", script.ttl());
             case Probe.Alias(var service) -> body.put("AliasService", service.value());
-            case Probe.Withheld _ -> put(body, "TTL", Duration.ofDays(365));
+            case Probe.Withheld _ -> putDuration(body, "TTL", Duration.ofDays(365));
         }
+        SparseJson.dropUnsetMembers(body);
     }
 
     private static void putEndpoint(ObjectNode body, Endpoint endpoint) {
@@ -81,29 +83,11 @@ public final class RegistrationBody {
     }
 
     private static void putTls(ObjectNode body, Probe.Tls tls) {
-        put(body, "TLSServerName", tls.serverName());
-        put(body, "TLSSkipVerify", tls.skipVerify());
+        body.put("TLSServerName", tls.serverName());
+        body.put("TLSSkipVerify", tls.skipVerify());
     }
 
-    private static void put(ObjectNode body, String field, String value) {
-        if (!value.isEmpty()) {
-            body.put(field, value);
-        }
-    }
-
-    private static void put(ObjectNode body, String field, boolean value) {
-        if (value) {
-            body.put(field, true);
-        }
-    }
-
-    private static void put(ObjectNode body, String field, int value) {
-        if (value != 0) {
-            body.put(field, value);
-        }
-    }
-
-    private static void put(ObjectNode body, String field, Duration value) {
+    private static void putDuration(ObjectNode body, String field, Duration value) {
         if (!value.isZero()) {
             body.put(field, Math.max(1, value.toMillis()) + "ms");
         }

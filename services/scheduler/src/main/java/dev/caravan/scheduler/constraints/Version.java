@@ -47,13 +47,8 @@ record Version(List<Long> numbers, List<String> prerelease) implements Comparabl
         if (!isPrerelease() || !other.isPrerelease()) {
             return Boolean.compare(other.isPrerelease(), isPrerelease());
         }
-        for (int place = 0; place < Math.min(prerelease.size(), other.prerelease.size()); place++) {
-            int order = compareWords(prerelease.get(place), other.prerelease.get(place));
-            if (order != 0) {
-                return order;
-            }
-        }
-        return Integer.compare(prerelease.size(), other.prerelease.size());
+        return Arrays.compare(
+                prerelease.toArray(String[]::new), other.prerelease.toArray(String[]::new), Version::compareWords);
     }
 
     /** Numbers compare as numbers, and come before other words. */

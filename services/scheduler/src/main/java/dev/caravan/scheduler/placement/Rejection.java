@@ -16,28 +16,19 @@ public sealed interface Rejection extends Fit {
         EXHAUSTED
     }
 
-    Kind kind();
-
-    sealed interface OutOfScope extends Rejection {
-        @Override
-        default Kind kind() {
-            return Kind.OUT_OF_SCOPE;
-        }
+    default Kind kind() {
+        return switch (this) {
+            case OutOfScope _ -> Kind.OUT_OF_SCOPE;
+            case Filtered _ -> Kind.FILTERED;
+            case Exhausted _ -> Kind.EXHAUSTED;
+        };
     }
 
-    sealed interface Filtered extends Rejection {
-        @Override
-        default Kind kind() {
-            return Kind.FILTERED;
-        }
-    }
+    sealed interface OutOfScope extends Rejection {}
 
-    sealed interface Exhausted extends Rejection {
-        @Override
-        default Kind kind() {
-            return Kind.EXHAUSTED;
-        }
-    }
+    sealed interface Filtered extends Rejection {}
+
+    sealed interface Exhausted extends Rejection {}
 
     record OtherPool(String wanted) implements OutOfScope {}
 

@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 
 /**
  * A drain migration begins the moves of a service group off draining nodes, within {@code migrate.max_parallel}. {@link
- * Handovers} ends them. What is under way is marked on the allocations, so a new scheduler carries on where the last
- * one stopped.
+ * SlotHandovers} ends them. What is under way is marked on the allocations, so a new scheduler carries on where the
+ * last one stopped.
  */
 final class DrainMigration {
 

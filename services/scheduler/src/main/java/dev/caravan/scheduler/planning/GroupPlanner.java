@@ -101,13 +101,7 @@ abstract sealed class GroupPlanner permits CountedGroupPlanner, PerNodeGroupPlan
         List<Allocation> others = draft.live().stream()
                 .filter(each -> !earlier.containsKey(each.id()) && !each.isHandingOver())
                 .toList();
-        var rules = new Placer(
-                job,
-                group,
-                0,
-                others,
-                planning.plannedFleet(),
-                planning.inputs().random());
+        Placer rules = planning.placer(job, group, 0, others);
         Set<Integer> promised = indexesOfCanaries();
         for (Slots.Slot slot : earlier.values()) {
             Allocation occupant = Objects.requireNonNull(slot.occupant());

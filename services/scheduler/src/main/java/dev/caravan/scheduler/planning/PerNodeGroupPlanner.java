@@ -29,16 +29,9 @@ final class PerNodeGroupPlanner extends GroupPlanner {
                 .collect(Collectors.toSet());
         List<Allocation> allocations =
                 all.stream().filter(each -> !outOfReach.contains(each.nodeId())).toList();
-        var rules = new Placer(
-                planning.job(),
-                group,
-                0,
-                List.of(),
-                planning.plannedFleet(),
-                planning.inputs().random());
-        // A one-off job must not run on a node that joins months later, unless somebody asks for it.
-        boolean takesNewNodes = planning.job().type() == JobType.SYSTEM
-                || !planning.state().openEvaluations().isEmpty();
+        Placer rules = planning.placer(planning.job(), group, 0, List.of());
+
+        boolean takesNewNodes = takesNewNodes(planning);
         Set<NodeId> visited = allocations.stream()
                 .filter(each ->
                         each.isLive() || each.jobVersion() == planning.job().version())
@@ -54,6 +47,12 @@ final class PerNodeGroupPlanner extends GroupPlanner {
                 .map(host -> host.node().id())
                 .filter(node -> !outOfReach.contains(node) && (takesNewNodes || visited.contains(node)));
         return Slots.byNode(planning.job(), nodes, allocations);
+    }
+
+    /** A one-off job must not run on a node that joins months later, unless somebody asks for it. */
+    private static boolean takesNewNodes(PlanContext planning) {
+        return planning.job().type() == JobType.SYSTEM
+                || !planning.state().openEvaluations().isEmpty();
     }
 
     /**
@@ -110,9 +109,8 @@ final class PerNodeGroupPlanner extends GroupPlanner {
                 && draft.allocations(group.name()).stream()
                         .anyMatch(each ->
                                 each.jobVersion() == job.version() && each.desiredStatus() == DesiredStatus.RUN);
-        boolean asked = job.type() == JobType.SYSTEM
-                || !planning.state().openEvaluations().isEmpty();
-        if (all.isEmpty() && group.count() > 0 && asked && !ranBefore) {
+
+        if (all.isEmpty() && group.count() > 0 && takesNewNodes(planning) && !ranBefore) {
             placer.explainNoNode();
         } else {
             placer.explainRejectingNodes();

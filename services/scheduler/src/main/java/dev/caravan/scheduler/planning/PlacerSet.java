@@ -40,13 +40,11 @@ final class PlacerSet {
                 !outline.volumes().isEmpty() && outline.volumes().stream().anyMatch(VolumeRequest::perAlloc);
         return placers.computeIfAbsent(
                 new Key(version.version(), perIndex ? index : 0),
-                key -> new Placer(
+                key -> planning.placer(
                         atLowerPriority(version),
                         outline,
                         key.index(),
-                        planning.draft().live(),
-                        planning.plannedFleet(),
-                        planning.inputs().random()));
+                        planning.draft().live()));
     }
 
     Placer of(Vacancy vacancy) {
@@ -96,8 +94,8 @@ final class PlacerSet {
     }
 
     /**
-     * An old version preempts by the lower of its own priority and the job's. Its allocations are preempted by their own, so
-     * with a higher one two jobs could evict each other for ever.
+     * An old version preempts by the lower of its own priority and the job's. Its allocations are preempted by their
+     * own, so with a higher one two jobs could evict each other for ever.
      */
     private JobOutline atLowerPriority(JobOutline version) {
         int current = planning.job().priority();

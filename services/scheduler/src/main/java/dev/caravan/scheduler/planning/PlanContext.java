@@ -1,10 +1,14 @@
 package dev.caravan.scheduler.planning;
 
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.scheduler.fleet.Fleet;
+import dev.caravan.scheduler.placement.Placer;
 import dev.caravan.scheduler.placement.PlannedFleet;
 import dev.caravan.scheduler.state.JobState;
 import java.time.Instant;
+import java.util.Collection;
 
 /** The plan context is what the parts of one decision share. */
 record PlanContext(
@@ -16,6 +20,10 @@ record PlanContext(
         EvaluationUpdates evaluations) {
     Fleet fleet() {
         return inputs.fleet();
+    }
+
+    Placer placer(JobOutline version, GroupOutline group, int index, Collection<Allocation> neighbours) {
+        return new Placer(version, group, index, neighbours, plannedFleet, inputs.random());
     }
 
     Instant now() {

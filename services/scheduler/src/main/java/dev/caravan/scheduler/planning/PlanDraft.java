@@ -85,8 +85,8 @@ final class PlanDraft {
     }
 
     /**
-     * Returns whether there is room for another change. Asking when there is none marks the plan as cut short, and the rest
-     * follows in the next one.
+     * Returns whether there is room for another change. Asking when there is none marks the plan as cut short, and the
+     * rest follows in the next one.
      */
     boolean hasRoom() {
         cutShort |= bytes + largestStep >= budget;

@@ -64,10 +64,6 @@ public final class AllocHandle {
         return runner.state().assigned();
     }
 
-    public String groupName() {
-        return runner.state().assigned().name();
-    }
-
     public Command exec(String task, List<String> words) throws IOException {
         task(task);
         return running(task).values().iterator().next().exec(words);

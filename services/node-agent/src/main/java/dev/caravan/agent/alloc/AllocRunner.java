@@ -3,6 +3,7 @@ package dev.caravan.agent.alloc;
 import dev.caravan.agent.alloc.rules.LifecycleRules;
 import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.background.BlockingAction;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.feature.Hook;
@@ -99,11 +100,7 @@ final class AllocRunner {
         hooks.close(why);
     }
 
-    private interface Action {
-        void run() throws IOException, InterruptedException;
-    }
-
-    private void runToEnd(Action action) throws InterruptedException {
+    private void runToEnd(BlockingAction action) throws InterruptedException {
         try {
             action.run();
         } catch (IOException | RuntimeException e) {
@@ -303,7 +300,7 @@ final class AllocRunner {
     }
 
     /** What cannot be cleaned up now is collected later, as a stray. */
-    private void tryOrLog(Action cleanUp) {
+    private void tryOrLog(BlockingAction cleanUp) {
         try {
             cleanUp.run();
         } catch (IOException e) {

@@ -23,6 +23,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 /** A task runner takes one task from its first start to its death, through its restarts. */
 final class TaskRunner {
     private static final System.Logger LOG = System.getLogger(TaskRunner.class.getName());
+
+    /** A kill that the driver could not deliver is sent again. */
+    private static final Duration KILL_RESEND_INTERVAL = Duration.ofSeconds(2);
 
     private final String name;
     private final DefaultAllocContext context;
@@ -236,12 +240,33 @@ final class TaskRunner {
         }
         withdrawal.awaitShutdownDelay(task().shutdownDelay(), List.of(task()), exit::isDone);
         if (!exit.isDone()) {
-            TaskKiller.kill(run, task(), state);
+            kill(run);
         }
         current = null;
         hooks.interrupt();
         hooks.notifyEach(TaskHook::exited);
         return exit.join();
+    }
+
+    /** Sends the {@code kill_signal}, and SIGKILL after the {@code kill_timeout}. Returns once the run has exited. */
+    private void kill(Run run) throws InterruptedException {
+        Duration timeout = task().killTimeout();
+        Signal signal = Signal.named(task().killSignal()).orElse(run.stopSignal());
+        var event = TaskEvents.now(
+                        "Killing",
+                        "Sent " + signal + ". Waiting " + TaskEvents.duration(timeout) + " before force killing")
+                .withDetails(Map.of("kill_timeout", TaskEvents.duration(timeout)));
+        state.addEvent(name, event);
+        for (Duration wait = timeout; ; wait = KILL_RESEND_INTERVAL, signal = Signal.KILL) {
+            try {
+                run.signal(signal);
+            } catch (IOException e) {
+                LOG.log(Level.WARNING, "Cannot signal task {0} of allocation {1}: {2}", name, state.id(), e);
+            }
+            if (state.await(run.exit()::isDone, wait)) {
+                return;
+            }
+        }
     }
 
     private void notResumed(HookFailure failure) {

@@ -35,7 +35,7 @@ public record CheckView(
                     new CheckView(
                             check.key().value(),
                             check.name(),
-                            allocation.groupName(),
+                            allocation.assigned().name(),
                             Objects.requireNonNullElse(
                                     latest.subject().service().task(), ""),
                             latest.subject().service().name(),

@@ -1,5 +1,6 @@
 package dev.caravan.agent.artifacts;
 
+import dev.caravan.agent.background.BlockingAction;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Unpacker;
 import java.io.IOException;
@@ -80,10 +81,6 @@ record Download(ArtifactSource source, Map<String, String> headers, boolean inse
         return source.toString();
     }
 
-    private interface Transfer {
-        void run() throws IOException, InterruptedException;
-    }
-
     private void fetch(Path work, Path tree, Path file) throws IOException, InterruptedException {
         if (source.protocol() == ArtifactSource.Protocol.GIT) {
             new GitCloner(source, headers, insecure, limits.downloadBytes(), work).cloneTo(tree);
@@ -110,7 +107,7 @@ record Download(ArtifactSource source, Map<String, String> headers, boolean inse
                 Checksum.find(new String(Files.readAllBytes(scratch), StandardCharsets.UTF_8), source.name()));
     }
 
-    private void withTimeout(Transfer transfer) throws IOException, InterruptedException {
+    private void withTimeout(BlockingAction transfer) throws IOException, InterruptedException {
         var task = new FutureTask<>(() -> {
             transfer.run();
             return true;

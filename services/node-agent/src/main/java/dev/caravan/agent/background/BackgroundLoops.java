@@ -8,16 +8,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Background loops repeat their work for as long as the agent runs, through any failure. */
 public final class BackgroundLoops implements AutoCloseable {
-    public interface Iteration {
-        void run() throws IOException, InterruptedException;
-    }
 
     private static final System.Logger LOG = System.getLogger(BackgroundLoops.class.getName());
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
 
     private final List<BackgroundThread> threads = new CopyOnWriteArrayList<>();
 
-    public void repeat(String name, Iteration iteration) {
+    public void repeat(String name, BlockingAction iteration) {
         var thread = new BackgroundThread();
         threads.add(thread);
         thread.start(name, () -> run(name, iteration));
@@ -28,7 +25,7 @@ public final class BackgroundLoops implements AutoCloseable {
         threads.forEach(BackgroundThread::stop);
     }
 
-    private static void run(String name, Iteration iteration) throws InterruptedException {
+    private static void run(String name, BlockingAction iteration) throws InterruptedException {
         for (String complaint = ""; ; ) {
             try {
                 iteration.run();

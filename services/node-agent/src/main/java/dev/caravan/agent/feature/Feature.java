@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A feature provides something that tasks need around them, such as templates. The agent finds every CDI bean of this
- * type. No method here may block for long.
+ * A feature provides something that tasks need around them, such as templates. The agent makes those that have no
+ * settings itself, and finds the others as CDI beans. No method here may block for long.
  */
 public interface Feature {
     Stage stage();

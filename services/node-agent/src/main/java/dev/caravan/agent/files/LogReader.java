@@ -2,6 +2,7 @@ package dev.caravan.agent.files;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.Optional;
@@ -53,11 +54,16 @@ public final class LogReader {
         }
     }
 
+    /** Reads at most one frame's worth from the file's position, and not beyond {@code end}. */
+    public static byte[] readUpTo(SeekableByteChannel file, long end) throws IOException {
+        var buffer = ByteBuffer.allocate(Math.clamp(end - file.position(), 0, FRAME_BYTES));
+        file.read(buffer);
+        return Arrays.copyOf(buffer.array(), buffer.position());
+    }
+
     private byte[] read() throws IOException {
         try (var file = files.read(index)) {
-            var buffer = ByteBuffer.allocate(Math.clamp(file.size() - position, 0, FRAME_BYTES));
-            file.position(position).read(buffer);
-            return Arrays.copyOf(buffer.array(), buffer.position());
+            return readUpTo(file.position(position), file.size());
         } catch (NoSuchFileException notYetOrNoLonger) {
             return new byte[0];
         }

@@ -67,7 +67,7 @@ final class IdentityHook implements TaskHook {
         task.loadNote(SavedTokens.class).value().ifPresent(held -> tokens.putAll(held.tokens()));
         task.provide(IdentitySigner.class, signer);
         task.provide(TokenDelivery.class, delivery);
-        task.provide(TaskIdentity.class, new CachedIdentity(signer, IdentityRequest.DEFAULT));
+        task.provide(TaskIdentity.class, new TaskIdentity(signer, IdentityRequest.DEFAULT));
     }
 
     /** A token that is still good is used again, so a task can restart while job-api is away. */

@@ -2,6 +2,7 @@ package dev.caravan.agent.identity;
 
 import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.background.Backoff;
+import dev.caravan.agent.background.BlockingAction;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.files.Owner;
@@ -25,10 +26,6 @@ public final class TokenDelivery {
         boolean tellsTask() {
             return mode.matches("restart|signal");
         }
-    }
-
-    public interface Change {
-        void make() throws IOException, InterruptedException;
     }
 
     @Format("token-changes-owed")
@@ -61,12 +58,12 @@ public final class TokenDelivery {
         task.files().replace(path, content, owner.isPresent() ? OWNER_ONLY : ANY_USER, owner.orElse(Owner.AGENT));
     }
 
-    public void replace(ChangeAction action, Change change) throws IOException, InterruptedException {
+    public void replace(ChangeAction action, BlockingAction change) throws IOException, InterruptedException {
         synchronized (this) {
             if (action.tellsTask() && owed.add(action)) {
                 save();
             }
-            change.make();
+            change.run();
         }
         deliverInBackground();
     }

@@ -15,12 +15,14 @@ import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.Features;
+import dev.caravan.agent.identity.IdentityFeature;
 import dev.caravan.agent.linux.LinuxPlatform;
 import dev.caravan.agent.linux.ProcessSettings;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.platform.Platform;
 import dev.caravan.agent.report.ReportPacker;
 import dev.caravan.agent.report.StatusSender;
+import dev.caravan.agent.secrets.SecretsFeature;
 import dev.caravan.agent.volumes.VolumeFeature;
 import dev.caravan.events.Topics;
 import dev.caravan.events.feed.AssignmentFeed;
@@ -130,7 +132,13 @@ public final class Agent implements AutoCloseable {
                         settings.consulToken(),
                         settings.consulTls(),
                         data),
-                Stream.concat(Stream.of(new VolumeFeature()), extras.stream()).toList());
+                Stream.concat(
+                                Stream.of(
+                                        new VolumeFeature(),
+                                        new IdentityFeature(IdentityFeature::jobApi),
+                                        new SecretsFeature()),
+                                extras.stream())
+                        .toList());
         fingerprint = new NodeFingerprinter(
                 identity.id(), settings.node(), platform, drivers.values(), networks, consul, features, data);
         node = fingerprint.describe(UnknownAllocations.NONE);

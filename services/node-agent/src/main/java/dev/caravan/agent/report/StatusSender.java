@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * The status sender repeats each allocation's status until it is committed. It holds allocations and not messages, and
@@ -21,20 +22,16 @@ public final class StatusSender implements AutoCloseable {
         AllocationStatus status();
     }
 
-    /** The transport may lose statuses, and need not wait for the broker. */
-    public interface Transport {
-        void send(List<AllocationStatus> statuses);
-    }
-
     private static final System.Logger LOG = System.getLogger(StatusSender.class.getName());
     private final ReportPacing pace = new ReportPacing();
-    private final Transport transport;
+    private final Consumer<List<AllocationStatus>> transport;
     private final Duration resend;
     private final BackgroundThread thread = new BackgroundThread();
     /** This is when each source is next to be sent, on the clock of {@link System#nanoTime}. */
     private final Map<Source, Long> due = new HashMap<>();
 
-    public StatusSender(Transport transport, Duration resend) {
+    /** @param transport may lose statuses, and need not wait for the broker */
+    public StatusSender(Consumer<List<AllocationStatus>> transport, Duration resend) {
         this.transport = transport;
         this.resend = resend;
     }
@@ -74,7 +71,7 @@ public final class StatusSender implements AutoCloseable {
 
     private void send(List<Source> sources) {
         try {
-            transport.send(sources.stream().map(Source::status).toList());
+            transport.accept(sources.stream().map(Source::status).toList());
         } catch (RuntimeException e) {
             LOG.log(Level.WARNING, "Cannot send statuses, and will try again", e);
         }

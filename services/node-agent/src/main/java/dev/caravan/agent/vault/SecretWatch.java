@@ -8,7 +8,6 @@ import dev.caravan.agent.vault.VaultClient.Caller;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -19,12 +18,6 @@ import org.jspecify.annotations.Nullable;
  * meanwhile.
  */
 final class SecretWatch {
-    /** The cache keeps issued secrets beyond the life of a watch. */
-    interface Cache {
-        Optional<VaultSecret> cached(VaultQuery query);
-
-        void store(VaultQuery query, VaultSecret secret) throws IOException;
-    }
 
     static final class Watcher {
         private final Consumer<Answer> listener;
@@ -54,7 +47,7 @@ final class SecretWatch {
     private final VaultQuery query;
     private final VaultTokenManager tokens;
     private final SecretFetcher fetcher;
-    private final Cache cache;
+    private final SecretWatches cache;
     private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
     private final BackgroundThread thread = new BackgroundThread();
     private final WakeableSleep sleep = new WakeableSleep();
@@ -65,7 +58,7 @@ final class SecretWatch {
     private Instant dueAt = Instant.EPOCH;
     private volatile boolean tokenReplaced;
 
-    SecretWatch(VaultQuery query, VaultTokenManager tokens, SecretFetcher fetcher, Cache cache) {
+    SecretWatch(VaultQuery query, VaultTokenManager tokens, SecretFetcher fetcher, SecretWatches cache) {
         this.query = query;
         this.tokens = tokens;
         this.fetcher = fetcher;

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * This class holds one task's watches on Vault, one for each distinct query. What Vault has issued is noted until it
  * expires, so that neither a restart of the task nor one of the agent costs a new certificate or password.
  */
-final class SecretWatches implements TaskSecrets, SecretWatch.Cache {
+final class SecretWatches implements TaskSecrets {
     @Format("vault-secrets")
     record IssuedSecrets(Map<String, VaultSecret> byQuery) {}
 
@@ -50,14 +50,12 @@ final class SecretWatches implements TaskSecrets, SecretWatch.Cache {
         return () -> unwatch(query, watch, watcher);
     }
 
-    @Override
-    public synchronized Optional<VaultSecret> cached(VaultQuery query) {
+    synchronized Optional<VaultSecret> cached(VaultQuery query) {
         return Optional.ofNullable(issued.get(key(query)))
                 .filter(it -> !it.lease().hasExpiredAt(Instant.now()));
     }
 
-    @Override
-    public synchronized void store(VaultQuery query, VaultSecret secret) throws IOException {
+    synchronized void store(VaultQuery query, VaultSecret secret) throws IOException {
         if (secret.issued() && !closed) {
             issued.values().removeIf(it -> it.lease().hasExpiredAt(Instant.now()));
             issued.put(key(query), secret);

@@ -3,8 +3,8 @@ package dev.caravan.agent.vault;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.background.Backoff;
+import dev.caravan.agent.background.BlockingAction;
 import dev.caravan.agent.feature.TaskContext;
-import dev.caravan.agent.identity.CachedIdentity;
 import dev.caravan.agent.identity.IdentitySigner;
 import dev.caravan.agent.identity.TaskIdentity;
 import dev.caravan.agent.identity.TokenDelivery;
@@ -62,7 +62,7 @@ final class VaultTokenManager {
         this.block = block;
         this.settings = settings;
         this.client = client;
-        identity = new CachedIdentity(task.find(IdentitySigner.class).orElseThrow(), IdentityRequest.VAULT);
+        identity = new TaskIdentity(task.find(IdentitySigner.class).orElseThrow(), IdentityRequest.VAULT);
         delivery = task.find(TokenDelivery.class).orElseThrow();
         namespace = block.namespace().isEmpty() ? settings.namespace() : block.namespace();
         // If the note is damaged, the token is replaced like one that Vault has revoked. The task's own copy is not
@@ -240,10 +240,10 @@ final class VaultTokenManager {
         return block.role().isEmpty() ? "the default role" : "role \"" + block.role() + "\"";
     }
 
-    private boolean exclusively(TokenDelivery.Change change) throws IOException, InterruptedException {
+    private boolean exclusively(BlockingAction change) throws IOException, InterruptedException {
         changing.lockInterruptibly();
         try {
-            change.make();
+            change.run();
             return true;
         } finally {
             changing.unlock();

@@ -12,13 +12,11 @@ import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.json.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -67,7 +65,9 @@ final class FileRoutes {
                     : file.size();
             request.response().putHeader("X-Content-Type-Options", "nosniff");
             request.stream("text/plain");
-            for (byte[] bytes = chunk(file, end); bytes.length > 0; bytes = chunk(file, end)) {
+            for (byte[] bytes = LogReader.readUpTo(file, end);
+                    bytes.length > 0;
+                    bytes = LogReader.readUpTo(file, end)) {
                 request.write(bytes);
             }
             request.response().end();
@@ -84,7 +84,7 @@ final class FileRoutes {
                 if (file.position() > file.size()) {
                     file.position(0);
                 }
-                byte[] bytes = chunk(file, file.size());
+                byte[] bytes = LogReader.readUpTo(file, file.size());
                 return bytes.length == 0
                         ? Optional.empty()
                         : Optional.of(new LogReader.Frame(bytes, path, file.position()));
@@ -155,12 +155,6 @@ final class FileRoutes {
             case "end" -> true;
             default -> throw new IllegalArgumentException("origin must be start or end");
         };
-    }
-
-    private static byte[] chunk(SeekableByteChannel file, long end) throws IOException {
-        var buffer = ByteBuffer.allocate(Math.clamp(end - file.position(), 0, CHUNK));
-        file.read(buffer);
-        return Arrays.copyOf(buffer.array(), buffer.position());
     }
 
     private static FileInfo info(ConfinedFolder.Entry entry) {

@@ -76,7 +76,7 @@ public final class OperationTable {
         return byPrefix.stream()
                 .filter(it -> it.method().equals(method)
                         && path.regionMatches(0, it.path(), 0, it.path().length() - 1))
-                .max(Comparator.comparing(it -> it.path().length()))
+                .max(Comparator.comparingInt(it -> it.path().length()))
                 .map(Operation::rule);
     }
 

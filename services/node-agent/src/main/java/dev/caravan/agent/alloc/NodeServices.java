@@ -4,6 +4,7 @@ import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.SpecCache;
 import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.driver.Driver;
+import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.feature.Features;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.report.StatusSender;
@@ -18,6 +19,7 @@ import java.util.function.Supplier;
  */
 public record NodeServices(
         Map<String, Driver> drivers,
+        SharedCores sharedCores,
         GroupNetworks networks,
         AllocStore store,
         SecretFolders secrets,

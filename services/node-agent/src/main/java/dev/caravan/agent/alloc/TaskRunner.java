@@ -8,6 +8,7 @@ import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Exit;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.Run;
+import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.feature.Hook;
@@ -40,6 +41,7 @@ final class TaskRunner {
     private final DefaultAllocContext context;
     private final AllocState state;
     private final Driver driver;
+    private final SharedCores sharedCores;
     private final LaunchFactory launchFactory;
     private final ServiceWithdrawal withdrawal;
     private final RunOutcomes outcomes;
@@ -55,6 +57,7 @@ final class TaskRunner {
         this.name = name;
         this.context = context;
         this.driver = driver;
+        sharedCores = context.nodeServices.sharedCores();
         this.withdrawal = withdrawal;
         state = context.state;
         launchFactory = new LaunchFactory(context, name, driver);
@@ -151,7 +154,7 @@ final class TaskRunner {
 
     private void runOnce(boolean adopting) throws InterruptedException {
         try {
-            Optional<Run> found = adopting ? driver.adopt(launchFactory.next()) : Optional.empty();
+            Optional<Run> found = adopting ? adopt(launchFactory.next()) : Optional.empty();
             current = found.orElse(null);
             markRunKnown();
             if (found.isEmpty() && progress().is(TaskState.Phase.RUNNING)) {
@@ -214,7 +217,11 @@ final class TaskRunner {
         }
         restartOrder = null;
         runIsKnown = false;
-        return Optional.of(driver.start(launch));
+        return Optional.of(sharedCores.track(launch, driver.start(launch)));
+    }
+
+    private Optional<Run> adopt(Launch launch) throws StartFailure, InterruptedException {
+        return driver.adopt(launch).map(run -> sharedCores.track(launch, run));
     }
 
     private Exit supervise(Run run, boolean adopted) throws InterruptedException {

@@ -1,19 +1,12 @@
 package dev.caravan.agent.driver;
 
-import dev.caravan.model.driver.DriverType;
-import dev.caravan.model.id.AllocId;
-import dev.caravan.model.node.DriverInfo;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** This class keeps the tasks that reserve no cores, of whichever driver, off those that another task has reserved. */
@@ -25,19 +18,13 @@ public final class SharedCores {
     private final Set<Run> sharing = ConcurrentHashMap.newKeySet();
     private List<Integer> shared;
 
-    private SharedCores(int cores) {
+    public SharedCores(int cores) {
         all = IntStream.range(0, cores).boxed().toList();
         shared = all;
     }
 
-    /** The same drivers by name, each of which now tells of its runs. */
-    public static Map<String, Driver> among(Collection<? extends Driver> drivers, int cores) {
-        var keeper = new SharedCores(cores);
-        return drivers.stream()
-                .collect(Collectors.toUnmodifiableMap(it -> it.type().name(), it -> new Watched(it, keeper)));
-    }
-
-    private synchronized Run track(Launch launch, Run run) {
+    /** Takes in a run that was started or adopted, and returns it. */
+    public synchronized Run track(Launch launch, Run run) {
         if (launch.cores().isEmpty()) {
             sharing.add(run);
             var _ = run.exit().thenRun(() -> sharing.remove(run));
@@ -77,53 +64,6 @@ public final class SharedCores {
                     "Cannot move a task to cores {0}: {1}",
                     shared,
                     e);
-        }
-    }
-
-    private record Watched(Driver driver, SharedCores keeper) implements Driver {
-        @Override
-        public Run start(Launch launch) throws StartFailure, InterruptedException {
-            return keeper.track(launch, driver.start(launch));
-        }
-
-        @Override
-        public Optional<Run> adopt(Launch launch) throws StartFailure, InterruptedException {
-            return driver.adopt(launch).map(run -> keeper.track(launch, run));
-        }
-
-        @Override
-        public DriverType type() {
-            return driver.type();
-        }
-
-        @Override
-        public DriverInfo probe() {
-            return driver.probe();
-        }
-
-        @Override
-        public Map<String, String> inheritedVariables() {
-            return driver.inheritedVariables();
-        }
-
-        @Override
-        public CompletableFuture<?> prepare(Launch launch) {
-            return driver.prepare(launch);
-        }
-
-        @Override
-        public Set<AllocId> owners() throws IOException {
-            return driver.owners();
-        }
-
-        @Override
-        public void discard(AllocId allocation) throws IOException, InterruptedException {
-            driver.discard(allocation);
-        }
-
-        @Override
-        public void tidy() throws IOException {
-            driver.tidy();
         }
     }
 }

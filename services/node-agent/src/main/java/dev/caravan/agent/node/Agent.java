@@ -52,6 +52,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The agent puts the parts of a node together, and runs their background loops. */
@@ -117,9 +118,8 @@ public final class Agent implements AutoCloseable {
                 identity.id(),
                 data.resolve("docker"),
                 platform.machine().coreMhz());
-        Map<String, Driver> drivers = SharedCores.among(
-                Stream.concat(platform.drivers().stream(), Stream.of(docker)).toList(),
-                platform.machine().cores());
+        Map<String, Driver> drivers = Stream.concat(platform.drivers().stream(), Stream.of(docker))
+                .collect(Collectors.toUnmodifiableMap(it -> it.type().name(), it -> it));
         var networks = new GroupNetworks(platform, docker, settings.network(), data.resolve("networks"));
         features = new Features(
                 new FeatureHost(
@@ -147,6 +147,7 @@ public final class Agent implements AutoCloseable {
         var specs = new SpecCache(data.resolve("specs"), api::spec);
         allocations = new Allocations(new NodeServices(
                 drivers,
+                new SharedCores(platform.machine().cores()),
                 networks,
                 new AllocStore(data, settings.wantedFreeDisk()),
                 new SecretFolders(platform),

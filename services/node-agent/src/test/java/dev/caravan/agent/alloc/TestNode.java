@@ -13,6 +13,7 @@ import dev.caravan.agent.docker.DockerDriver;
 import dev.caravan.agent.docker.EngineClient;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Driver;
+import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.feature.ConsulTls;
 import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.FeatureHost;
@@ -127,6 +128,7 @@ public final class TestNode implements AutoCloseable {
                 features.get());
         allocations = new Allocations(new NodeServices(
                 Map.copyOf(drivers),
+                new SharedCores(platform.machine().cores()),
                 new GroupNetworks(platform, docker, network, data.resolve("networks")),
                 new AllocStore(data, wantedFreeDisk),
                 new SecretFolders(platform),

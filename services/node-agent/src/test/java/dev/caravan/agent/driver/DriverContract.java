@@ -104,14 +104,13 @@ public abstract class DriverContract {
     void aReservedCoreIsItsTasksAloneUntilThatEnds() throws Exception {
         needsLimits();
         assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "needs two cores");
-        Driver driver =
-                SharedCores.among(List.of(driver()), 2).get(driver().type().name());
+        var cores = new SharedCores(2);
         String config = baseConfig() + TestTask.shell(IDLE);
 
-        Run sharing = new TestTask(driver, data, config).ready();
-        Run reserving = new TestTask(driver, data, config)
-                .with(it -> it.withCores(List.of(1)))
-                .ready();
+        var shares = new TestTask(driver(), data, config);
+        var reserves = new TestTask(driver(), data, config).with(it -> it.withCores(List.of(1)));
+        Run sharing = cores.track(shares.launch, shares.ready());
+        Run reserving = cores.track(reserves.launch, reserves.ready());
 
         assertThat(ask(reserving, CORES)).isEqualTo("1");
         assertThat(ask(sharing, CORES)).isEqualTo("0");

@@ -75,7 +75,7 @@ public final class Relay {
                 .thenCompose(this::work)
                 .thenApply(_ -> Duration.ZERO)
                 .exceptionally(failure -> {
-                    if (!failing) {
+                    if (!failing && election.isLeading()) {
                         log.log(
                                 Level.WARNING,
                                 "Cannot relay to Kafka, and will keep trying; nothing is lost meanwhile: "

@@ -92,7 +92,7 @@ class PeriodicLauncher {
             }
             return true;
         } catch (RuntimeException e) {
-            if (!Thread.currentThread().isInterrupted()) {
+            if (!Thread.currentThread().isInterrupted() && leadership.isLeading()) {
                 LOG.warnf("A periodic launch failed, and will be tried again: %s", e.getMessage());
             }
             return false;

@@ -8,6 +8,7 @@ import dev.caravan.template.query.RenderInputs;
 import dev.caravan.template.syntax.SyntaxTree;
 import dev.caravan.template.syntax.TemplateParser;
 import dev.caravan.template.value.ByteStrings;
+import dev.caravan.template.value.RenderBudget;
 import java.util.Set;
 
 /** A Go template is a parsed template of consul-template's language. It is immutable, so any thread may render it. */
@@ -39,6 +40,11 @@ public final class GoTemplate {
                 FunctionNames.ALL));
     }
 
+    /** Returns about how many bytes of heap it takes: its text twice, and its tokens. */
+    public long heapBytes() {
+        return 2L * tree.source().length() + 48L * tree.tokens();
+    }
+
     /** Returns the names of the functions that it mentions. */
     public Set<String> functions() {
         return Set.copyOf(tree.functions());
@@ -46,7 +52,12 @@ public final class GoTemplate {
 
     /** The same inputs always give the same result. */
     public RenderResult render(RenderInputs inputs, Options options) {
-        var context = new RenderContext(inputs, options.disabled());
+        return render(inputs, options, new RenderBudget());
+    }
+
+    /** Renders within a budget of the caller's, who can so share one limit among several templates. */
+    public RenderResult render(RenderInputs inputs, Options options, RenderBudget budget) {
+        var context = new RenderContext(inputs, options.disabled(), budget);
         try {
             String output = TemplateEvaluator.run(tree, context, options.strict());
             if (context.missing().isEmpty()) {

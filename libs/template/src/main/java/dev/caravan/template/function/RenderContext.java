@@ -27,14 +27,15 @@ public final class RenderContext {
     private final Map<TemplateQuery, GoValue> parsed = new HashMap<>();
     private final IdentityHashMap<GoMap, GoValue> parents = new IdentityHashMap<>();
     private final Map<String, GoRegex> patterns = new HashMap<>();
-    private final RenderBudget budget = new RenderBudget();
+    private final RenderBudget budget;
     private final GoMap scratch = new GoMap();
     private final RenderInputs inputs;
     private final Set<String> disabled;
     private long draws;
     private boolean askedTooMuch;
 
-    public RenderContext(RenderInputs inputs, Set<String> disabled) {
+    public RenderContext(RenderInputs inputs, Set<String> disabled, RenderBudget budget) {
+        this.budget = budget;
         this.inputs = inputs;
         this.disabled = disabled;
     }

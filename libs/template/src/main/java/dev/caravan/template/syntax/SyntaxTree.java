@@ -11,7 +11,12 @@ import java.util.Set;
  * @param jumps whether it assigns a variable anew, breaks or continues, so that one branch can bear on what follows it
  */
 public record SyntaxTree(
-        String source, Definition main, Map<String, Definition> named, Set<String> functions, boolean jumps) {
+        String source,
+        int tokens,
+        Definition main,
+        Map<String, Definition> named,
+        Set<String> functions,
+        boolean jumps) {
     /** @param slots how many variables it has, of which the first is {@code $} */
     public record Definition(List<TemplateNode> body, int slots) {}
 }

@@ -37,7 +37,8 @@ public final class TemplateParser {
         } else if (Math.max(left.length(), right.length()) > LONGEST_DELIMITER) {
             throw TemplateException.at(source, 0, "a delimiter is longer than " + LONGEST_DELIMITER + " bytes");
         }
-        var parser = new TemplateParser(new TokenCursor(source, TemplateLexer.tokens(source, left, right)), functions);
+        List<TemplateToken> tokens = TemplateLexer.tokens(source, left, right);
+        var parser = new TemplateParser(new TokenCursor(source, tokens), functions);
         List<TemplateNode> body = parser.nodes(true);
         if (parser.cursor.peek().kind() != Kind.END) {
             TemplateToken stray = parser.cursor.peek(1);
@@ -45,6 +46,7 @@ public final class TemplateParser {
         }
         return new SyntaxTree(
                 source,
+                tokens.size(),
                 new Definition(body, parser.variables.slots()),
                 parser.named,
                 parser.pipelines.mentioned(),

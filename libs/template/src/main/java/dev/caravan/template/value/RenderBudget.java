@@ -7,7 +7,25 @@ public final class RenderBudget {
     private static final int BYTES_A_STEP = 16;
     private static final int STEPS_AN_ELEMENT = 4;
 
-    private long left = (long) TemplateLimits.STEPS * BYTES_A_STEP;
+    /** This is the most that one rendering may spend, in bytes. */
+    public static final long FULL = (long) TemplateLimits.STEPS * BYTES_A_STEP;
+
+    private final long given;
+    private long left;
+
+    public RenderBudget() {
+        this(FULL);
+    }
+
+    /** A caller that gives less than {@link #FULL} must ask {@link #isSpent} afterwards, and word the failure itself. */
+    public RenderBudget(long bytes) {
+        given = Math.min(bytes, FULL);
+        left = given;
+    }
+
+    public long spentBytes() {
+        return given - Math.max(0, left);
+    }
 
     public void steps(long count) {
         bytes(Math.min(count, Integer.MAX_VALUE) * BYTES_A_STEP);

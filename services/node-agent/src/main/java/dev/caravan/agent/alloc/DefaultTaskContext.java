@@ -3,6 +3,7 @@ package dev.caravan.agent.alloc;
 import dev.caravan.agent.alloc.rules.RestartOrder;
 import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.alloc.store.Notes;
+import dev.caravan.agent.budget.TaskBudget;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Run;
 import dev.caravan.agent.driver.Signal;
@@ -28,6 +29,7 @@ final class DefaultTaskContext extends AbstractHookContext implements TaskContex
     private final DefaultAllocContext allocation;
     private final TaskRunner runner;
     private final LaunchFactory launchFactory;
+    private final TaskBudget budget;
     private final int rank;
 
     /** @param rank the feature's place in the order of stages */
@@ -43,6 +45,7 @@ final class DefaultTaskContext extends AbstractHookContext implements TaskContex
         this.runner = runner;
         this.launchFactory = launchFactory;
         this.rank = rank;
+        budget = runner.budget();
     }
 
     /** Offers the task to every feature. */
@@ -70,6 +73,11 @@ final class DefaultTaskContext extends AbstractHookContext implements TaskContex
     @Override
     public TaskFolder folder() {
         return launchFactory.folder();
+    }
+
+    @Override
+    public TaskBudget budget() {
+        return budget;
     }
 
     @Override

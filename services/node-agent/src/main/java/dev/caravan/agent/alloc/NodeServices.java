@@ -2,6 +2,7 @@ package dev.caravan.agent.alloc;
 
 import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.SpecCache;
+import dev.caravan.agent.budget.NodeBudget;
 import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.SharedCores;
@@ -27,5 +28,6 @@ public record NodeServices(
         StatusSender statusSender,
         ConsulAgentClient consul,
         Features features,
+        NodeBudget budget,
         Supplier<Node> node,
         StopTimeouts stopTimeouts) {}

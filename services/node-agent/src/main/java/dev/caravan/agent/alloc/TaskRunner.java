@@ -4,6 +4,7 @@ import dev.caravan.agent.alloc.rules.LifecycleRules;
 import dev.caravan.agent.alloc.rules.RestartOrder;
 import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.alloc.rules.TaskProgress;
+import dev.caravan.agent.budget.TaskBudget;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Exit;
 import dev.caravan.agent.driver.Launch;
@@ -47,6 +48,7 @@ final class TaskRunner {
     private final RunOutcomes outcomes;
 
     private volatile HookChain<TaskHook> hooks;
+    private volatile TaskBudget budget;
     private volatile @Nullable Run current;
     private volatile @Nullable RestartOrder restartOrder;
     private volatile boolean stopOrdered;
@@ -63,6 +65,7 @@ final class TaskRunner {
         launchFactory = new LaunchFactory(context, name, driver);
         outcomes = new RunOutcomes(state, name);
         hooks = new HookChain<>(state, List.of());
+        budget = context.nodeServices.budget().forTask(state.assigned().jobKey());
     }
 
     String name() {
@@ -73,8 +76,13 @@ final class TaskRunner {
         return launchFactory.environment();
     }
 
+    TaskBudget budget() {
+        return budget;
+    }
+
     void close(Hook.CloseReason why) {
         hooks.close(why);
+        budget.close();
     }
 
     Optional<Run> current() {
@@ -144,6 +152,7 @@ final class TaskRunner {
                 markRunKnown();
                 close(state.isAbandoned() ? Hook.CloseReason.AGENT_STOPPING : Hook.CloseReason.FOR_GOOD);
                 // A restart of all tasks brings back the dead ones too.
+                budget = context.nodeServices.budget().forTask(state.assigned().jobKey());
                 state.await(() -> state.record().stopping() || !isDead());
                 adopting = false;
             } while (!isDead() && !state.isAbandoned());

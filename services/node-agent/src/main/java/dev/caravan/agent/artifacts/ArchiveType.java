@@ -66,6 +66,15 @@ enum ArchiveType {
         return name().toLowerCase(Locale.ROOT).replace('_', '.');
     }
 
+    /** Returns about how much heap it takes to unpack the archive. The other readers need a few MB at most. */
+    long heapBytes(Path archive) throws IOException {
+        return switch (this) {
+            case TAR_XZ, TXZ, XZ -> XZ_MEMORY_KIB * 1024L;
+            case ZIP -> ZipDirectory.heapBytes(archive);
+            default -> 0;
+        };
+    }
+
     /** @param name the download's, for a compressed file that has none inside */
     void unpack(Path archive, String name, Unpacker into) throws IOException {
         if (this == ZIP) {

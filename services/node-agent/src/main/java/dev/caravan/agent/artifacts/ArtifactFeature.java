@@ -13,6 +13,7 @@ import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.format.Format;
 import dev.caravan.model.job.Artifact;
+import dev.caravan.model.text.Texts;
 import dev.caravan.workload.env.TaskEnvironment;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -30,6 +31,7 @@ public final class ArtifactFeature implements Feature {
     record Fetched(int count) {}
 
     private static final String FAILED = "Failed Artifact Download";
+    private static final int LONGEST_URL = 120;
 
     private final ArtifactLimits limits;
 
@@ -82,7 +84,9 @@ public final class ArtifactFeature implements Feature {
                                 : task.environment().interpolate(written));
                 String cause =
                         e instanceof FileSystemException || e.getMessage() == null ? e.toString() : e.getMessage();
-                String message = "Failed to download artifact \"" + shown + "\": " + cause;
+                // A long URL must not push the cause out of the event.
+                String message =
+                        "Failed to download artifact \"" + Texts.shortened(shown, LONGEST_URL) + "\": " + cause;
                 boolean permanent = e instanceof TaskFiles.Escape
                         || (e instanceof ArtifactFailure failure && failure.isPermanent());
                 throw permanent ? HookFailure.permanent(FAILED, message) : HookFailure.retryable(FAILED, message);
@@ -111,7 +115,8 @@ public final class ArtifactFeature implements Feature {
                             source,
                             environment.interpolate(artifact.getterHeaders()),
                             artifact.getterInsecure(),
-                            limits)
+                            limits,
+                            task.budget())
                     .into(work);
             Disk.syncTree(tree);
             if (asFile) {

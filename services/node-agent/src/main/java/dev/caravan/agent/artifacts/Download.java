@@ -1,6 +1,7 @@
 package dev.caravan.agent.artifacts;
 
 import dev.caravan.agent.background.BlockingAction;
+import dev.caravan.agent.budget.TaskBudget;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Unpacker;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
@@ -28,14 +28,17 @@ import java.util.stream.Stream;
  *
  * @param headers with the source's credentials
  */
-record Download(ArtifactSource source, Map<String, String> headers, boolean insecure, ArtifactLimits limits) {
+record Download(
+        ArtifactSource source,
+        Map<String, String> headers,
+        boolean insecure,
+        ArtifactLimits limits,
+        TaskBudget budget) {
     /** A download has no mode of its own, and is often a program. */
     static final int FILE_MODE = 0755;
 
     private static final int TRIES = 3;
     private static final int LARGEST_CHECKSUM_FILE = 1 << 20;
-    /** Each xz reader can take 70 MB of the agent's memory. */
-    private static final Semaphore XZ_READERS = new Semaphore(1, true);
 
     Download {
         var all = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
@@ -53,7 +56,7 @@ record Download(ArtifactSource source, Map<String, String> headers, boolean inse
         Path tree = work.resolve("tree");
         Path file = work.resolve("download");
         for (int tried = 1; ; tried++) {
-            try {
+            try (var _ = budget.awaitDownload()) {
                 Disk.deleteTree(work);
                 Disk.folder(work, 0700);
                 withTimeout(() -> fetch(work, tree, file));
@@ -127,21 +130,13 @@ record Download(ArtifactSource source, Map<String, String> headers, boolean inse
     }
 
     private void unpack(ArchiveType archiveType, Path file, Path tree) throws IOException, InterruptedException {
-        boolean isXz = archiveType.ending().endsWith("xz");
-        if (isXz) {
-            XZ_READERS.acquire();
-        }
-        try {
+        try (var _ = budget.awaitUnpacking(archiveType.heapBytes(file))) {
             archiveType.unpack(file, fileName(), new Unpacker(tree, limits.unpacked()));
         } catch (Unpacker.Refused e) {
             throw ArtifactFailure.permanent(String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {
             throw ArtifactFailure.retryable("it cannot be unpacked as " + archiveType.ending() + ": "
                     + (e.getMessage() == null ? "it is cut short" : e.getMessage()));
-        } finally {
-            if (isXz) {
-                XZ_READERS.release();
-            }
         }
         if (Disk.list(tree, "*").isEmpty()) {
             throw ArtifactFailure.retryable("the " + archiveType.ending() + " archive is empty");

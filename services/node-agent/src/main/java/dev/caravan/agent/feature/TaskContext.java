@@ -1,5 +1,6 @@
 package dev.caravan.agent.feature;
 
+import dev.caravan.agent.budget.TaskBudget;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.files.Owner;
@@ -24,6 +25,9 @@ public interface TaskContext extends HookContext {
     int run();
 
     TaskFolder folder();
+
+    /** Returns the budget that pays for whatever a feature keeps or does in memory at the job's bidding. */
+    TaskBudget budget();
 
     /** Returns the task's files, whose reads and writes cannot be led out of the allocation's folder. */
     TaskFiles files();

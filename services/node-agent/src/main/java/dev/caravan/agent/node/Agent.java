@@ -1,5 +1,6 @@
 package dev.caravan.agent.node;
 
+import dev.caravan.agent.budget.NodeBudget;
 import dev.caravan.agent.alloc.Allocations;
 import dev.caravan.agent.alloc.NodeServices;
 import dev.caravan.agent.alloc.SecretFolders;
@@ -155,7 +156,8 @@ public final class Agent implements AutoCloseable {
                 statusSender,
                 consul,
                 features,
-                () -> node,
+new NodeBudget(),
+() -> node,
                 settings.stopTimeouts()));
         feed = new AssignmentFeed(Set.of(identity.id()), api, new Listener());
     }

@@ -3,6 +3,8 @@ package dev.caravan.agent.secrets;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.background.Backoff;
+import dev.caravan.agent.budget.OverBudget;
+import dev.caravan.agent.budget.TaskBudget;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
@@ -67,7 +69,13 @@ final class SecretsHook implements TaskHook {
     /** The secrets are read again to renew their Vault leases, and for commands that are run in the task. */
     @Override
     public void resume() {
-        catchingUp.start("secrets", this::readAll);
+        catchingUp.start("secrets", () -> {
+            try {
+                readAll();
+            } catch (HookFailure e) {
+                task.emitEvent(e.eventType(), e.reason());
+            }
+        });
     }
 
     @Override
@@ -76,7 +84,7 @@ final class SecretsHook implements TaskHook {
         watches.values().forEach(TaskSecrets.Subscription::close);
     }
 
-    private Map<String, String> readAll() throws InterruptedException {
+    private Map<String, String> readAll() throws HookFailure, InterruptedException {
         var references = new HashMap<String, String>();
         for (Secret secret : task.task().secrets()) {
             JsonNode items = Backoff.retry(
@@ -85,6 +93,12 @@ final class SecretsHook implements TaskHook {
                             EVENT, "Waiting for secret \"%s\" at %s: %s".formatted(secret.name(), secret.path(), why)));
             items.forEachEntry((key, value) -> references.put(
                     "secret." + secret.name() + "." + key, value.isValueNode() ? value.asText() : value.toString()));
+            try {
+                // Each value is also kept as it was read.
+                task.budget().keep(this, 2 * TaskBudget.bytesOf(references));
+            } catch (OverBudget e) {
+                throw HookFailure.permanent(EVENT, "Secret \"%s\": %s".formatted(secret.name(), e.reason()));
+            }
         }
         task.setReferences(references);
         return references;

@@ -18,6 +18,12 @@ final class EnvFile {
         }
     }
 
+    /** Linux gives a program's variables and arguments 2 MiB in all by default. */
+    static final int MOST_BYTES = 1 << 20;
+
+    /** Parsing takes up to this much heap for each byte, if the lines are short. */
+    static final int HEAP_A_BYTE = 48;
+
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_./]*");
     /** Linux starts no program with a longer variable. */
     private static final int LONGEST_LINE = 128 * 1024 - 1;

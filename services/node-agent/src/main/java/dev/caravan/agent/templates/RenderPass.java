@@ -1,5 +1,6 @@
 package dev.caravan.agent.templates;
 
+import dev.caravan.agent.budget.WorkSlot;
 import dev.caravan.agent.templates.TaskTemplate.Changed;
 import dev.caravan.agent.templates.TaskTemplate.Outcome;
 import dev.caravan.template.query.QueryAnswer;
@@ -11,11 +12,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** A render pass is all of a task's templates, rendered from one set of answers. */
+/** A render pass is all of a task's templates, rendered from one set of answers. Its slot covers its output. */
 record RenderPass(
         Map<TaskTemplate, Outcome> outcomes,
         Map<TemplateQuery, QueryAnswer> answers,
-        Map<TemplateQuery, String> failures) {
+        Map<TemplateQuery, String> failures,
+        WorkSlot slot)
+        implements AutoCloseable {
+    @Override
+    public void close() {
+        slot.close();
+    }
+
+    long outputBytes() {
+        return changes().values().stream()
+                .mapToLong(it -> it.done().bytes().length())
+                .sum();
+    }
+
     Outcome of(TaskTemplate template) {
         return Objects.requireNonNull(outcomes.get(template));
     }

@@ -41,7 +41,11 @@ final class TemplateEvents {
     }
 
     void broken(Set<String> reasons) {
-        reasons.stream().filter(it -> !broken.contains(it)).sorted().forEach(it -> events.accept(FAILED, it + KEPT));
+        reasons.stream()
+                .filter(it -> !broken.contains(it))
+                .sorted()
+                .limit(MOST_NAMED)
+                .forEach(it -> events.accept(FAILED, it + KEPT));
         broken = reasons;
     }
 

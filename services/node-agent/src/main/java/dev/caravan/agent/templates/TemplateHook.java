@@ -7,15 +7,13 @@ import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.templates.watch.QueryWatches;
 import dev.caravan.agent.templates.watch.TemplateData;
-import dev.caravan.model.job.Template;
 import dev.caravan.template.query.TemplateQuery;
+import dev.caravan.workload.env.TaskEnvironment;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -102,17 +100,18 @@ final class TemplateHook implements TaskHook {
         closed = true;
         exited();
         data.close();
+        // The hook outlives a dead task, whose budget no longer pays for its templates.
+        renderer = null;
     }
 
-    private TemplateRenderer load(boolean anew) throws HookFailure, IOException {
+    private TemplateRenderer load(boolean anew) throws HookFailure, IOException, InterruptedException {
         // A template that saw its own variables could change with every rendering.
         task.setVariables(Map.of());
-        List<Template> blocks = task.task().templates();
+        TaskEnvironment environment = task.environment();
         Stored<RenderedFiles> note = task.loadNote(RenderedFiles.class);
         var templates = new ArrayList<TaskTemplate>();
-        for (int i = 0; i < blocks.size(); i++) {
-            Path copy = task.scratch().resolve("template-" + i);
-            templates.add(new TaskTemplate(blocks.get(i), task, disabled, copy, anew || note.isAbsent()));
+        for (int i = 0; i < task.task().templates().size(); i++) {
+            templates.add(new TaskTemplate(i, task, environment, disabled, anew || note.isAbsent()));
         }
         var next = new TemplateRenderer(task, data, events, templates, note);
         TemplateRenderer earlier = renderer;

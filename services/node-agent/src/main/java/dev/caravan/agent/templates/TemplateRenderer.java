@@ -1,5 +1,6 @@
 package dev.caravan.agent.templates;
 
+import dev.caravan.agent.budget.WorkSlot;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.files.Stored;
@@ -31,6 +32,9 @@ import java.util.stream.Collectors;
 final class TemplateRenderer {
     private static final Duration WRITE_AGAIN = Duration.ofSeconds(2);
 
+    /** So little output needs no slot while it is written, and many tasks can then wait for the disk together. */
+    private static final int OUTPUT_WITHOUT_SLOT = 16 << 10;
+
     private final Map<TaskTemplate, Map<String, String>> variables = new LinkedHashMap<>();
     private final TaskContext task;
     private final TemplateData data;
@@ -44,7 +48,8 @@ final class TemplateRenderer {
             TemplateData data,
             TemplateEvents events,
             List<TaskTemplate> templates,
-            Stored<RenderedFiles> note) {
+            Stored<RenderedFiles> note)
+            throws InterruptedException {
         this.task = task;
         this.data = data;
         this.events = events;
@@ -53,7 +58,9 @@ final class TemplateRenderer {
         rendered = note.damaged()
                 ? saved.withUnknown(templates.stream().map(TaskTemplate::name).toList())
                 : saved;
-        templates.forEach(it -> variables.put(it, rendered.hasFile(it.name()) ? it.variablesOnDisk() : Map.of()));
+        for (TaskTemplate each : templates) {
+            variables.put(each, rendered.hasFile(each.name()) ? each.variablesOnDisk() : Map.of());
+        }
     }
 
     /** Takes over from the renderer of the run before, whose variables are surer than files that the task could change. */
@@ -70,14 +77,19 @@ final class TemplateRenderer {
      * @param anew whether to render even what has not changed
      * @return false while it must wait for data
      */
-    boolean prepare(boolean anew) throws HookFailure, IOException {
+    boolean prepare(boolean anew) throws HookFailure, IOException, InterruptedException {
         Set<TaskTemplate> onDisk = new HashSet<>();
         for (TaskTemplate each : templates) {
             if (rendered.hasFile(each.name()) && exists(each)) {
                 onDisk.add(each);
             }
         }
-        RenderPass pass = render(each -> anew || !onDisk.contains(each));
+        try (RenderPass pass = render(each -> anew || !onDisk.contains(each))) {
+            return prepare(pass, onDisk);
+        }
+    }
+
+    private boolean prepare(RenderPass pass, Set<TaskTemplate> onDisk) throws HookFailure, IOException {
         var blockers = new HashMap<TemplateQuery, String>();
         boolean ready = true;
         for (TaskTemplate each : templates) {
@@ -106,11 +118,27 @@ final class TemplateRenderer {
      * @return when to come again even if no data changes
      */
     Optional<Instant> update(long nanoTime) throws InterruptedException {
-        RenderPass pass = render(_ -> false);
-        if (!pass.changes().isEmpty()) {
-            data.catchUp(nanoTime);
-            pass = render(_ -> false);
+        if (finishIfUnchanged()) {
+            return Optional.empty();
         }
+        data.catchUp(nanoTime);
+        try (RenderPass pass = render(_ -> false)) {
+            return update(pass);
+        }
+    }
+
+    /** Returns false if a file has changed. The pass is then dropped, so that it holds no memory during a catch-up. */
+    private boolean finishIfUnchanged() throws InterruptedException {
+        try (RenderPass pass = render(_ -> false)) {
+            boolean unchanged = pass.changes().isEmpty();
+            if (unchanged) {
+                update(pass);
+            }
+            return unchanged;
+        }
+    }
+
+    private Optional<Instant> update(RenderPass pass) throws InterruptedException {
         Instant now = Instant.now();
         var later = new ArrayList<Instant>();
         var problems = new HashSet<>(pass.errors());
@@ -209,12 +237,30 @@ final class TemplateRenderer {
         }
     }
 
-    private RenderPass render(Predicate<TaskTemplate> forced) {
-        Map<TemplateQuery, String> failures = data.failures();
-        Map<TemplateQuery, QueryAnswer> answers = data.answers();
-        var outcomes = new LinkedHashMap<TaskTemplate, Outcome>();
-        templates.forEach(each -> outcomes.put(each, each.render(answers, rendered, forced.test(each))));
-        data.follow(templates.stream().flatMap(it -> it.asked().stream()).collect(Collectors.toSet()));
-        return new RenderPass(outcomes, answers, failures);
+    private RenderPass render(Predicate<TaskTemplate> forced) throws InterruptedException {
+        try {
+            return render(forced, RenderAllowance.small());
+        } catch (RenderAllowance.TooSmall _) {
+            return render(forced, RenderAllowance.large());
+        }
+    }
+
+    private RenderPass render(Predicate<TaskTemplate> forced, RenderAllowance allowance) throws InterruptedException {
+        WorkSlot slot = task.budget().awaitWork(allowance.workLeft());
+        boolean keepsSlot = false;
+        try {
+            Map<TemplateQuery, String> failures = data.failures();
+            Map<TemplateQuery, QueryAnswer> answers = data.answers();
+            var outcomes = new LinkedHashMap<TaskTemplate, Outcome>();
+            templates.forEach(each -> outcomes.put(each, each.render(answers, rendered, forced.test(each), allowance)));
+            data.follow(templates.stream().flatMap(it -> it.asked().stream()).collect(Collectors.toSet()));
+            var pass = new RenderPass(outcomes, answers, failures, slot);
+            keepsSlot = pass.outputBytes() > OUTPUT_WITHOUT_SLOT;
+            return pass;
+        } finally {
+            if (!keepsSlot) {
+                slot.close();
+            }
+        }
     }
 }

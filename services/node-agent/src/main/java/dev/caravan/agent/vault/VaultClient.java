@@ -2,20 +2,19 @@ package dev.caravan.agent.vault;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.background.Backoff;
+import dev.caravan.agent.http.BoundedReplies;
 import dev.caravan.agent.http.HttpClients;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.text.Texts;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -96,8 +95,8 @@ final class VaultClient implements AutoCloseable {
     }
 
     private JsonNode send(Caller caller, String path, @Nullable Object body) throws IOException, InterruptedException {
-        HttpResponse<byte[]> reply = exchange(request(caller, path, body));
-        int status = reply.statusCode();
+        BoundedReplies.Reply reply = exchange(request(caller, path, body));
+        int status = reply.status();
         if (status == 204) {
             return Json.MAPPER.createObjectNode();
         }
@@ -131,16 +130,10 @@ final class VaultClient implements AutoCloseable {
         }
     }
 
-    /** The client's own timeout would not cover a body that stalls. */
-    private HttpResponse<byte[]> exchange(HttpRequest request) throws IOException, InterruptedException {
+    private BoundedReplies.Reply exchange(HttpRequest request) throws IOException, InterruptedException {
         permits.acquire();
         try {
-            var reply = http.sendAsync(request, BodyHandlers.limiting(BodyHandlers.ofByteArray(), LARGEST_REPLY));
-            try {
-                return reply.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
-            } finally {
-                reply.cancel(true);
-            }
+            return BoundedReplies.send(http, request, LARGEST_REPLY, TIMEOUT);
         } catch (TimeoutException e) {
             throw new IOException("Vault at " + address + " did not answer in " + TIMEOUT.toSeconds() + "s", e);
         } catch (ExecutionException e) {
@@ -167,6 +160,6 @@ final class VaultClient implements AutoCloseable {
                 .map(line -> line.strip().replaceFirst("^\\* ", ""))
                 .filter(line -> !line.isEmpty() && !line.matches("\\d+ errors? occurred:"))
                 .collect(Collectors.joining("; "));
-        return text.length() > LONGEST_ERROR ? text.substring(0, LONGEST_ERROR) + "..." : text;
+        return Texts.shortened(text, LONGEST_ERROR);
     }
 }

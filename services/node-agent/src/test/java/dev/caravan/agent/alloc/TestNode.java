@@ -6,6 +6,7 @@ import dev.caravan.agent.Jobs;
 import dev.caravan.agent.Needs;
 import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.SpecCache;
+import dev.caravan.agent.budget.NodeBudget;
 import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerConfigs;
@@ -136,6 +137,7 @@ public final class TestNode implements AutoCloseable {
                 statusSender,
                 consul,
                 opened,
+                new NodeBudget(),
                 this::node,
                 new StopTimeouts(deregistrationLimit, poststopLimit)));
         allocations.restore();
@@ -337,6 +339,7 @@ public final class TestNode implements AutoCloseable {
                         status.id(),
                         it -> it.withStatusRevision(status.revision())
                                 .withClientStatus(status.clientStatus())
+                                .withClientDescription(status.clientDescription())
                                 .withTaskStates(status.taskStates())
                                 .withNetworkStatus(status.networkStatus())
                                 .withGroupServing(status.groupServing())

@@ -1,17 +1,15 @@
 package dev.caravan.agent.templates.watch;
 
+import dev.caravan.agent.http.BoundedReplies;
 import dev.caravan.template.diagnostic.TemplateLimits;
 import dev.caravan.template.query.QueryAnswer;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -79,29 +77,25 @@ final class BlockingQueryClient {
         if (!token.isEmpty()) {
             request.header(headerPrefix + "Token", token);
         }
-        CompletableFuture<HttpResponse<byte[]>> pending = http.sendAsync(
-                request.build(), BodyHandlers.limiting(BodyHandlers.ofByteArray(), TemplateLimits.BYTES));
         try {
-            return toReply(pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
+            return toReply(BoundedReplies.send(http, request.build(), TemplateLimits.BYTES, timeout));
         } catch (TimeoutException e) {
             throw new IOException(name + " does not answer", e);
         } catch (ExecutionException e) {
             String why = e.getCause() == null ? null : e.getCause().getMessage();
             throw new IOException(name + " cannot be reached" + (why == null ? "" : " (" + firstLine(why) + ")"), e);
-        } finally {
-            pending.cancel(true);
         }
     }
 
-    private Reply toReply(HttpResponse<byte[]> response) throws IOException {
+    private Reply toReply(BoundedReplies.Reply response) throws IOException {
         OptionalLong given = response.headers().firstValueAsLong(headerPrefix + "Index");
         long index = given.isPresent() ? Math.max(1, given.getAsLong()) : 0;
         byte[] body = response.body();
         String start = new String(body, 0, Math.min(body.length, 200), StandardCharsets.UTF_8).strip();
         // Without an index, a 404 comes from a proxy or from an endpoint that this version lacks.
-        boolean absent = response.statusCode() == 404 && given.isPresent();
-        if (response.statusCode() != 200 && !absent) {
-            throw new IOException(name + " answered " + response.statusCode() + " (" + firstLine(start) + ")");
+        boolean absent = response.status() == 404 && given.isPresent();
+        if (response.status() != 200 && !absent) {
+            throw new IOException(name + " answered " + response.status() + " (" + firstLine(start) + ")");
         }
         boolean filtered = response.headers()
                 .firstValue(headerPrefix + "Results-Filtered-By-ACLs")

@@ -1,6 +1,7 @@
 package dev.caravan.agent.templates.watch;
 
 import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.budget.TaskBudget;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
@@ -24,27 +25,48 @@ import java.util.function.Consumer;
  */
 final class LocalWatch {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final int SMALL_FILE = (int) (TaskBudget.SMALL_WORK_BYTES / 2);
     private static final Path ROUTES = Path.of("/proc/net/route");
 
     private LocalWatch() {}
 
-    static QuerySubscription start(TemplateQuery.Local query, TaskFiles files, Consumer<WatchUpdate> listener) {
+    static QuerySubscription start(
+            TemplateQuery.Local query, TaskFiles files, TaskBudget budget, Consumer<WatchUpdate> listener) {
         Thread thread = BackgroundThread.spawn("template-local-watch", () -> {
             for (boolean again = true; again; Thread.sleep(INTERVAL)) {
-                WatchUpdate update = read(query, files);
-                listener.accept(update);
-                again = query instanceof TemplateQuery.File || update instanceof WatchUpdate.Unavailable;
+                again = poll(query, files, budget, listener);
             }
         });
         return thread::interrupt;
     }
 
-    private static WatchUpdate read(TemplateQuery.Local query, TaskFiles files) {
+    /** Returns whether to read again. The slot covers the answer until the listener has paid for it. */
+    private static boolean poll(
+            TemplateQuery.Local query, TaskFiles files, TaskBudget budget, Consumer<WatchUpdate> listener)
+            throws InterruptedException {
+        int mostBytes =
+                query instanceof TemplateQuery.File file && isLarge(file, files) ? TemplateLimits.BYTES : SMALL_FILE;
+        try (var _ = budget.awaitWork(2L * mostBytes)) {
+            WatchUpdate update = read(query, files, mostBytes);
+            listener.accept(update);
+            return query instanceof TemplateQuery.File || update instanceof WatchUpdate.Unavailable;
+        }
+    }
+
+    private static boolean isLarge(TemplateQuery.File file, TaskFiles files) {
+        try {
+            return Files.size(files.resolve(file.path())) > SMALL_FILE / 2;
+        } catch (IOException | IllegalArgumentException toldByTheRead) {
+            return false;
+        }
+    }
+
+    private static WatchUpdate read(TemplateQuery.Local query, TaskFiles files, int mostBytes) {
         try {
             return new WatchUpdate.Fresh(
                     switch (query) {
                         case TemplateQuery.File file ->
-                            files.read(file.path(), TemplateLimits.BYTES)
+                            files.read(file.path(), mostBytes)
                                     .map(QueryAnswer::of)
                                     .orElse(QueryAnswer.ABSENT);
                         case TemplateQuery.Interfaces _ -> QueryAnswer.of(Json.bytes(interfaces()));

@@ -88,6 +88,11 @@ public final class QueryWatches implements AutoCloseable {
             }
 
             @Override
+            public Object watch() {
+                return watch;
+            }
+
+            @Override
             public void catchUp(long nanoTime) throws InterruptedException {
                 watch.catchUp(nanoTime);
             }

@@ -1,5 +1,7 @@
 package dev.caravan.agent.templates.watch;
 
+import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.budget.OverBudget;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.identity.TaskIdentity;
 import dev.caravan.agent.vault.TaskSecrets;
@@ -29,23 +31,65 @@ public final class TemplateData {
 
     private static final Duration CATCHING_UP = Duration.ofSeconds(2);
 
+    /** A watch has a thread, and most have a connection. */
+    private static final int WATCH_BYTES = 12 << 10;
+
+    /** Vault's watches keep each answer as a tree too. */
+    private static final int VAULT_COPIES = 4;
+
+    private static final Duration AFTER_REFUSAL = Duration.ofSeconds(10);
+
+    /** An entry is the task's budget key for its answer, and its query is the key for its watch. */
     private final class Entry implements Consumer<WatchUpdate> {
+        final TemplateQuery query;
         volatile @Nullable QueryAnswer answer;
         volatile @Nullable WatchUpdate latest;
         volatile QuerySubscription subscription = () -> {};
 
+        volatile boolean listening;
+
+        Entry(TemplateQuery query) {
+            this.query = query;
+        }
+
         @Override
-        public void accept(WatchUpdate update) {
-            if (!update.equals(latest)) {
-                if (update instanceof WatchUpdate.Fresh fresh) {
-                    answer = fresh.answer();
+        public synchronized void accept(WatchUpdate update) {
+            if (!listening || update.equals(latest)) {
+                return;
+            }
+            try {
+                if (update instanceof WatchUpdate.Fresh(QueryAnswer fresh)) {
+                    long bytes = fresh instanceof QueryAnswer.Found(String body) ? body.length() : 0;
+                    task.budget()
+                            .keepShared(
+                                    this, fresh, query instanceof TemplateQuery.Vault ? VAULT_COPIES * bytes : bytes);
+                    answer = fresh;
                 }
                 latest = update;
                 changed.run();
+            } catch (OverBudget e) {
+                deny(e);
+                // The watch would hold what was refused, and cannot be closed from its own call.
+                BackgroundThread.spawn("template-watch-close", () -> closeIfRefused(this));
             }
+        }
+
+        synchronized void listen(boolean on) {
+            listening = on;
+        }
+
+        /** The last answer stands, and the query is asked again later. */
+        synchronized void deny(OverBudget why) {
+            listening = false;
+            if (!(latest instanceof WatchUpdate.Denied)) {
+                latest = new WatchUpdate.Denied(why.reason());
+                changed.run();
+            }
+            retries.start("template-watch-retry", TemplateData.this::retryRefused);
         }
     }
 
+    private final BackgroundThread retries = new BackgroundThread();
     private final Map<TemplateQuery, Entry> entries = new ConcurrentHashMap<>();
     private final QueryWatches watches;
     private final TaskContext task;
@@ -61,27 +105,66 @@ public final class TemplateData {
 
     /** Watches these queries, and no others. */
     public synchronized void follow(Set<TemplateQuery> wanted) {
+        forget(query -> !wanted.contains(query));
         for (TemplateQuery query : wanted) {
             if (!closed && !entries.containsKey(query)) {
-                var entry = new Entry();
+                var entry = new Entry(query);
                 entries.put(query, entry);
-                entry.subscription = subscribe(query, entry);
+                open(entry);
             }
         }
-        forget(query -> !wanted.contains(query));
     }
 
     public synchronized void forget(Predicate<TemplateQuery> unwanted) {
         entries.forEach((query, entry) -> {
             if (unwanted.test(query)) {
+                entry.listen(false);
+                unsubscribe(entry);
                 entries.remove(query);
-                entry.subscription.close();
+                task.budget().release(entry);
             }
         });
     }
 
+    private void open(Entry entry) {
+        try {
+            task.budget().keep(entry.query, WATCH_BYTES);
+            entry.listen(true);
+            entry.subscription = subscribe(entry.query, entry);
+            task.budget().keepShared(entry.query, entry.subscription.watch(), WATCH_BYTES);
+        } catch (OverBudget e) {
+            entry.deny(e);
+            unsubscribe(entry);
+        }
+    }
+
+    private void unsubscribe(Entry entry) {
+        entry.subscription.close();
+        entry.subscription = () -> {};
+        task.budget().release(entry.query);
+    }
+
+    private synchronized void closeIfRefused(Entry entry) {
+        if (!entry.listening && entry.equals(entries.get(entry.query))) {
+            unsubscribe(entry);
+        }
+    }
+
+    private void retryRefused() throws InterruptedException {
+        while (true) {
+            Thread.sleep(AFTER_REFUSAL);
+            synchronized (this) {
+                entries.values().stream().filter(entry -> !entry.listening).forEach(entry -> {
+                    unsubscribe(entry);
+                    open(entry);
+                });
+            }
+        }
+    }
+
     public synchronized void close() {
         closed = true;
+        retries.stop();
         forget(_ -> true);
     }
 
@@ -143,7 +226,7 @@ public final class TemplateData {
     private QuerySubscription subscribe(TemplateQuery query, Consumer<WatchUpdate> listener) {
         return switch (query) {
             case TemplateQuery.Consul consul -> watches.watch(consul, listener);
-            case TemplateQuery.Local local -> LocalWatch.start(local, task.files(), listener);
+            case TemplateQuery.Local local -> LocalWatch.start(local, task.files(), task.budget(), listener);
             case TemplateQuery.Cluster cluster ->
                 task.find(TaskIdentity.class)
                         .map(identity -> watches.watch(cluster, task.job().namespace(), identity, listener))

@@ -22,6 +22,9 @@ record AllocCollector(NodeServices nodeServices, Map<AllocId, AllocRunner> runne
     private static final System.Logger LOG = System.getLogger(AllocCollector.class.getName());
     private static final Duration FRESH = Duration.ofMinutes(10);
 
+/** Each takes about a kilobyte of the heap. */
+private static final int ENDED_TASKS_KEPT = 10_000;
+
     void collect(int endedKept) throws IOException, InterruptedException {
         for (Driver driver : nodeServices.drivers().values()) {
             try {
@@ -70,12 +73,14 @@ record AllocCollector(NodeServices nodeServices, Map<AllocId, AllocRunner> runne
                 .sorted(Comparator.comparing(record -> Objects.requireNonNull(record.ended())))
                 .toList();
         int left = oldestFirst.size();
+int tasksLeft = oldestFirst.stream().mapToInt(it -> it.tasks().size()).sum();
         for (AllocRecord record : oldestFirst) {
             // The logs of what has just failed are worth the most, so they go only when the disk is fuller still.
             boolean fresh = Objects.requireNonNull(record.ended()).plus(FRESH).isAfter(Instant.now());
-            if (left-- <= kept && nodeServices.store().freeSpaceRatio() >= (fresh ? 0.5 : 1)) {
-                return;
-            }
+            if (left-- <= kept && tasksLeft <= ENDED_TASKS_KEPT && nodeServices.store().freeSpaceRatio() >= (fresh ? 0.5 : 1)) {
+return;
+}
+tasksLeft -= record.tasks().size();
             delete(record.allocation().id());
         }
     }

@@ -1,5 +1,6 @@
 package dev.caravan.agent.alloc;
 
+import dev.caravan.agent.report.StatusTrimmer;
 import dev.caravan.agent.alloc.rules.AllocRecord;
 import dev.caravan.agent.alloc.rules.LifecycleRules;
 import dev.caravan.agent.alloc.rules.ServingRules;
@@ -151,6 +152,9 @@ final class AllocState implements StatusSender.Source {
     synchronized void assignmentMissing(String timeline) {
         assignmentStatus =
                 timeline.equals(record.timeline()) ? AssignmentStatus.REMOVED : AssignmentStatus.UNKNOWN_TO_CLUSTER;
+if (assignmentStatus == AssignmentStatus.REMOVED && record.ended() != null) {
+record = record.withoutHistory();
+}
         wake();
     }
 
@@ -231,8 +235,8 @@ final class AllocState implements StatusSender.Source {
 
     /** Sends the status now, and returns its revision. */
     synchronized long report() {
-        statusSender.sendNow(this);
-        return revision;
+        statusSender.sendNow(this, record.ended() != null);
+return revision;
     }
 
     /** From now on nothing is saved or reported: what an interrupted runner concludes is not true. */
@@ -281,7 +285,11 @@ final class AllocState implements StatusSender.Source {
     }
 
     @Override
-    public synchronized AllocationStatus status() {
+    public AllocationStatus statusToSend() {
+        return StatusTrimmer.fitted(status(), assigned());
+    }
+
+    synchronized AllocationStatus status() {
         Map<String, TaskState> states = record.states();
         boolean groupServing = false;
         if (job != null && !record.stopping()) {

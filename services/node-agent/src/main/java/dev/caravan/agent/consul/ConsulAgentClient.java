@@ -5,6 +5,7 @@ import dev.caravan.agent.http.HttpClients;
 import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.text.Texts;
 import dev.caravan.workload.CheckId;
 import java.io.IOException;
 import java.net.URI;
@@ -32,7 +33,7 @@ public final class ConsulAgentClient implements AutoCloseable {
         private final String reason;
 
         Refused(int status, String reason) {
-            super("Consul answered " + status + ": " + reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
+            super("Consul answered " + status + ": " + Texts.cut(reason, LONGEST_REASON));
             this.status = status;
             this.reason = reason;
         }

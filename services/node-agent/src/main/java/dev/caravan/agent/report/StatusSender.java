@@ -3,11 +3,12 @@ package dev.caravan.agent.report;
 import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.events.status.ReportPacing;
+import dev.caravan.model.json.Json;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -19,35 +20,39 @@ public final class StatusSender implements AutoCloseable {
     public interface Source {
         boolean isUncommitted();
 
-        AllocationStatus status();
+        AllocationStatus statusToSend();
     }
 
     private static final System.Logger LOG = System.getLogger(StatusSender.class.getName());
+
     private final ReportPacing pace = new ReportPacing();
     private final Consumer<List<AllocationStatus>> transport;
     private final Duration resend;
+    private final ReportSchedule<Source> schedule;
     private final BackgroundThread thread = new BackgroundThread();
-    /** This is when each source is next to be sent, on the clock of {@link System#nanoTime}. */
-    private final Map<Source, Long> due = new HashMap<>();
+    private final long origin = System.nanoTime();
 
     /** @param transport may lose statuses, and need not wait for the broker */
     public StatusSender(Consumer<List<AllocationStatus>> transport, Duration resend) {
         this.transport = transport;
         this.resend = resend;
+        schedule = new ReportSchedule<>(resend);
     }
 
     public void start() {
         thread.start("status-sender", this::run);
     }
 
-    public synchronized void sendNow(Source source) {
-        due.put(source, System.nanoTime());
-        notifyAll();
+    /** Sends the status as soon as the {@link ReportSchedule} allows. */
+    public synchronized void sendNow(Source source, boolean ended) {
+        if (schedule.request(source, now(), ended)) {
+            notifyAll();
+        }
     }
 
-    /** Sends the status within the resend interval, for a change that a weightier one is likely to follow. */
+    /** As {@link #sendNow} after the resend interval, for a change that a weightier one is likely to follow. */
     public synchronized void sendSoon(Source source) {
-        if (due.putIfAbsent(source, System.nanoTime() + resend.toNanos()) == null && due.size() == 1) {
+        if (schedule.request(source, now() + resend.toNanos(), false)) {
             notifyAll();
         }
     }
@@ -59,37 +64,63 @@ public final class StatusSender implements AutoCloseable {
 
     private void run() throws InterruptedException {
         while (true) {
-            List<Source> sources =
-                    takeDue().stream().filter(Source::isUncommitted).toList();
-            sources.forEach(this::sendSoon);
-            if (!sources.isEmpty()) {
-                send(sources);
+            long now = awaitTurn();
+            var statuses = new ArrayList<AllocationStatus>();
+            for (var turn = take(now); turn.isPresent(); turn = take(now)) {
+                read(turn.get()).ifPresent(statuses::add);
+            }
+            if (!statuses.isEmpty()) {
+                send(statuses);
                 Thread.sleep(pace.after(System.nanoTime()));
             }
         }
     }
 
-    private void send(List<Source> sources) {
+    /** A source calls this class under its own lock, so it is read outside ours. */
+    private Optional<AllocationStatus> read(ReportSchedule.Turn<Source> turn) {
         try {
-            transport.accept(sources.stream().map(Source::status).toList());
+            if (!turn.source().isUncommitted()) {
+                return Optional.empty();
+            }
+            AllocationStatus status = turn.source().statusToSend();
+            int bytes = Json.bytes(status).length;
+            synchronized (this) {
+                schedule.sent(turn, status.revision(), bytes, now());
+            }
+            return Optional.of(status);
+        } catch (RuntimeException e) {
+            LOG.log(Level.WARNING, "Cannot read a status, and will try again", e);
+            sendSoon(turn.source());
+            return Optional.empty();
+        }
+    }
+
+    private void send(List<AllocationStatus> statuses) {
+        try {
+            transport.accept(statuses);
         } catch (RuntimeException e) {
             LOG.log(Level.WARNING, "Cannot send statuses, and will try again", e);
         }
     }
 
-    private synchronized List<Source> takeDue() throws InterruptedException {
+    private synchronized Optional<ReportSchedule.Turn<Source>> take(long now) {
+        return schedule.take(now);
+    }
+
+    /** Returns the time at which there was a turn to take. */
+    private synchronized long awaitTurn() throws InterruptedException {
         while (true) {
-            long now = System.nanoTime();
-            long soonest = due.values().stream().mapToLong(at -> at - now).min().orElse(Long.MAX_VALUE);
-            if (soonest <= 0) {
-                List<Source> taken = due.entrySet().stream()
-                        .filter(each -> each.getValue() - now <= 0)
-                        .map(Map.Entry::getKey)
-                        .toList();
-                taken.forEach(due::remove);
-                return taken;
+            long now = now();
+            long next = schedule.nextTurnAt(now);
+            if (next <= now) {
+                return now;
             }
-            TimeUnit.NANOSECONDS.timedWait(this, Math.min(soonest, TimeUnit.HOURS.toNanos(1)));
+            // The schedule forgets ended allocations only when it is asked.
+            TimeUnit.NANOSECONDS.timedWait(this, Math.min(next - now, TimeUnit.MINUTES.toNanos(1)));
         }
+    }
+
+    private long now() {
+        return System.nanoTime() - origin;
     }
 }

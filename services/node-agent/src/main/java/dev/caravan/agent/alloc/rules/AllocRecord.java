@@ -41,6 +41,12 @@ public record AllocRecord(
         @Nullable Instant ended)
         implements AllocRecordBuilder.With {
 
+    /** The tasks share this much for their events, which bounds the record in memory and on disk. */
+    private static final int EVENT_BYTES = 128 << 10;
+
+    /** Of an allocation that the cluster has done with, each task keeps little more than its reason. */
+    private static final int ENDED_EVENT_BYTES = 512;
+
     public record Choice(String driver, Map<String, Object> config) {}
 
     public static AllocRecord received(String timeline, Allocation allocation, Instant now) {
@@ -55,15 +61,23 @@ public record AllocRecord(
 
     public AllocRecord withTask(String name, UnaryOperator<TaskProgress> change) {
         var all = new TreeMap<>(tasks);
-        all.put(name, change.apply(task(name)));
+        all.put(name, change.apply(task(name)).withEventsWithin(EVENT_BYTES / tasks.size()));
         return withTasks(all);
     }
 
     /** Changes every task that is not dead. */
     public AllocRecord withLiveTasks(UnaryOperator<TaskProgress> change) {
         var all = new TreeMap<>(tasks);
-        all.replaceAll((_, task) -> task.is(TaskState.Phase.DEAD) ? task : change.apply(task));
+        all.replaceAll((_, task) ->
+                task.is(TaskState.Phase.DEAD) ? task : change.apply(task).withEventsWithin(EVENT_BYTES / tasks.size()));
         return withTasks(all);
+    }
+
+    /** Drops what only the cluster had use for, since hundreds of ended allocations are kept for their logs. */
+    public AllocRecord withoutHistory() {
+        var all = new TreeMap<>(tasks);
+        all.replaceAll((_, task) -> task.withEventsWithin(ENDED_EVENT_BYTES));
+        return withTasks(all).withAllocation(allocation.withTaskStates(Map.of()).withAgentChecks(Map.of()));
     }
 
     /** Returns the tasks that a restart of all has still to start. */

@@ -1,13 +1,12 @@
 package dev.caravan.agent.alloc.rules;
 
+import dev.caravan.agent.report.EventTrimmer;
 import dev.caravan.model.alloc.DriverNetwork;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.alloc.TaskState;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record TaskProgress(TaskState state, int run, RestartAttempts attempts, Instant notBefore, boolean again)
         implements TaskProgressBuilder.With {
-    private static final int EVENTS_KEPT = 16;
-    private static final int LONGEST_MESSAGE = 1000;
 
     public static TaskProgress received(Instant now) {
         return new TaskProgress(TaskState.PENDING, 0, new RestartAttempts(now, 0), now, false)
@@ -34,12 +31,12 @@ public record TaskProgress(TaskState state, int run, RestartAttempts attempts, I
     }
 
     public TaskProgress after(TaskEvent event) {
-        // Messages quote programs and users, and PostgreSQL refuses a NUL.
-        String message = event.displayMessage().replace('\0', ' ');
-        var events = new ArrayList<>(state.events());
-        events.add(event.withDisplayMessage(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE))));
         return withState(state.withFailed(state.failed() || event.failsTask())
-                .withEvents(List.copyOf(events.subList(Math.max(0, events.size() - EVENTS_KEPT), events.size()))));
+                .withEvents(EventTrimmer.added(state.events(), event)));
+    }
+
+    TaskProgress withEventsWithin(int bytes) {
+        return withState(state.withEvents(EventTrimmer.within(state.events(), bytes)));
     }
 
     /** Adds an event unless it repeats the last, so that a waiting task does not push out its earlier events. */

@@ -5,6 +5,7 @@ import dev.caravan.agent.alloc.AllocHandle;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.WindowSize;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.text.Texts;
 import io.vertx.core.http.ServerWebSocket;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +21,7 @@ import java.util.Map;
 final class ExecSocket {
     private static final short NORMAL = 1000;
     private static final short FAILED = 1011;
-    /** A close frame has room for 123 bytes of reason. */
+    /** A close frame has room for 123 bytes of reason. A reason is made ASCII first, so each character is one. */
     private static final int LONGEST_REASON = 120;
 
     private static final int LARGEST_WINDOW = 0xFFFF;
@@ -52,7 +53,7 @@ final class ExecSocket {
             socket.close(NORMAL);
         } catch (IOException | IllegalArgumentException e) {
             String reason = String.valueOf(e.getMessage()).replaceAll("[^ -~]", "?");
-            socket.close(FAILED, reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
+            socket.close(FAILED, Texts.cut(reason, LONGEST_REASON));
         } finally {
             // The client's answer to the close must still be read.
             socket.resume();

@@ -29,11 +29,20 @@ public final class NodeCommand extends ApiCommand implements Runnable {
             String datacenter,
             String nodePool,
             String status,
+            String statusDescription,
+            SortedMap<String, String> attributes,
             String schedulingEligibility,
             boolean drain,
             SortedMap<String, Driver> drivers,
             SortedMap<String, Volume> hostVolumes,
             SortedMap<String, String> meta) {
+        /** The list of nodes has no attributes, and tells of a shortage in the description. */
+        String statusInWords() {
+            String lack = attributes.get("unique.storage.shortage");
+            String trouble = lack == null ? statusDescription : "short of disk: " + lack;
+            return trouble.startsWith("short of disk") ? status + " (" + trouble + ")" : status;
+        }
+
         String eligibility() {
             return drain ? "draining" : schedulingEligibility;
         }
@@ -89,7 +98,7 @@ public final class NodeCommand extends ApiCommand implements Runnable {
                     it.address(),
                     it.datacenter(),
                     it.nodePool(),
-                    it.status(),
+                    it.statusInWords(),
                     it.eligibility());
         }
         table.print(terminal);
@@ -116,7 +125,7 @@ public final class NodeCommand extends ApiCommand implements Runnable {
                 .row("Address", node.address())
                 .row("Datacenter", node.datacenter())
                 .row("Pool", node.nodePool())
-                .row("Status", node.status())
+                .row("Status", node.statusInWords())
                 .row("Eligibility", node.eligibility());
         node.drivers()
                 .forEach((name, driver) ->

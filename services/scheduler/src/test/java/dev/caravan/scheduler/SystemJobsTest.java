@@ -14,6 +14,7 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.node.Eligibility;
+import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.GroupOutlineBuilder;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.JobStatus;
@@ -45,6 +46,27 @@ class SystemJobsTest extends Story {
         world.join(node("fir").nodeClass("edge"), node("birch"));
         world.commit(draft -> NodeRules.setEligibility(draft, new NodeId("cedar"), Eligibility.INELIGIBLE));
         assertThat(nodes()).containsExactly("cedar", "fir");
+    }
+
+    @Test
+    void aNodeThatIsShortOfDiskKeepsItsWorkAndTakesNoMoreUntilItHasRoom() {
+        deploy(system(web("one", 1)));
+        Map<String, String> full = Map.of(Node.DISK_SHORTAGE, "less than 1280 MB is free");
+        world.join(
+                node("birch").attributes(full),
+                node("cedar").attributes(full),
+                node("elm").attributes(full));
+
+        world.submit(service("late", group("one", 1)));
+        world.submit(system(web("two", 1)));
+        world.pass(3);
+        assertThat(world.reasons("late"))
+                .containsExactly("the node is short of disk: less than 1280 MB is free [birch, cedar, elm]");
+        assertThat(world.images("agent")).containsExactly("one", "one", "one");
+
+        world.join(node("birch"), node("cedar"), node("elm")).pass(90);
+        assertThat(world.live("late")).hasSize(1);
+        assertThat(world.images("agent")).containsExactly("two", "two", "two");
     }
 
     @Test

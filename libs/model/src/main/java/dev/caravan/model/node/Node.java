@@ -46,6 +46,9 @@ public record Node(
         long modifyIndex)
         implements NodeBuilder.With {
 
+    /** A node has this attribute while it is short of disk, and takes no new work. Its value says what it lacks. */
+    public static final String DISK_SHORTAGE = "unique.storage.shortage";
+
     /** A builder that holds what is not the agent's to say, and empty values for what is optional. */
     public static NodeBuilder described(NodeId id) {
         return NodeBuilder.builder()

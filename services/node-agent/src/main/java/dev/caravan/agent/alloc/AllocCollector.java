@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,8 +23,8 @@ record AllocCollector(NodeServices nodeServices, Map<AllocId, AllocRunner> runne
     private static final System.Logger LOG = System.getLogger(AllocCollector.class.getName());
     private static final Duration FRESH = Duration.ofMinutes(10);
 
-/** Each takes about a kilobyte of the heap. */
-private static final int ENDED_TASKS_KEPT = 10_000;
+    /** Each takes about a kilobyte of the heap. */
+    private static final int ENDED_TASKS_KEPT = 10_000;
 
     void collect(int endedKept) throws IOException, InterruptedException {
         for (Driver driver : nodeServices.drivers().values()) {
@@ -68,19 +69,30 @@ private static final int ENDED_TASKS_KEPT = 10_000;
         return free;
     }
 
+    boolean collectOldest() throws InterruptedException {
+        Optional<AllocRecord> oldest =
+                collectable().min(Comparator.comparing(it -> Objects.requireNonNull(it.ended())));
+        if (oldest.isPresent()) {
+            delete(oldest.get().allocation().id());
+        }
+        return oldest.isPresent();
+    }
+
     private void collectEnded(int kept) throws InterruptedException {
         List<AllocRecord> oldestFirst = collectable()
                 .sorted(Comparator.comparing(record -> Objects.requireNonNull(record.ended())))
                 .toList();
         int left = oldestFirst.size();
-int tasksLeft = oldestFirst.stream().mapToInt(it -> it.tasks().size()).sum();
+        int tasksLeft = oldestFirst.stream().mapToInt(it -> it.tasks().size()).sum();
         for (AllocRecord record : oldestFirst) {
             // The logs of what has just failed are worth the most, so they go only when the disk is fuller still.
             boolean fresh = Objects.requireNonNull(record.ended()).plus(FRESH).isAfter(Instant.now());
-            if (left-- <= kept && tasksLeft <= ENDED_TASKS_KEPT && nodeServices.store().freeSpaceRatio() >= (fresh ? 0.5 : 1)) {
-return;
-}
-tasksLeft -= record.tasks().size();
+            if (left-- <= kept
+                    && tasksLeft <= ENDED_TASKS_KEPT
+                    && nodeServices.store().freeSpaceRatio() >= (fresh ? 0.5 : 1)) {
+                return;
+            }
+            tasksLeft -= record.tasks().size();
             delete(record.allocation().id());
         }
     }

@@ -8,6 +8,7 @@ import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.feature.Hook;
 import dev.caravan.agent.feature.HookFailure;
+import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.id.AllocId;
@@ -17,6 +18,7 @@ import dev.caravan.model.job.Task;
 import dev.caravan.model.mesh.MeshTask;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -280,6 +282,9 @@ final class AllocRunner {
         tryOrLog(() -> nodeServices.networks().remove(state.id()));
         if (!state.isAbandoned()) {
             tryOrLog(() -> nodeServices.secrets().wipe(context.folder()));
+            if (state.isEvicted()) {
+                tryOrLog(this::removeFiles);
+            }
         }
         if (Thread.interrupted()) {
             throw new InterruptedException();
@@ -297,6 +302,14 @@ final class AllocRunner {
         tasks.clear();
         serviceMonitor = null;
         threads.clear();
+    }
+
+    /** Empty folders are left, for a successor that comes for the data and for those who ask for logs. */
+    private void removeFiles() throws IOException {
+        for (Path folder : nodeServices.store().folders(state.id())) {
+            Disk.deleteTree(folder);
+        }
+        context.folder().create(List.copyOf(state.record().tasks().keySet()), false);
     }
 
     /** What cannot be cleaned up now is collected later, as a stray. */

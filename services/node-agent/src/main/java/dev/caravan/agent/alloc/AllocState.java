@@ -1,6 +1,5 @@
 package dev.caravan.agent.alloc;
 
-import dev.caravan.agent.report.StatusTrimmer;
 import dev.caravan.agent.alloc.rules.AllocRecord;
 import dev.caravan.agent.alloc.rules.LifecycleRules;
 import dev.caravan.agent.alloc.rules.ServingRules;
@@ -9,6 +8,7 @@ import dev.caravan.agent.alloc.rules.TaskProgress;
 import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.RecordFile;
 import dev.caravan.agent.report.StatusSender;
+import dev.caravan.agent.report.StatusTrimmer;
 import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.CheckResult;
@@ -33,6 +33,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -152,9 +153,9 @@ final class AllocState implements StatusSender.Source {
     synchronized void assignmentMissing(String timeline) {
         assignmentStatus =
                 timeline.equals(record.timeline()) ? AssignmentStatus.REMOVED : AssignmentStatus.UNKNOWN_TO_CLUSTER;
-if (assignmentStatus == AssignmentStatus.REMOVED && record.ended() != null) {
-record = record.withoutHistory();
-}
+        if (assignmentStatus == AssignmentStatus.REMOVED && record.ended() != null) {
+            record = record.withoutHistory();
+        }
         wake();
     }
 
@@ -205,6 +206,25 @@ record = record.withoutHistory();
         return true;
     }
 
+    /** Fails the allocation by the ordered stop. Its files go when that has ended. */
+    void evict(String reason) {
+        TaskEvent event = TaskEvents.now(DiskGuard.EVICTED, reason).withFailsTask(true);
+        change(it -> it.withLiveTasks(task -> task.after(event)).withStopping(true));
+        report();
+        trySave();
+    }
+
+    synchronized boolean isEvicted() {
+        return eviction().isPresent();
+    }
+
+    private Optional<TaskEvent> eviction() {
+        return record.tasks().values().stream()
+                .flatMap(task -> task.state().events().stream())
+                .filter(event -> event.type().equals(DiskGuard.EVICTED))
+                .findFirst();
+    }
+
     void addEvent(String task, TaskEvent event) {
         changeTask(task, it -> it.after(event));
     }
@@ -236,7 +256,7 @@ record = record.withoutHistory();
     /** Sends the status now, and returns its revision. */
     synchronized long report() {
         statusSender.sendNow(this, record.ended() != null);
-return revision;
+        return revision;
     }
 
     /** From now on nothing is saved or reported: what an interrupted runner concludes is not true. */
@@ -343,11 +363,11 @@ return revision;
         wake();
     }
 
-    private static String describe(ClientStatus status) {
+    private String describe(ClientStatus status) {
         return switch (status) {
             case RUNNING -> "Tasks are running";
             case COMPLETE -> "All tasks have completed";
-            case FAILED -> "Failed tasks";
+            case FAILED -> eviction().map(TaskEvent::displayMessage).orElse("Failed tasks");
             case LOST -> "stopped by its node: disconnect.stop_on_client_after";
             default -> "No tasks have started";
         };

@@ -1,6 +1,7 @@
 package dev.caravan.agent.alloc;
 
 import dev.caravan.agent.alloc.rules.AllocRecord;
+import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.files.AllocFolder;
 import dev.caravan.events.feed.AssignmentListener;
 import dev.caravan.events.feed.NodeView;
@@ -206,7 +207,16 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
         return Optional.ofNullable(runners.get(id)).map(AllocRunner::state);
     }
 
-    private Stream<AllocState> states() {
+    /** Deletes the oldest ended allocation that can go, and returns false if none has gone. */
+    synchronized boolean collectOldest() throws InterruptedException {
+        return new AllocCollector(nodeServices, runners).collectOldest();
+    }
+
+    AllocStore store() {
+        return nodeServices.store();
+    }
+
+    Stream<AllocState> states() {
         return runners.values().stream().map(AllocRunner::state);
     }
 }

@@ -13,6 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -114,13 +115,24 @@ public final class Disk {
 
     private static void replace(Path file, byte[] content, boolean durably) throws IOException {
         Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY);
-        write(
-                temporary,
-                content,
-                durably,
-                StandardOpenOption.CREATE,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.TRUNCATE_EXISTING);
+        try {
+            write(
+                    temporary,
+                    content,
+                    durably,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.TRUNCATE_EXISTING);
+        } catch (IOException e) {
+            // An agent rewrites some files at each start, and must start on a full disk too.
+            if (durably
+                    || file.toFile().length() != content.length
+                    || !Arrays.equals(Files.readAllBytes(file), content)) {
+                throw e;
+            }
+            Files.deleteIfExists(temporary);
+            return;
+        }
         Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     }
 

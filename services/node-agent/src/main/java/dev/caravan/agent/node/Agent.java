@@ -1,12 +1,13 @@
 package dev.caravan.agent.node;
 
-import dev.caravan.agent.budget.NodeBudget;
 import dev.caravan.agent.alloc.Allocations;
+import dev.caravan.agent.alloc.DiskGuard;
 import dev.caravan.agent.alloc.NodeServices;
 import dev.caravan.agent.alloc.SecretFolders;
 import dev.caravan.agent.alloc.store.AllocStore;
 import dev.caravan.agent.alloc.store.SpecCache;
 import dev.caravan.agent.background.BackgroundLoops;
+import dev.caravan.agent.budget.NodeBudget;
 import dev.caravan.agent.consul.ConsulAgentClient;
 import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerDriver;
@@ -30,7 +31,6 @@ import dev.caravan.events.feed.AssignmentFeed;
 import dev.caravan.events.feed.AssignmentListener;
 import dev.caravan.events.feed.NodeView;
 import dev.caravan.events.internal.JobApiClient;
-import dev.caravan.events.internal.UnknownAllocations;
 import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.model.alloc.Allocation;
@@ -45,6 +45,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -94,6 +95,7 @@ public final class Agent implements AutoCloseable {
     private final Membership membership;
     private final StatusSender statusSender;
     private final Allocations allocations;
+    private final DiskGuard diskGuard;
     private final AssignmentFeed feed;
     private volatile Node node;
     /** This is when the broker last took a heartbeat, on the clock of {@link System#nanoTime}. */
@@ -142,7 +144,7 @@ public final class Agent implements AutoCloseable {
                         .toList());
         fingerprint = new NodeFingerprinter(
                 identity.id(), settings.node(), platform, drivers.values(), networks, consul, features, data);
-        node = fingerprint.describe(UnknownAllocations.NONE);
+        node = fingerprint.describe(Map.of());
         membership = new Membership(identity, api, settings.region(), edge::fenced);
         statusSender = new StatusSender(this::report, RESEND);
         var specs = new SpecCache(data.resolve("specs"), api::spec);
@@ -156,9 +158,13 @@ public final class Agent implements AutoCloseable {
                 statusSender,
                 consul,
                 features,
-new NodeBudget(),
-() -> node,
+                new NodeBudget(),
+                () -> node,
                 settings.stopTimeouts()));
+        diskGuard = new DiskGuard(allocations, describeNow::release);
+        if (diskGuard.measure()) {
+            node = describe();
+        }
         feed = new AssignmentFeed(Set.of(identity.id()), api, new Listener());
     }
 
@@ -174,6 +180,7 @@ new NodeBudget(),
         statusSender.start();
         loops.repeat("contact", this::watchContact);
         loops.repeat("membership", this::keepRegistered);
+        loops.repeat("disk guard", () -> Thread.sleep(diskGuard.check()));
         loops.repeat("collector", () -> {
             heard.await();
             allocations.collect(settings.endedKept());
@@ -247,7 +254,13 @@ new NodeBudget(),
             var _ = describeNow.tryAcquire(FINGERPRINT.toMillis(), TimeUnit.MILLISECONDS);
             describeNow.drainPermits();
         }
-        node = fingerprint.describe(allocations.unknown());
+        node = describe();
+    }
+
+    private Node describe() throws IOException, InterruptedException {
+        var passing = new HashMap<>(allocations.unknown().asAttributes());
+        passing.putAll(diskGuard.nodeAttributes());
+        return fingerprint.describe(passing);
     }
 
     private void beat() throws InterruptedException {

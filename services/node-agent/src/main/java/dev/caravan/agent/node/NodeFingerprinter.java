@@ -9,7 +9,6 @@ import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.agent.platform.Machine;
 import dev.caravan.agent.platform.Platform;
-import dev.caravan.events.internal.UnknownAllocations;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
@@ -83,7 +82,8 @@ final class NodeFingerprinter {
         }
     }
 
-    synchronized Node describe(UnknownAllocations unknown) throws IOException, InterruptedException {
+    /** @param passing attributes that tell of the node's present state */
+    synchronized Node describe(Map<String, String> passing) throws IOException, InterruptedException {
         var offered =
                 new ArrayList<>(HostAddresses.choose(HostAddresses.present(), settings, platform.defaultInterface()));
         IpAddress address = offered.getFirst().addresses().getFirst().address();
@@ -107,7 +107,7 @@ final class NodeFingerprinter {
         Map<String, String> attributes = attributes(address, resources);
         probed.values().forEach(driver -> attributes.putAll(driver.attributes()));
         attributes.putAll(features.nodeAttributes());
-        attributes.putAll(unknown.asAttributes());
+        attributes.putAll(passing);
         attributes.put("unique.storage.volume", volume);
         attributes.values().removeIf(String::isEmpty);
         boolean hasConsul = settings.consulRequired() || !consulConfig.isMissingNode();

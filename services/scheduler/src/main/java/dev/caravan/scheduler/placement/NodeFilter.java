@@ -90,6 +90,10 @@ final class NodeFilter {
     }
 
     private @Nullable Rejection abilities(Node node) {
+        String lack = node.attributes().get(Node.DISK_SHORTAGE);
+        if (lack != null) {
+            return new Rejection.ShortOfDisk(lack);
+        }
         for (String driver : wanted.drivers()) {
             DriverInfo info = node.drivers().get(driver);
             if (info == null || !info.detected() || !info.healthy()) {

@@ -49,6 +49,8 @@ public sealed interface Rejection extends Fit {
 
     record HostNetworkMissing(String name, String portLabel) implements Filtered {}
 
+    record ShortOfDisk(String lack) implements Filtered {}
+
     record ConsulMissing() implements Filtered {}
 
     record VaultMissing() implements Filtered {}

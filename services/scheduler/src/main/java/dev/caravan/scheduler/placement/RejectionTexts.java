@@ -19,6 +19,7 @@ final class RejectionTexts {
             case Rejection.DriverMissing it -> "missing drivers: " + it.driver();
             case Rejection.NetworkModeMissing it -> "missing network mode " + it.mode();
             case Rejection.HostNetworkMissing it -> "missing host network " + it.name() + " for port " + it.portLabel();
+            case Rejection.ShortOfDisk it -> "the node is short of disk: " + it.lack();
             case Rejection.ConsulMissing _ -> "missing Consul agent";
             case Rejection.VaultMissing _ -> "missing Vault";
             case Rejection.MeshUnmet it -> it.why();
@@ -72,6 +73,7 @@ final class RejectionTexts {
             case Rejection.Ineligible _ -> "`caravan node NODE --eligible true`";
             case Rejection.ConstraintUnmet _ -> "relax the constraint, or give a node what it asks for";
             case Rejection.DriverMissing _ -> "enable the driver on a node";
+            case Rejection.ShortOfDisk _ -> "make room on the disk of the agent's data folder, or add a node";
             case Rejection.NetworkModeMissing _ ->
                 "install the CNI plugins, and for cni/NAME its configuration, on a node whose agent runs as root";
             case Rejection.HostNetworkMissing it -> "set caravan.node.host-networks." + it.name() + " on a node";

@@ -7,6 +7,7 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.node.Eligibility;
+import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.scheduler.fleet.FleetHost;
 import dev.caravan.scheduler.placement.Placer;
@@ -64,7 +65,9 @@ final class PerNodeGroupPlanner extends GroupPlanner {
             return false;
         }
         FleetHost host = planning.fleet().host(allocation.nodeId());
-        boolean closed = host != null && host.node().schedulingEligibility() == Eligibility.INELIGIBLE;
+        boolean closed = host != null
+                && (host.node().schedulingEligibility() == Eligibility.INELIGIBLE
+                        || host.node().attributes().containsKey(Node.DISK_SHORTAGE));
         return allocation.clientStatus() == ClientStatus.UNKNOWN
                 || (closed && !allocation.replacementHash().equals(group.replacementHash()));
     }

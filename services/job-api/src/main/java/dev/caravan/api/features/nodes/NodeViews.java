@@ -42,6 +42,11 @@ public final class NodeViews {
 
     private NodeViews() {}
 
+    private static String statusDescription(Node node) {
+        String lack = node.attributes().get(Node.DISK_SHORTAGE);
+        return lack != null && node.status() == NodeStatus.READY ? "short of disk: " + lack : node.statusDescription();
+    }
+
     public static Stub stub(Node node, boolean os, boolean resources) {
         return new Stub(
                 node.id(),
@@ -55,7 +60,7 @@ public final class NodeViews {
                 node.lastDrain(),
                 node.schedulingEligibility(),
                 node.status(),
-                node.statusDescription(),
+                statusDescription(node),
                 node.drivers(),
                 node.hostVolumes(),
                 os ? Map.of("os.name", node.attributes().getOrDefault("os.name", "")) : null,

@@ -113,8 +113,11 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
                 && (task.state() == TaskState.Phase.PENDING
                         || (restarted != null && restarted.plus(RECOVERED).isAfter(now)));
         Optional<TaskEvent> cause = task.events().reversed().stream()
-                .filter(event -> CAUSE_EVENTS.contains(event.type()))
+                .filter(event -> event.type().equals("Evicted"))
                 .findFirst()
+                .or(() -> task.events().reversed().stream()
+                        .filter(event -> CAUSE_EVENTS.contains(event.type()))
+                        .findFirst())
                 .or(() -> task.events().reversed().stream().findFirst());
         String said = cause.map(event -> ": " + event.displayMessage()).orElse("");
         if (task.failed() || (looping && task.state() != TaskState.Phase.DEAD)) {

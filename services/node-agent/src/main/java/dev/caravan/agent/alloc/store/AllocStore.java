@@ -1,6 +1,7 @@
 package dev.caravan.agent.alloc.store;
 
 import dev.caravan.agent.alloc.rules.AllocRecord;
+import dev.caravan.agent.disk.DiskRoom;
 import dev.caravan.agent.files.AllocFolder;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.model.id.AllocId;
@@ -94,6 +95,15 @@ public final class AllocStore {
         deleteNotes(id);
         Disk.deleteTree(folder(id).root());
         Files.deleteIfExists(file(id));
+    }
+
+    /** Returns the folders in which an allocation takes room: its own, and that of its notes and downloads. */
+    public List<Path> folders(AllocId id) {
+        return List.of(folder(id).root(), notes.resolve(id.value()));
+    }
+
+    public DiskRoom room() throws IOException {
+        return DiskRoom.of(folders);
     }
 
     /** Returns the disk's free space, as a multiple of what should stay free. */

@@ -4,7 +4,7 @@ import dev.caravan.jobspec.schema.Fingerprint;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
 
-/** Names specifications by their content. */
+/** This class names specifications by their content. */
 public final class Specs {
     private Specs() {}
 

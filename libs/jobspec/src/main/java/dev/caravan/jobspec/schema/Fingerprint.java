@@ -10,8 +10,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Digests a record of the model. Members are taken by name, and those that hold their default are left out, so a member
- * that a later release adds changes no digest. Stored digests depend on this text: never change its form.
+ * A fingerprint digests a record of the model. Members are taken by name, and those that hold their default are left
+ * out, so a later member changes no digest. Stored digests depend on this text: never change its form.
  */
 public final class Fingerprint {
     /** @param unset the scalar that is left out, if there is one */

@@ -25,7 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One member of a block, as its record component declares it. */
+/** A member is one setting or inner block of a block, as its record component declares it. */
 public final class Member {
     private final int index;
     private final RecordComponent component;

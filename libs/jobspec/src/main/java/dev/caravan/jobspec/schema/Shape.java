@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one record of the job model declares. Shapes are read on first use, so a command pays only for its blocks.
+ * A shape is what one record of the job model declares. It is read on first use, so a command pays only for its blocks.
  *
  * <p>Every job is walked several times, and with the quick compiler a list's iterator took a fifth of that. So the
  * walks get arrays, which are shared and must not be changed.

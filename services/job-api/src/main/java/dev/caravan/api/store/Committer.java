@@ -97,10 +97,9 @@ public final class Committer {
                 .map(CompletableFuture::completedFuture)
                 .orElseGet(() -> {
                     CompletableFuture<List<Commit>> read = journal.commitsAfter(index);
-                    // The database may have been restored, or have moved to a newer format, and only a round finds
-                    // that.
-                    return read.handle((_, _) -> sync())
-                            .thenCompose(synced -> synced)
+                    // Only a round finds that the database was restored, or has moved to a newer format.
+                    return read.handle((_, _) -> true)
+                            .thenCompose(_ -> sync())
                             .thenCompose(current -> current ? read : failedFuture(Unavailable.database()));
                 });
     }

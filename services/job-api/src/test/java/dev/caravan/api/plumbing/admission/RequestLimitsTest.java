@@ -10,23 +10,22 @@ import org.junit.jupiter.api.Test;
 
 class RequestLimitsTest {
     private static final AccessRule PLAIN = Permission.ANY_CALLER.rule();
-    private static final UnaryOperator<String> NO_BODY = _ -> "";
 
     private final RequestLimits limits = new RequestLimits(800, 1, 2);
 
     @Test
     void waitingRequestsNeverKeepOthersOut() {
-        Runnable leave = limits.enter(PLAIN, "GET", true, NO_BODY).orElseThrow();
-        assertThat(limits.enter(PLAIN, "GET", true, NO_BODY)).isEmpty();
-        assertThat(limits.enter(PLAIN.with(AccessRule.Trait.STREAMS), "GET", false, NO_BODY))
+        Runnable leave = limits.enter(PLAIN, "GET", true, _ -> "").orElseThrow();
+        assertThat(limits.enter(PLAIN, "GET", true, _ -> "")).isEmpty();
+        assertThat(limits.enter(PLAIN.with(AccessRule.Trait.STREAMS), "GET", false, _ -> ""))
                 .isEmpty();
-        assertThat(limits.enter(PLAIN, "PUT", true, NO_BODY)).isPresent();
-        assertThat(limits.enter(PLAIN, "GET", false, NO_BODY)).isPresent();
-        assertThat(limits.enter(PLAIN, "GET", false, NO_BODY)).isEmpty();
+        assertThat(limits.enter(PLAIN, "PUT", true, _ -> "")).isPresent();
+        assertThat(limits.enter(PLAIN, "GET", false, _ -> "")).isPresent();
+        assertThat(limits.enter(PLAIN, "GET", false, _ -> "")).isEmpty();
         leave.run();
         leave.run();
-        assertThat(limits.enter(PLAIN, "GET", true, NO_BODY)).isPresent();
-        assertThat(limits.enter(PLAIN, "GET", true, NO_BODY)).isEmpty();
+        assertThat(limits.enter(PLAIN, "GET", true, _ -> "")).isPresent();
+        assertThat(limits.enter(PLAIN, "GET", true, _ -> "")).isEmpty();
     }
 
     @Test

@@ -54,7 +54,7 @@ final class SimulatedRelayEffects implements Relay.Effects {
                     .filter(_ -> !fails || (!away && agenda.random().nextBoolean()))
                     .forEach(world.referee()::storedInKafka);
             replica.after(agenda.latency(), () -> {
-                var _ = fails && !world.has(PlantedBug.A_FAILED_SEND_COUNTS_AS_SENT)
+                var _ = (fails && !world.has(PlantedBug.A_FAILED_SEND_COUNTS_AS_SENT))
                         ? answer.completeExceptionally(new IllegalStateException("Kafka failed"))
                         : answer.complete(true);
             });

@@ -31,8 +31,17 @@ sub add_tmpfs {
     mount('tmpfs', $folder, 'tmpfs', NO_SUID | NO_DEV | NO_EXEC, "mode=777,size=${megabytes}m");
 }
 
+# The source is mounted by its handle, so a link that a task puts on its path afterwards changes nothing.
+sub add_bind {
+    my ($top, $inside, $is_file, $target) = @_;
+    my $source = mount_point($top, $inside, $is_file);
+    mount(path_of($source), mount_point($target =~ m{^(.*)(/[^/]+)$}s, $is_file), 0, BIND | RECURSIVE);
+    # Otherwise removing it would also remove the mounts below the source.
+    mount(0, $target, 0, SLAVE | RECURSIVE);
+}
+
 my %CHORES = ('add-netns' => \&add_netns, 'remove-netns' => \&remove_netns, 'add-tmpfs' => \&add_tmpfs,
-              unmount => \&unmount);
+              'add-bind' => \&add_bind, unmount => \&unmount);
 
 sub do_chore {
     my ($agent, $request) = @_;

@@ -70,7 +70,9 @@ sub bind_tree {
 # What the task's folder holds at the same path, such as a mount point or a template, is laid over the host's files.
 sub show_system_folder {
     my ($root, $path) = @_;
-    my ($own, $flags) = (mount_point($root, $path), READ_ONLY | NO_SUID | NO_DEV);
+    my $flags = READ_ONLY | NO_SUID | NO_DEV;
+    return bind_tree($path, $root, $path, $flags) unless -d $path;
+    my $own = mount_point($root, $path);
     opendir(my $listing, path_of($own)) or die "cannot list $path: $!\n";
     return bind_tree($path, $root, $path, $flags) unless grep { !/^\.\.?$/ } readdir $listing;
     sysopen(my $hosts, $path, O_PATH) or die "cannot open $path: $!\n";

@@ -53,6 +53,7 @@ sub drop_privileges {
          pack('L6', ($kept & 0xffffffff) x 3, ($kept >> 32) x 3));
     # Only ambient capabilities outlast an exec by a user other than root.
     call('prctl', 'pass on a capability', AMBIENT, RAISE, $_, 0, 0) for grep { $kept >> $_ & 1 } 0 .. 63;
+    filter_calls($kept);
 }
 
 # Also undoes the protection from the out-of-memory killer that an operator may have given the agent.

@@ -148,6 +148,45 @@ class OperationsTest {
         assertThat(lab.cluster().lastLines(agent)).contains("Ignored in Nomad's configuration: client.servers");
     }
 
+    @Test
+    void nomadsRestrictionsHoldAndAnUnknownKeyStopsTheStart(Lab lab, @TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("client.hcl"), "client { forbid_everything = true }");
+        var settings = Map.of("caravan.nomad-config", folder.toString());
+        assertThatThrownBy(() -> lab.startAgent(19, settings))
+                .hasMessageContaining(file + ": client.forbid_everything");
+        lab.cluster().stop(new Part(Role.NODE_AGENT, 19));
+
+        Files.writeString(file, """
+                client {
+                  max_kill_timeout = "1s"
+                  options {
+                    "driver.denylist"      = "docker, java"
+                    "user.denylist"        = "nobody"
+                    "user.checked_drivers" = "raw_exec"
+                    "env.denylist"         = "HOME"
+                  }
+                }
+                """);
+        lab.startAgent(19, settings);
+        TestJob denied = lab.job("denied-user").inDatacenter("dc19");
+        denied.task().put("User", "nobody");
+        TestJob neighbour = lab.job("allowed-user").inDatacenter("dc19");
+        neighbour.task().put("KillTimeout", 60_000_000_000L);
+        lab.trySubmit(denied);
+        lab.run(neighbour);
+
+        eventually(() -> assertThat(lab.allocations(denied).toString()).contains("caravan.node.denied-users"));
+        assertThat(denied.starts()).isEmpty();
+        assertThat(Files.readString(Path.of("/proc/" + neighbour.starts().getFirst() + "/environ"), ISO_8859_1))
+                .contains("NOTES=")
+                .doesNotContain("\0HOME=");
+        String node = lab.allocations(neighbour).getFirst().path("NodeID").asText();
+        assertThat(lab.api().get("/v1/node/" + node).at("/Drivers/java").toString())
+                .contains("denied-drivers");
+        lab.stop(neighbour);
+        eventually(() -> assertThat(lab.allocations(neighbour).toString()).contains("Waiting 1s before force killing"));
+    }
+
     private static Http.Reply readiness(Lab lab, Part part) {
         return new Http(lab.cluster().url(part)).send("GET", "/q/health/ready", "");
     }

@@ -266,7 +266,7 @@ final class TaskRunner {
 
     /** Sends the {@code kill_signal}, and SIGKILL after the {@code kill_timeout}. Returns once the run has exited. */
     private void kill(Run run) throws InterruptedException {
-        Duration timeout = task().killTimeout();
+        Duration timeout = context.nodeServices.stopTimeouts().kill(task().killTimeout());
         Signal signal = Signal.named(task().killSignal()).orElse(run.stopSignal());
         var event = TaskEvents.now(
                         "Killing",

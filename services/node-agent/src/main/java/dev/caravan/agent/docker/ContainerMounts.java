@@ -12,17 +12,19 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Container mounts are a container's folders, volumes and {@code mount} blocks. What lies beyond the allocation needs
  * consent.
  */
-record ContainerMounts(TaskFolder folder, List<Mount> offered, TaskConfig config, DockerSettings settings) {
+record ContainerMounts(
+        TaskFolder folder, List<Mount> offered, TaskConfig config, DockerSettings settings, PinnedSources pins) {
     void addTo(ObjectNode host) throws StartFailure, IOException {
         ArrayNode binds = host.withArrayProperty("Binds")
                 .add(bind(folder.allocation().shared(), "/alloc"))
-                .add(bind(source("volumes", "local"), "/local"))
-                .add(bind(source("volumes", "secrets"), "/secrets"));
+                .add(bind(own("local"), "/local"))
+                .add(bind(own("secrets"), "/secrets"));
         offered.forEach(mount -> offer(mount, host));
         String driver = config.text("volume_driver");
         ContainerRequest.put(host, "VolumeDriver", driver);
@@ -79,7 +81,14 @@ record ContainerMounts(TaskFolder folder, List<Mount> offered, TaskConfig config
         mount.put("Type", type).put("Target", block.required("target")).put("ReadOnly", block.flag("readonly"));
         switch (type) {
             case "bind" -> {
-                mount.put("Source", source(key, block.required("source")).toString());
+                String written = block.required("source");
+                Path source = source(key, written);
+                // Pinning would make a folder, where the engine makes none for this form.
+                if (!settings.volumesEnabled()
+                        && !Files.exists(folder.root().resolve(written).normalize())) {
+                    throw StartFailure.retryable("the source of a bind mount does not exist: " + written);
+                }
+                mount.put("Source", source.toString());
                 for (TaskConfig options : block.blocks("bind_options")) {
                     ContainerRequest.put(mount.putObject("BindOptions"), "Propagation", options.text("propagation"));
                 }
@@ -111,19 +120,46 @@ record ContainerMounts(TaskFolder folder, List<Mount> offered, TaskConfig config
         }
     }
 
-    /** A relative path starts at the task's folder. Links count, since an earlier task may have left one. */
+    /** No other task can write to a task's own top folder, so only an earlier run can have left a link there. */
+    private Path own(String name) throws StartFailure {
+        Path path = folder.root().resolve(name);
+        if (Files.isSymbolicLink(path)) {
+            requireConsent("volumes", name);
+        }
+        return path;
+    }
+
+    /** A relative path starts at the task's folder. Links count, since a task may have left one. */
     private Path source(String key, String written) throws StartFailure, IOException {
         Path path = folder.root().resolve(written).normalize();
+        if (settings.volumesEnabled()) {
+            return path;
+        }
         Path existing = path;
         while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
             existing = Objects.requireNonNull(existing.getParent());
         }
         Path top = folder.allocation().root().toRealPath();
-        // The top itself is not the tasks': whoever could write there could swap the folders that the agent mounts.
-        if (!Files.exists(existing)
-                || !existing.toRealPath().startsWith(top)
-                || existing.toRealPath().equals(top)) {
+        Path own = top.resolve(folder.task());
+        Path shared = folder.allocation().shared().toRealPath();
+        Path found = Files.exists(existing) ? existing.toRealPath() : top;
+        Path real = found.resolve(existing.relativize(path));
+        // Whoever could write to the top, or to another task's, could swap the folders that the agent mounts.
+        if (!found.startsWith(top)
+                || found.equals(top)
+                || (top.equals(real.getParent()) && !real.equals(own) && !real.equals(shared))) {
             requireConsent(key, written);
+        }
+        Optional<Path> pinned = pins.add(top, real);
+        if (pinned.isPresent()) {
+            return pinned.get();
+        }
+        // Where nothing is pinned, no container is given another's files, so nobody can change these paths meanwhile.
+        if (!real.equals(own.resolve(written).normalize()) || !(real.startsWith(own) || real.equals(shared))) {
+            throw config.invalid(
+                    key,
+                    "mounts " + written + ", which another task could swap for a link. Use the task's own folder or"
+                            + " /alloc, run the agent as root, or set caravan.node.docker.volumes-enabled");
         }
         return path;
     }

@@ -28,7 +28,7 @@ final class ContainerRequest {
     }
 
     /** @param coreMhz the speed of one core, by which a hard limit in MHz becomes a share of time */
-    static ObjectNode of(Launch launch, TaskConfig config, DockerSettings settings, long coreMhz)
+    static ObjectNode of(Launch launch, TaskConfig config, DockerSettings settings, long coreMhz, PinnedSources pins)
             throws StartFailure, IOException {
         var request = new ContainerRequest(launch, config, settings);
         request.process();
@@ -36,7 +36,7 @@ final class ContainerRequest {
         request.logging();
         request.labels();
         new ContainerPrivileges(config, settings).addTo(request.host);
-        new ContainerMounts(launch.folder(), launch.mounts(), config, settings).addTo(request.host);
+        new ContainerMounts(launch.folder(), launch.mounts(), config, settings, pins).addTo(request.host);
         new ContainerNetwork(launch, config).addTo(request.body);
         return request.body;
     }
@@ -145,7 +145,9 @@ final class ContainerRequest {
         long asked = config.number("pids_limit");
         long most = settings.pidsLimit();
         if (most > 0 && (asked < 0 || asked > most)) {
-            throw config.invalid("pids_limit", "is beyond the " + most + " of caravan.node.docker.pids-limit");
+            throw config.invalid(
+                    "pids_limit",
+                    "is beyond the " + most + " of caravan.node.docker.pids-limit: ask for less, or raise that");
         }
         return asked == 0 ? most : asked;
     }

@@ -9,6 +9,7 @@ import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.network.NamespaceHolders;
+import dev.caravan.agent.platform.BindMounts;
 import dev.caravan.model.alloc.DriverNetwork;
 import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
@@ -37,15 +38,23 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     private final DockerSettings settings;
     private final Path cursors;
     private final long coreMhz;
+    private final Optional<BindMounts> binds;
     private volatile DriverInfo health = new DriverInfo(false, false, "", Map.of());
 
     /** @param cursors a folder in which to note how far each container's output has been copied, and which images are ours */
-    public DockerDriver(EngineClient engine, DockerSettings settings, NodeId node, Path cursors, long coreMhz)
+    public DockerDriver(
+            EngineClient engine,
+            DockerSettings settings,
+            NodeId node,
+            Path cursors,
+            long coreMhz,
+            Optional<BindMounts> binds)
             throws IOException {
         this.engine = engine;
         this.settings = settings;
         this.cursors = Disk.folder(cursors, 0700);
         this.coreMhz = coreMhz;
+        this.binds = binds;
         containers = new Containers(engine, node);
         images = new Images(engine, settings, cursors.resolve("images"));
     }
@@ -112,15 +121,22 @@ public final class DockerDriver implements Driver, NamespaceHolders {
         String name = Containers.nameOf(launch.id());
         try {
             var config = new TaskConfig(type(), launch.config());
-            ObjectNode request = ContainerRequest.of(launch, config, settings, coreMhz);
+            var pins = new PinnedSources(binds, cursors, launch.id());
+            ObjectNode request = ContainerRequest.of(launch, config, settings, coreMhz, pins);
             long tries = Containers.tries(config);
             config.reportUnread(launch);
+            boolean started = false;
             try {
-                return run(launch, containers.launch(name, launch.id().allocation(), request, tries));
+                pins.mount();
+                JsonNode container = containers.launch(name, launch.id().allocation(), request, tries);
+                started = true;
+                return run(launch, container);
             } catch (EngineClient.ErrorReply e) {
                 throw e;
             } catch (IOException unanswered) {
                 return adopt(launch).orElseThrow(() -> unanswered);
+            } finally {
+                pins.unmount(started);
             }
         } catch (IOException e) {
             throw StartFailure.retryable("Failed to start the container: " + e.getMessage());
@@ -142,8 +158,9 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     }
 
     @Override
-    public void discard(AllocId allocation) throws IOException {
+    public void discard(AllocId allocation) throws IOException, InterruptedException {
         containers.removeTasksOf(allocation);
+        PinnedSources.discard(binds, cursors, allocation);
         for (Path cursor : Disk.list(cursors, allocation + ".*")) {
             Files.deleteIfExists(cursor);
         }

@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
- * A cgroup holds one run's limits on memory, processor time and cores. Whatever the run starts stays in it.
+ * A cgroup holds one run's limits on memory, processor time, cores and processes. Whatever the run starts stays in it.
  *
  * @param byController the same folder for each under v2
  */
@@ -55,6 +55,14 @@ record Cgroup(Map<String, Path> byController, boolean unified) {
         if (!launch.cores().isEmpty()) {
             pin(launch.cores());
         }
+    }
+
+    /** Returns false if the machine has no controller for it. Threads count as processes. */
+    boolean limitProcesses(long most) throws IOException {
+        if (byController.containsKey("pids")) {
+            write("pids.max", most);
+        }
+        return byController.containsKey("pids");
     }
 
     void pin(List<Integer> cores) throws IOException {

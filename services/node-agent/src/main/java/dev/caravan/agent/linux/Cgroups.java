@@ -42,7 +42,7 @@ final class Cgroups {
             problem = "The memory and cpu cgroups cannot be used: " + e;
             return;
         }
-        for (String optional : unified ? List.of("cpuset") : List.of("cpuacct", "cpuset")) {
+        for (String optional : unified ? List.of("cpuset", "pids") : List.of("cpuacct", "cpuset", "pids")) {
             try {
                 prepare(optional);
             } catch (IOException absent) {

@@ -1,6 +1,7 @@
 package dev.caravan.agent.linux;
 
 import dev.caravan.agent.driver.Driver;
+import dev.caravan.agent.platform.BindMounts;
 import dev.caravan.agent.platform.Machine;
 import dev.caravan.agent.platform.MachineLoad;
 import dev.caravan.agent.platform.Platform;
@@ -132,6 +133,24 @@ public final class LinuxPlatform implements Platform {
                 && !Files.getAttribute(folder, "unix:dev")
                         .equals(Files.getAttribute(folder.resolve(".."), "unix:dev"))) {
             launcher.chore("unmount", folder);
+        }
+    }
+
+    @Override
+    public Optional<BindMounts> bindMounts() {
+        return MAY_ADMINISTER ? Optional.of(new Binds()) : Optional.empty();
+    }
+
+    private final class Binds implements BindMounts {
+        @Override
+        public void add(Path top, Path source, Path target) throws IOException, InterruptedException {
+            boolean isFile = Files.exists(source) && !Files.isDirectory(source);
+            launcher.chore("add-bind", top, top.relativize(source), isFile ? 1 : 0, target);
+        }
+
+        @Override
+        public void remove(Path target) throws IOException, InterruptedException {
+            launcher.chore("unmount", target);
         }
     }
 

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
  *
  * @param systemFolders the host's, which it sees read-only
  */
-record ProcessIsolation(boolean ownPids, boolean ownIpc, Capabilities capabilities, List<String> systemFolders) {
+record ProcessIsolation(
+        boolean ownPids, boolean ownIpc, Capabilities capabilities, List<String> systemFolders, long pidsLimit) {
     /** Services often listen on port 80 or 53. Any other capability must be asked for. */
     private static final Capabilities DEFAULTS = Capabilities.named(List.of("net_bind_service"));
 
@@ -39,7 +40,7 @@ record ProcessIsolation(boolean ownPids, boolean ownIpc, Capabilities capabiliti
         var folders = new ArrayList<String>();
         Stream.concat(settings.systemFolders().stream(), moreFolders.stream())
                 .sorted()
-                .filter(path -> Files.isDirectory(Path.of(path)))
+                .filter(path -> Files.exists(Path.of(path)))
                 .forEach(path -> {
                     if (folders.stream().noneMatch(Path.of(path)::startsWith)) {
                         folders.add(path);
@@ -49,7 +50,8 @@ record ProcessIsolation(boolean ownPids, boolean ownIpc, Capabilities capabiliti
                 isPrivate(config, "pid_mode", settings.ownPids()),
                 isPrivate(config, "ipc_mode", settings.ownIpc()),
                 Capabilities.granted(config, DEFAULTS, settings.allowCaps(), prefix + ".allow-caps"),
-                folders);
+                folders,
+                settings.pidsLimit());
     }
 
     /** The agent cannot hand on a capability that it lacks, or that the kernel does not have. */

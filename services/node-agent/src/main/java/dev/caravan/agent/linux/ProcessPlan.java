@@ -63,6 +63,10 @@ record ProcessPlan(
         }
         if (cgroup.isPresent()) {
             cgroup.get().create(launch);
+            long most = isolation.map(ProcessIsolation::pidsLimit).orElse(0L);
+            if (most > 0 && !cgroup.get().limitProcesses(most)) {
+                launch.progress().accept("The task has no limit on processes: the agent cannot use the pids cgroup");
+            }
         }
         if (!launch.cores().isEmpty() && cgroup.filter(Cgroup::canPin).isEmpty()) {
             launch.progress().accept("The task is not held to its cores: the agent cannot use the cpuset cgroup");

@@ -17,9 +17,17 @@ public record ProcessSettings(RawExec rawExec, Isolated exec, Isolated java, Opt
     /** @param deniedVariables names, which may hold stars */
     public record RawExec(boolean enabled, Denied denied, List<String> deniedVariables) {}
 
-    /** @param systemFolders the host's folders that a task sees, read-only */
+    /**
+     * @param systemFolders the host's folders that a task sees, read-only
+     * @param pidsLimit how many processes and threads a task may have; 0 for any number
+     */
     public record Isolated(
-            boolean ownPids, boolean ownIpc, Capabilities allowCaps, Denied denied, List<String> systemFolders) {
+            boolean ownPids,
+            boolean ownIpc,
+            Capabilities allowCaps,
+            Denied denied,
+            List<String> systemFolders,
+            long pidsLimit) {
         public static final String SYSTEM_FOLDERS =
                 "/bin,/etc,/lib,/lib32,/lib64,/run/resolvconf,/run/systemd/resolve,/sbin,/usr";
     }

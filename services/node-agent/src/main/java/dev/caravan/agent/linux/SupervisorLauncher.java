@@ -23,7 +23,8 @@ final class SupervisorLauncher implements AutoCloseable {
     /** A socket's path has room for 107 bytes. */
     private static final int LONGEST_PATH = 100;
 
-    private static final List<String> PARTS = List.of("common", "root", "task", "logs", "run", "chores", "commands");
+    private static final List<String> PARTS =
+            List.of("common", "root", "filter", "task", "logs", "run", "chores", "commands");
 
     private final Path folder;
     private final Path script;

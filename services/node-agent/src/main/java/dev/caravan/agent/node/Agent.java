@@ -13,6 +13,7 @@ import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerDriver;
 import dev.caravan.agent.docker.EngineClient;
 import dev.caravan.agent.driver.Driver;
+import dev.caravan.agent.driver.RestrictedDriver;
 import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.FeatureHost;
@@ -120,9 +121,11 @@ public final class Agent implements AutoCloseable {
                 settings.docker(),
                 identity.id(),
                 data.resolve("docker"),
-                platform.machine().coreMhz());
+                platform.machine().coreMhz(),
+                platform.bindMounts());
         Map<String, Driver> drivers = Stream.concat(platform.drivers().stream(), Stream.of(docker))
-                .collect(Collectors.toUnmodifiableMap(it -> it.type().name(), it -> it));
+                .collect(Collectors.toUnmodifiableMap(
+                        it -> it.type().name(), it -> new RestrictedDriver(it, settings.restrictions())));
         var networks = new GroupNetworks(platform, docker, settings.network(), data.resolve("networks"));
         features = new Features(
                 new FeatureHost(
@@ -208,6 +211,10 @@ public final class Agent implements AutoCloseable {
 
     public Path dataFolder() {
         return settings.dataFolder();
+    }
+
+    public boolean isRemoteExecDisabled() {
+        return settings.remoteExecDisabled();
     }
 
     public Platform platform() {

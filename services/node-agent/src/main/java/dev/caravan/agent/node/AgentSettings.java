@@ -2,6 +2,7 @@ package dev.caravan.agent.node;
 
 import dev.caravan.agent.alloc.StopTimeouts;
 import dev.caravan.agent.docker.DockerSettings;
+import dev.caravan.agent.driver.TaskRestrictions;
 import dev.caravan.agent.feature.ConsulTls;
 import dev.caravan.agent.linux.ProcessSettings;
 import dev.caravan.agent.network.NetworkSettings;
@@ -25,6 +26,8 @@ public record AgentSettings(
         Optional<String> region,
         NodeSettings node,
         NetworkSettings network,
+        TaskRestrictions restrictions,
+        boolean remoteExecDisabled,
         ProcessSettings processes,
         URI dockerEndpoint,
         DockerSettings docker,

@@ -11,9 +11,12 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,15 +25,12 @@ import java.util.stream.Stream;
  * over earlier.
  */
 public final class NomadFiles {
-    private final Map<List<String>, String> values = new LinkedHashMap<>();
+    private final Map<List<String>, NomadKey> keys = new LinkedHashMap<>();
 
     private NomadFiles() {}
 
-    /**
-     * Returns each value as text, under its path of block names, labels and key. A list is joined by commas. Throws
-     * {@code HclException} for a mistake in a file.
-     */
-    public static Map<List<String>, String> read(List<Path> places) throws IOException {
+    /** Returns the keys that count. Throws {@code HclException} for a mistake in a file. */
+    public static List<NomadKey> read(List<Path> places) throws IOException {
         var files = new NomadFiles();
         for (Path place : places) {
             for (Path file : filesAt(place)) {
@@ -42,10 +42,10 @@ public final class NomadFiles {
                                 problems)
                         .freeForm();
                 problems.throwIfErrors();
-                files.add(List.of(), whole);
+                files.add(file, List.of(), whole);
             }
         }
-        return files.values;
+        return List.copyOf(files.keys.values());
     }
 
     private static List<Path> filesAt(Path place) throws IOException {
@@ -59,17 +59,34 @@ public final class NomadFiles {
         }
     }
 
-    private void add(List<String> path, Value value) {
+    private void add(Path file, List<String> path, Value value) {
         switch (value) {
-            case MapValue block ->
-                block.asMap()
-                        .forEach((key, inner) ->
-                                add(Stream.concat(path.stream(), Stream.of(key)).toList(), inner));
+            case MapValue block -> addBlock(file, path, block.asMap());
             case ListValue blocks
             when blocks.asList().stream().anyMatch(MapValue.class::isInstance) ->
-                blocks.asList().forEach(block -> add(path, block));
-            default -> values.put(path, text(value));
+                blocks.asList().forEach(block -> add(file, path, block));
+            default ->
+                keys.merge(path, new NomadKey(file, path, text(value)), (old, next) -> next.isUnset() ? old : next);
         }
+    }
+
+    private void addBlock(Path file, List<String> path, Map<String, Value> block) {
+        if (path.size() == 3
+                && path.getFirst().equals("plugin")
+                && path.getLast().equals("config")
+                && !block.isEmpty()) {
+            // A plugin's config replaces an earlier file's whole, so that file's consents end with it.
+            keys.values()
+                    .removeIf(key -> !key.file().equals(file) && Collections.indexOfSubList(key.path(), path) == 0);
+        }
+        Value name = block.get("name");
+        boolean otherCluster = (path.equals(List.of("consul")) || path.equals(List.of("vault")))
+                && name != null
+                && !Set.of("", "default").contains(text(name));
+        List<String> place =
+                otherCluster ? List.of(path.getFirst(), "cluster", text(Objects.requireNonNull(name))) : path;
+        block.forEach((key, inner) ->
+                add(file, Stream.concat(place.stream(), Stream.of(key)).toList(), inner));
     }
 
     private static String text(Value value) {

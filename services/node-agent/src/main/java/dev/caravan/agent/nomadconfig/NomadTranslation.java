@@ -1,20 +1,27 @@
 package dev.caravan.agent.nomadconfig;
 
+import dev.caravan.hcl.go.GoDuration;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/**
- * A translation is the Caravan settings that the keys of a Nomad configuration come to.
- *
- * @param ignored the keys that have no equivalent. Never their values, which may be secrets
- */
-public record NomadTranslation(Map<String, String> settings, SortedSet<String> ignored) {
+/** A translation is the Caravan settings that the keys of a Nomad configuration come to. */
+public final class NomadTranslation {
     private static final String NODE = "caravan.node.";
 
     /** Each line gives a Nomad key and its setting. A {@code *} stands for a label or a map's key in both. */
@@ -46,9 +53,24 @@ public record NomadTranslation(Map<String, String> settings, SortedSet<String> i
             client/bridge_network_subnet_ipv6             node.bridge.subnet-ipv6
             client/bridge_network_hairpin_mode            node.bridge.hairpin
             client/gc_max_allocs                          node.ended-allocations-kept
+            client/max_kill_timeout                       node.max-kill-timeout
+            client/disable_remote_exec                    node.disable-remote-exec
             client/artifact/http_read_timeout             artifact.timeout
+            client/artifact/git_timeout                   artifact.timeout
+            client/artifact/http_max_size                 artifact.max-download-mb
+            client/artifact/decompression_size_limit      artifact.max-unpacked-mb
             client/artifact/decompression_file_count_limit artifact.max-entries
+            client/template/function_blacklist            template.disabled-functions
             client/template/function_denylist             template.disabled-functions
+            client/options/driver.allowlist               node.allowed-drivers
+            client/options/driver.whitelist               node.allowed-drivers
+            client/options/driver.denylist                node.denied-drivers
+            client/options/driver.blacklist               node.denied-drivers
+            client/options/user.denylist                  node.denied-users
+            client/options/user.blacklist                 node.denied-users
+            client/options/user.checked_drivers           node.user-checked-drivers
+            client/options/env.denylist                   node.denied-envvars
+            client/options/env.blacklist                  node.denied-envvars
             client/options/driver.raw_exec.enable         node.raw-exec.enabled
             client/options/docker.endpoint                node.docker.endpoint
             client/options/docker.auth.config             node.docker.auth.config
@@ -72,6 +94,8 @@ public record NomadTranslation(Map<String, String> settings, SortedSet<String> i
             plugin/java/config/default_pid_mode           node.java.default-pid-mode
             plugin/java/config/default_ipc_mode           node.java.default-ipc-mode
             plugin/java/config/allow_caps                 node.java.allow-caps
+            plugin/java/config/denied_host_uids           node.java.denied-host-uids
+            plugin/java/config/denied_host_gids           node.java.denied-host-gids
             plugin/docker/config/endpoint                 node.docker.endpoint
             plugin/docker/config/infra_image              node.docker.infra-image
             plugin/docker/config/allow_privileged         node.docker.allow-privileged
@@ -104,63 +128,183 @@ public record NomadTranslation(Map<String, String> settings, SortedSet<String> i
             Collectors.toUnmodifiableMap(
                     words -> words[0], words -> (words[1].startsWith("quarkus.") ? "" : "caravan.") + words[1]));
 
-    private static final List<String> CONSUL_ADDRESS = List.of("consul", "address");
-    private static final List<String> CONSUL_SSL = List.of("consul", "ssl");
-    private static final List<String> VAULT_ADDRESS = List.of("vault", "address");
-    private static final List<String> VAULT_ENABLED = List.of("vault", "enabled");
+    /** Nomad restricts this much where its files say nothing, and Caravan by itself does not. */
+    private static final Map<String, String> NOMADS_DEFAULTS = Map.of(
+            NODE + "denied-users",
+            "root,Administrator",
+            NODE + "max-kill-timeout",
+            "PT30S",
+            "caravan.artifact.max-entries",
+            "4096",
+            "caravan.template.disabled-functions",
+            "plugin,writeToFile,executeTemplate");
 
-    /** These keys are read together, or say only what is so anyway. */
-    private static final Set<List<String>> APART =
-            Set.of(CONSUL_ADDRESS, CONSUL_SSL, VAULT_ADDRESS, VAULT_ENABLED, List.of("client", "enabled"));
+    /** Where two spellings of one of these lists are given, both count. */
+    private static final Pattern DENY_LIST =
+            Pattern.compile(".*\\.(denied-(drivers|users|envvars)|disabled-functions)");
+    /** For these, 0 is Nomad's word for no limit, and leaves Caravan's own in force. */
+    private static final Pattern LIMIT = Pattern.compile("caravan\\.artifact\\..*|.*\\.pids-limit");
 
-    /** @param nomad as {@link NomadFiles} reads it */
-    public static NomadTranslation of(Map<List<String>, String> nomad) {
-        var result = new NomadTranslation(new TreeMap<>(), new TreeSet<>());
-        nomad.forEach((path, value) -> {
-            if (!APART.contains(path)) {
-                result.add(path, value);
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d+(?:\\.\\d+)?) *(?:([kmgtp])(i?))?b?");
+    private static final Pattern DEFAULT_INTERFACE =
+            Pattern.compile("\\{\\{ *GetDefaultInterfaces *(\\| *limit 1 *)?\\| *attr \"name\" *}}");
+    private static final Set<String> READ_TOGETHER =
+            Set.of("consul/address", "consul/ssl", "vault/address", "vault/enabled");
+
+    private final Map<String, String> settings = new TreeMap<>();
+    private final SortedSet<String> ignored = new TreeSet<>();
+    private final List<String> problems = new ArrayList<>();
+    private final Predicate<String> isOverridden;
+
+    /** @param isOverridden whether a setting is given in Caravan's own configuration */
+    public NomadTranslation(List<NomadKey> keys, Predicate<String> isOverridden) {
+        this.isOverridden = isOverridden;
+        var together = new HashMap<String, NomadKey>();
+        var roots = new ArrayList<NomadKey>();
+        // A plugin's block overrides the older options, and "allowlist" overrides "whitelist".
+        for (NomadKey key : keys.stream()
+                .sorted(Comparator.comparing(NomadKey::slashed).reversed())
+                .sorted(Comparator.comparing(it -> it.path().getFirst().equals("plugin")))
+                .toList()) {
+            if (READ_TOGETHER.contains(key.slashed())) {
+                together.put(key.slashed(), key);
+            } else if (key.slashed().startsWith("client/chroot_env/")) {
+                roots.add(key);
+            } else {
+                add(key);
             }
-        });
-        boolean ssl = Boolean.parseBoolean(nomad.get(CONSUL_SSL));
-        if (ssl || nomad.containsKey(CONSUL_ADDRESS)) {
-            String address = nomad.getOrDefault(CONSUL_ADDRESS, "127.0.0.1:8500");
-            result.put(
-                    CONSUL_ADDRESS,
-                    NODE + "consul.url",
-                    address.contains("://") ? address : (ssl ? "https://" : "http://") + address);
         }
-        if (Boolean.parseBoolean(nomad.get(VAULT_ENABLED))) {
-            result.put(
-                    VAULT_ADDRESS,
-                    "caravan.vault.address",
-                    nomad.getOrDefault(VAULT_ADDRESS, "https://vault.service.consul:8200"));
-        }
-        return result;
+        addresses(together);
+        systemFolders(roots);
+        NOMADS_DEFAULTS.forEach(settings::putIfAbsent);
     }
 
-    private void add(List<String> path, String value) {
-        String exact = NAMES.get(String.join("/", path));
-        if (exact != null) {
-            put(path, exact, value);
-            return;
+    public Map<String, String> settings() {
+        return Collections.unmodifiableMap(settings);
+    }
+
+    /** Returns the harmless keys that have no equivalent. */
+    public SortedSet<String> ignored() {
+        return Collections.unmodifiableSortedSet(ignored);
+    }
+
+    /** Returns why the agent must not start: each names a file, a key and what to do, and never a value. */
+    public List<String> problems() {
+        return List.copyOf(problems);
+    }
+
+    private void add(NomadKey key) {
+        Optional<String> setting = settingOf(key.path());
+        if (setting.isPresent()) {
+            if (!key.isUnset()) {
+                put(key, setting.get(), key.value());
+            }
+        } else if (HarmlessKeys.include(key)) {
+            ignored.add(key.toString());
+        } else {
+            problem(
+                    key,
+                    "Caravan cannot honour this key, and it may be a restriction. If the node is safe without it,"
+                            + " remove it, or point caravan.nomad-config at a copy that lacks it");
         }
-        for (int free = 0; free < path.size(); free++) {
+    }
+
+    private static Optional<String> settingOf(List<String> path) {
+        String exact = NAMES.get(String.join("/", path));
+        for (int free = 0; exact == null && free < path.size(); free++) {
             var pattern = new ArrayList<>(path);
-            String key = pattern.set(free, "*");
+            String label = pattern.set(free, "*");
             String name = NAMES.get(String.join("/", pattern));
             if (name != null) {
-                put(path, name.replace("*", key.contains(".") ? '"' + key + '"' : key), value);
-                return;
+                return Optional.of(name.replace("*", label.contains(".") ? '"' + label + '"' : label));
             }
         }
-        ignored.add(String.join(".", path));
+        return Optional.ofNullable(exact);
     }
 
-    private void put(List<String> path, String setting, String value) {
-        if (value.contains("{{") && !path.contains("meta") && !path.contains("logging")) {
-            ignored.add(String.join(".", path) + " (an address template: set " + setting + ")");
-        } else {
+    private void addresses(Map<String, NomadKey> keys) {
+        NomadKey ssl = keys.get("consul/ssl");
+        NomadKey consul = keys.get("consul/address");
+        String scheme = ssl != null && Boolean.parseBoolean(ssl.value()) ? "https://" : "http://";
+        if (consul != null && !consul.value().isEmpty()) {
+            put(consul, NODE + "consul.url", (consul.value().contains("://") ? "" : scheme) + consul.value());
+        } else if (scheme.equals("https://")) {
+            settings.put(NODE + "consul.url", "https://127.0.0.1:8500");
+        }
+        NomadKey enabled = keys.get("vault/enabled");
+        NomadKey vault = keys.get("vault/address");
+        if (enabled != null && Boolean.parseBoolean(enabled.value())) {
+            put(
+                    vault == null ? enabled : vault,
+                    "caravan.vault.address",
+                    vault == null ? "https://vault.service.consul:8200" : vault.value());
+        }
+    }
+
+    private void systemFolders(List<NomadKey> roots) {
+        var paths = new TreeSet<String>();
+        for (NomadKey key : roots) {
+            Path source = Path.of(key.path().getLast()).normalize();
+            paths.add(source.toString());
+            if (!source.equals(Path.of("/", key.value()).normalize())
+                    && !(isOverridden.test(NODE + "exec.system-folders")
+                            && isOverridden.test(NODE + "java.system-folders"))) {
+                problem(
+                        key,
+                        "a task sees a system folder only at the host's own path. Map it to itself, or set " + NODE
+                                + "exec.system-folders and " + NODE + "java.system-folders");
+            }
+        }
+        if (!paths.isEmpty()) {
+            settings.put(NODE + "exec.system-folders", String.join(",", paths));
+            settings.put(NODE + "java.system-folders", String.join(",", paths));
+        }
+    }
+
+    private void put(NomadKey key, String setting, String value) {
+        if (value.contains("{{") && !key.path().contains("meta") && !key.path().contains("logging")) {
+            if (isOverridden.test(setting) || DEFAULT_INTERFACE.matcher(value).matches()) {
+                ignored.add(key.toString());
+            } else {
+                problem(key, "address templates are not evaluated. Set " + setting + " to what this one gives");
+            }
+        } else if (LIMIT.matcher(setting).matches() && value.matches("0[a-zA-Z]*")) {
+            ignored.add(key.toString());
+        } else if (setting.endsWith("timeout") || setting.endsWith("-delay")) {
+            putDuration(key, setting);
+        } else if (setting.startsWith("caravan.artifact.") && setting.endsWith("-mb")) {
+            putSize(key, setting);
+        } else if (DENY_LIST.matcher(setting).matches()) {
+            settings.merge(setting, value, (old, more) -> old + "," + more);
+        } else if (!value.isBlank() || !(setting.endsWith("allowed-drivers") && settings.containsKey(setting))) {
             settings.put(setting, value);
         }
+    }
+
+    /** Where two keys share a setting, the shorter time counts. */
+    private void putDuration(NomadKey key, String setting) {
+        GoDuration.parse(key.value())
+                .ifPresentOrElse(
+                        time -> settings.merge(
+                                setting,
+                                time.toString(),
+                                (old, next) -> Duration.parse(old).compareTo(time) < 0 ? old : next),
+                        () -> problem(key, "write a duration, such as \"30s\""));
+    }
+
+    private void putSize(NomadKey key, String setting) {
+        Matcher size = SIZE.matcher(key.value().strip());
+        if (!size.matches()) {
+            problem(key, "write a size, such as \"100MB\"");
+            return;
+        }
+        int power = size.group(2) == null ? 0 : "kmgtp".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+        double bytes =
+                Double.parseDouble(size.group(1)) * Math.pow("i".equalsIgnoreCase(size.group(3)) ? 1024 : 1000, power);
+        settings.put(setting, Long.toString(Math.max(1, (long) bytes >> 20)));
+    }
+
+    private void problem(NomadKey key, String what) {
+        problems.add(key.file() + ": " + key + ": " + what);
     }
 }

@@ -32,6 +32,9 @@ public interface Platform extends AutoCloseable {
     /** Its files are lost. Does nothing to a folder that is not in memory. */
     void removeMemoryFolder(Path folder) throws IOException, InterruptedException;
 
+    /** Nothing if the agent may not mount. */
+    Optional<BindMounts> bindMounts();
+
     /** Tasks go on. */
     @Override
     void close() throws IOException;

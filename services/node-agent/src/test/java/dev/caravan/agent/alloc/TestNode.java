@@ -54,6 +54,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -109,7 +110,8 @@ public final class TestNode implements AutoCloseable {
                 settings,
                 new NodeId(data.getFileName().toString()),
                 data.resolve("docker"),
-                1000);
+                1000,
+                platform.bindMounts());
         Stream.concat(platform.drivers().stream(), Stream.of(docker))
                 .forEach(driver -> drivers.put(driver.type().name(), driver));
         var network = new NetworkSettings(
@@ -139,7 +141,7 @@ public final class TestNode implements AutoCloseable {
                 opened,
                 new NodeBudget(),
                 this::node,
-                new StopTimeouts(deregistrationLimit, poststopLimit)));
+                new StopTimeouts(deregistrationLimit, poststopLimit, Optional.empty())));
         allocations.restore();
         statusSender.start();
         allocations.replaced(List.of(view()));

@@ -138,7 +138,7 @@ class ContainerRequestTest {
     }
 
     private JsonNode request(TaskConfig config, DockerSettings settings) throws StartFailure, IOException {
-        return ContainerRequest.of(launch(), config, settings, 2000);
+        return ContainerRequest.of(launch(), config, settings, 2000, DockerConfigs.unpinned(launch()));
     }
 
     private Launch launch() {
@@ -194,7 +194,8 @@ class ContainerRequestTest {
                 .withNode(new Launch.NodeLabels(Jobs.NODE, "elm"))
                 .withMounts(List.of(new Mount(Path.of("/srv/db"), "data", true, Mount.Propagation.HOST_TO_TASK, "Z")));
 
-        JsonNode request = ContainerRequest.of(launch, config(job("volumes = [\"local:/a:ro\"]")), settings, 2000);
+        JsonNode request = ContainerRequest.of(
+                launch, config(job("volumes = [\"local:/a:ro\"]")), settings, 2000, DockerConfigs.unpinned(launch()));
 
         assertThat(Json.text(request.path("Labels")))
                 .contains("nomad.alloc_id\":\"a", "nomad.job_name\":\"shop", "nomad.node_name\":\"elm")
@@ -240,6 +241,7 @@ class ContainerRequestTest {
             cap_add = ["all"]                                            | allow-caps
             runtime = "runc"                                             | allow-runtimes
             volumes = ["/etc:/host"]                                     | volumes-enabled
+            volumes = ["../alloc/data:/data"]                            | volumes-enabled
             volumes = ["../..:/host"]                                    | volumes-enabled
             volumes = ["local/link/new:/host"]                           | volumes-enabled
             mounts = [{ type = "bind", source = "/etc", target = "/h" }] | volumes-enabled
@@ -255,13 +257,13 @@ class ContainerRequestTest {
     @Test
     void theAllocationsOwnFilesNeedNoConsent() throws Exception {
         JsonNode host = request(
-                        config(job("volumes = [\"local/new.conf:/etc/web.conf:ro\", \"../alloc/data:/data\"]")), STRICT)
+                        config(job("volumes = [\"local/new.conf:/etc/web.conf:ro\", \"../alloc:/data\"]")), STRICT)
                 .path("HostConfig");
 
         assertThat(host.path("Binds").valueStream().map(JsonNode::asText))
                 .contains(
                         folder.local() + "/new.conf:/etc/web.conf:ro",
-                        folder.allocation().shared() + "/data:/data");
+                        folder.allocation().shared() + ":/data");
         assertThat(host.path("CapDrop")).hasToString("[\"NET_RAW\"]");
     }
 }

@@ -124,7 +124,7 @@ class CorpusTest {
         tasks++;
         var config = new TaskConfig(DriverType.DOCKER, launch.config());
         try {
-            assertThat(ContainerRequest.of(launch, config, CONSENTING, 2000)
+            assertThat(ContainerRequest.of(launch, config, CONSENTING, 2000, DockerConfigs.unpinned(launch))
                             .path("Image")
                             .asText())
                     .isNotEmpty();

@@ -1,6 +1,7 @@
 package dev.caravan.agent.docker;
 
 import dev.caravan.agent.driver.Capabilities;
+import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.SchemaCoverage;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +30,11 @@ public final class DockerConfigs {
                 .build();
     }
 
+    /** The sources of an agent that may not mount. */
+    static PinnedSources unpinned(Launch launch) {
+        return new PinnedSources(Optional.empty(), launch.folder().root(), launch.id());
+    }
+
     public static void read(SchemaCoverage coverage) throws Exception {
         var settings = DockerConfigs.strict("").withVolumesEnabled(true).withAllowPrivileged(true);
         for (String mount : List.of("bind", "volume", "tmpfs")) {
@@ -45,7 +51,7 @@ public final class DockerConfigs {
                             "target",
                             "/t"),
                     (launch, config) -> {
-                        ContainerRequest.of(launch, config, settings, 2000);
+                        ContainerRequest.of(launch, config, settings, 2000, unpinned(launch));
                         Containers.tries(config);
                     });
         }

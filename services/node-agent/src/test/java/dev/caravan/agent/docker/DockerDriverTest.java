@@ -2,6 +2,7 @@ package dev.caravan.agent.docker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.caravan.agent.Needs;
 import dev.caravan.agent.driver.Driver;
@@ -9,10 +10,15 @@ import dev.caravan.agent.driver.DriverContract;
 import dev.caravan.agent.driver.Mount;
 import dev.caravan.agent.driver.TestTask;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.linux.LinuxPlatform;
+import dev.caravan.agent.linux.ProcessConfigs;
+import dev.caravan.agent.platform.BindMounts;
 import dev.caravan.model.id.NodeId;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,7 +44,7 @@ class DockerDriverTest extends DriverContract {
     private DockerDriver through(EngineClient engine) throws Exception {
         var node = new NodeId(data.getFileName().toString());
         var settings = DockerConfigs.strict(Needs.INFRA_IMAGE).withVolumesEnabled(true);
-        return new DockerDriver(engine, settings, node, data.resolve("docker"), 1000);
+        return new DockerDriver(engine, settings, node, data.resolve("docker"), 1000, Optional.empty());
     }
 
     @AfterEach
@@ -104,6 +110,77 @@ class DockerDriverTest extends DriverContract {
             assertThat(Needs.docker("volume", "rm", data.getFileName().toString()))
                     .isNotEmpty();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLinkThatIsSwappedInAfterTheCheckLeadsNowhere(boolean beforeThePin) throws Exception {
+        Path outside = Files.createDirectory(data.resolve("outside"));
+        Files.writeString(outside.resolve("note"), "the host's\n");
+        try (var linux = new LinuxPlatform(data.resolve("run"), ProcessConfigs.defaults(false))) {
+            assumeTrue(linux.bindMounts().isPresent(), "needs root");
+            BindMounts real = linux.bindMounts().orElseThrow();
+            var swapping = new BindMounts() {
+                @Override
+                public void add(Path top, Path source, Path target) throws IOException, InterruptedException {
+                    if (!beforeThePin) {
+                        real.add(top, source, target);
+                    }
+                    Files.move(source, Path.of(source + ".old"));
+                    Files.createSymbolicLink(source, source.endsWith("note") ? outside.resolve("note") : outside);
+                    if (beforeThePin) {
+                        real.add(top, source, target);
+                    }
+                }
+
+                @Override
+                public void remove(Path target) throws IOException, InterruptedException {
+                    real.remove(target);
+                }
+            };
+            var strict = new DockerDriver(
+                    new EngineClient(Needs.DOCKER),
+                    DockerConfigs.strict(Needs.INFRA_IMAGE),
+                    new NodeId(data.getFileName().toString()),
+                    data.resolve("docker"),
+                    1000,
+                    Optional.of(swapping));
+            var task = new TestTask(strict, data, baseConfig() + """
+                    volumes = ["../alloc/data:/data"]
+                    mount {
+                      type = "bind"
+                      source = "local/note"
+                      target = "/note"
+                    }
+                    """ + TestTask.shell("cat /data/note /note"));
+            Files.writeString(task.folder.allocation().shared().resolve("data/note"), "shared\n");
+            Files.writeString(task.folder.local().resolve("note"), "own\n");
+
+            if (beforeThePin) {
+                assertThatThrownBy(task::start).hasMessageContaining("with no link on the way");
+            } else {
+                assertThat(task.lines()).containsExactly("shared", "own");
+            }
+            assertThat(Files.readString(Path.of("/proc/self/mountinfo"))).doesNotContain(data + "/docker/");
+            strict.discard(task.launch.id().allocation());
+        }
+    }
+
+    @Test
+    void aContainerCannotForkPastTheNodesLimit() throws Exception {
+        var limited = new DockerDriver(
+                new EngineClient(Needs.DOCKER),
+                DockerConfigs.strict(Needs.INFRA_IMAGE).withPidsLimit(20),
+                new NodeId(data.getFileName().toString()),
+                data.resolve("docker"),
+                1000,
+                Optional.empty());
+        String script = "for i in $(seq 40); do sleep 60 & done; echo all";
+
+        assertThat(new TestTask(limited, data, baseConfig() + TestTask.shell(script)).lines())
+                .singleElement()
+                .asString()
+                .contains("can't fork");
     }
 
     @ParameterizedTest

@@ -61,7 +61,8 @@ class ImagesTest {
                 settings,
                 new NodeId(data.getFileName().toString()),
                 data.resolve("docker"),
-                1000);
+                1000,
+                Optional.empty());
     }
 
     private DockerDriver loggedIn() throws Exception {

@@ -2,8 +2,10 @@ package dev.caravan.agent.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.caravan.agent.driver.Mount;
+import dev.caravan.agent.driver.Run;
 import dev.caravan.agent.driver.TestTask;
 import dev.caravan.agent.files.Disk;
 import java.io.IOException;
@@ -88,6 +90,72 @@ class ExecTest extends ProcessContract {
         assertThat(task.lines()).containsExactly("hello", "hello", "hello", "hello", "2", "nobody");
         assertThat(volume.resolve("new")).hasContent("kept");
         assertThat(Path.of("/etc/caravan-test")).doesNotExist();
+    }
+
+    @Test
+    void aSingleFileOfTheHostCanBeShownWithoutItsFolder() throws Exception {
+        var usual = ProcessConfigs.defaults(false);
+        var narrow = new ProcessSettings.Isolated(
+                true,
+                true,
+                usual.exec().allowCaps(),
+                usual.exec().denied(),
+                List.of("/bin", "/etc/passwd", "/lib", "/lib64", "/usr"),
+                0);
+        restartWith(new ProcessSettings(usual.rawExec(), narrow, narrow, Optional.empty()));
+
+        assertThat(task("", "ls /etc; id -un").lines()).containsExactly("passwd", "nobody");
+    }
+
+    @Test
+    void aTaskCannotForkPastItsLimitAndItsNeighbourStillCan() throws Exception {
+        var usual = ProcessConfigs.defaults(false);
+        var few = new ProcessSettings.Isolated(
+                true,
+                true,
+                usual.exec().allowCaps(),
+                usual.exec().denied(),
+                usual.exec().systemFolders(),
+                20);
+        restartWith(new ProcessSettings(usual.rawExec(), few, few, Optional.empty()));
+        TestTask greedy = task("", """
+                exec perl -e '$| = 1; for (1 .. 100) { defined($p = fork) or last; $p or sleep 600, exit; $n++ }
+                print "$n ready"; sleep 600'""");
+
+        Run run = greedy.ready();
+
+        assertThat(greedy.output()).isEqualTo("19 ready");
+        assertThat(task("", "echo forked | cat").lines()).containsExactly("forked");
+        TestTask.kill(run);
+    }
+
+    @Test
+    void theFilterDeniesNamespacesAndKeyringsAlsoToACommand() throws Exception {
+        boolean amd64 = ProcFs.architecture().equals("amd64");
+        // These are unshare for a user namespace and for files, keyctl, clone3 and io_uring_setup.
+        String calls = """
+                perl -e 'print syscall($$_[0], $$_[1], 0, 0) < 0 ? $! + 0 : 0, " "
+                for [%1$d, 0x10000000], [%1$d, 0x400], [%2$d, 0], [435, 0], [425, 0]'""".formatted(amd64 ? 272 : 97, amd64 ? 250 : 219);
+        TestTask task = task("", calls + "; echo ready; exec sleep 600");
+
+        Run run = task.ready();
+
+        assertThat(task.output()).isEqualTo("1 0 1 38 1 ready\n");
+        assertThat(TestTask.ask(run, calls)).isEqualTo("1 0 1 38 1");
+        TestTask.kill(run);
+    }
+
+    @Test
+    void aCallOfAnotherAbiEndsTheProcess() throws Exception {
+        assumeTrue(ProcFs.architecture().equals("amd64"), "needs amd64");
+        // This maps and runs "mov eax, 20; int 0x80; ret", which is the 32-bit getpid.
+        String script = """
+                perl -MDynaLoader -e '$code = "\\xb8\\x14\\0\\0\\0\\xcd\\x80\\xc3"; $at = syscall(9, 0, 4096, 7, 0x22, -1, 0);
+                pipe(R, W); syswrite W, $code; syscall(0, fileno(R), $at, 8);
+                DynaLoader::dl_install_xsub("main::foreign", $at); foreign()'; echo status $?""";
+
+        // A kernel that is built without that ABI answers with SIGSEGV.
+        assertThat(task("", script).lines()).containsAnyOf("status 159", "status 139");
     }
 
     @Test

@@ -18,7 +18,8 @@ public final class ProcessConfigs {
             true,
             Capabilities.named(List.of(Capabilities.DEFAULT_NAMES.split(",", -1))),
             NOBODY_DENIED,
-            List.of(ProcessSettings.Isolated.SYSTEM_FOLDERS.split(",", -1)));
+            List.of(ProcessSettings.Isolated.SYSTEM_FOLDERS.split(",", -1)),
+            4096);
 
     private static final ProcessSettings SETTINGS = ProcessConfigs.defaults(true);
     private static final Map<String, String> COMMAND = Map.of("command", "true");

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NomadTranslationTest {
     @TempDir
@@ -51,11 +53,17 @@ class NomadTranslationTest {
                 {"datacenter": "south", "vault": {"enabled": true}, "client": [{"cpu_total_compute": 4000}]}""");
         Files.writeString(folder.resolve("nomad.env"), "not = configuration = at all");
 
-        NomadTranslation read = NomadTranslation.of(NomadFiles.read(List.of(folder)));
+        NomadTranslation read = translated();
+
+        assertThat(read.problems()).isEmpty();
 
         assertThat(read.settings())
                 .containsOnly(
                         entry("caravan.node.datacenter", "south"),
+                        entry("caravan.node.denied-users", "root"),
+                        entry("caravan.node.max-kill-timeout", "PT30S"),
+                        entry("caravan.artifact.max-entries", "4096"),
+                        entry("caravan.template.disabled-functions", "plugin,writeToFile,executeTemplate"),
                         entry("caravan.node.cpu-total-mhz", "4000"),
                         entry("caravan.node.meta.\"rack.row\"", "${seven}"),
                         entry("caravan.node.raw-exec.enabled", "1"),
@@ -68,11 +76,140 @@ class NomadTranslationTest {
                         entry("caravan.node.consul.url", "https://10.0.0.2:8501"),
                         entry("caravan.vault.address", "https://vault.example:8200"));
         assertThat(read.ignored())
-                .containsExactly(
-                        "client.network_interface (an address template: set caravan.node.network-interface)",
-                        "client.options.user.denylist",
-                        "data_dir",
-                        "vault.token");
+                .containsExactly("client.enabled", "client.network_interface", "data_dir", "vault.token");
+    }
+
+    @Test
+    void everyRestrictionBecomesASetting() throws IOException {
+        Files.writeString(folder.resolve("a.hcl"), """
+                client {
+                  disable_remote_exec = true
+                  max_kill_timeout    = "1m30s"
+                  chroot_env { "/bin/" = "/bin", "/etc/passwd" = "/etc/passwd" }
+                  options {
+                    "driver.whitelist"          = "exec, docker"
+                    "driver.denylist"           = "java"
+                    "driver.blacklist"          = "raw_exec"
+                    "user.blacklist"            = "root,ops"
+                    "user.checked_drivers"      = "exec,docker"
+                    "env.blacklist"             = "DB_URL"
+                    "docker.privileged.enabled" = "true"
+                  }
+                  template { function_blacklist = ["env"] }
+                  artifact {
+                    http_read_timeout              = "10m"
+                    git_timeout                    = "2m"
+                    http_max_size                  = "2GiB"
+                    decompression_size_limit       = "100MB"
+                    decompression_file_count_limit = 10
+                  }
+                }
+                plugin "docker" {
+                  config {
+                    volumes { enabled = true }
+                  }
+                }
+                """);
+        Files.writeString(folder.resolve("b.hcl"), """
+                client { disable_remote_exec = false }
+                plugin "docker" {
+                  config { allow_privileged = false }
+                }
+                """);
+
+        assertThat(translated().settings())
+                .containsOnly(
+                        entry("caravan.node.disable-remote-exec", "true"),
+                        entry("caravan.node.max-kill-timeout", "PT1M30S"),
+                        entry("caravan.node.exec.system-folders", "/bin,/etc/passwd"),
+                        entry("caravan.node.java.system-folders", "/bin,/etc/passwd"),
+                        entry("caravan.node.allowed-drivers", "exec, docker"),
+                        entry("caravan.node.denied-drivers", "java,raw_exec"),
+                        entry("caravan.node.denied-users", "root,ops"),
+                        entry("caravan.node.user-checked-drivers", "exec,docker"),
+                        entry("caravan.node.denied-envvars", "DB_URL"),
+                        entry("caravan.node.docker.allow-privileged", "false"),
+                        entry("caravan.template.disabled-functions", "env"),
+                        entry("caravan.artifact.timeout", "PT2M"),
+                        entry("caravan.artifact.max-download-mb", "2048"),
+                        entry("caravan.artifact.max-unpacked-mb", "95"),
+                        entry("caravan.artifact.max-entries", "10"));
+    }
+
+    @Test
+    void anOrdinaryFileHasNoProblem() throws IOException {
+        Files.writeString(folder.resolve("client.hcl"), """
+                bind_addr          = "{{ GetPrivateIP }}"
+                log_level          = "INFO"
+                leave_on_terminate = true
+                advertise { http = "{{ GetPrivateIP }}" }
+                server { enabled = false }
+                acl { enabled = true }
+                tls { http = true }
+                telemetry { prometheus_metrics = true }
+                client {
+                  node_class        = ""
+                  cpu_total_compute = 0
+                  network_speed     = 0
+                  gc_interval       = "1m"
+                  server_join { retry_join = ["192.0.2.1"] }
+                  options { "fingerprint.denylist" = "env_aws,env_gce" }
+                  template { disable_file_sandbox = true }
+                }
+                plugin "nomad-driver-podman" {
+                  config { socket_path = "unix:///run/podman.sock" }
+                }
+                plugin "docker" {
+                  config {
+                    pids_limit = 0
+                    gc {
+                      dangling_containers { enabled = false }
+                    }
+                  }
+                }
+                consul {
+                  address          = "127.0.0.1:8500"
+                  client_auto_join = true
+                }
+                consul {
+                  name    = "other"
+                  address = "192.0.2.7:8500"
+                }
+                """);
+
+        NomadTranslation read = translated();
+
+        assertThat(read.problems()).isEmpty();
+        assertThat(read.settings())
+                .containsEntry("caravan.node.consul.url", "http://127.0.0.1:8500")
+                .containsEntry("caravan.node.denied-users", "root,Administrator")
+                .doesNotContainKeys("caravan.node.cpu-total-mhz", "caravan.node.docker.pids-limit");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"client": {"allow_anything": false}}                          | client.allow_anything            | remove it
+            {"client": {"options": {"user.denylst": "hunter2"}}}           | client.options.user.denylst      | remove it
+            {"client": {"reserved": {"cores": "0-1"}}}                     | client.reserved.cores            | remove it
+            {"consul": {"namespace": "hunter2"}}                           | consul.namespace                 | remove it
+            {"plugin": {"docker": {"config": {"tls": {"ca": "/ca.pem"}}}}} | plugin.docker.config.tls.ca      | remove it
+            {"client": {"chroot_env": {"/opt/etc": "/etc"}}}               | client.chroot_env./opt/etc       | system-folders
+            {"client": {"network_interface": "{{ GetPrivateInterfaces }}"}} | client.network_interface        | Set caravan.node.network-interface
+            {"client": {"artifact": {"http_max_size": "huge"}}}            | client.artifact.http_max_size    | write a size
+            """)
+    void aKeyThatMayBeARestrictionIsAProblem(String content, String key, String remedy) throws IOException {
+        Path file = Files.writeString(folder.resolve("client.json"), content);
+
+        assertThat(translated().problems())
+                .singleElement()
+                .asString()
+                .startsWith(file + ": " + key + ": ")
+                .contains(remedy)
+                .doesNotContain("hunter2");
+    }
+
+    private NomadTranslation translated() throws IOException {
+        return new NomadTranslation(NomadFiles.read(List.of(folder)), _ -> false);
     }
 
     @Test

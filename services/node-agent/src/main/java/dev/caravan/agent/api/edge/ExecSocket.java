@@ -42,6 +42,10 @@ final class ExecSocket {
         ServerWebSocket socket =
                 ClientRequest.await(request.context().request().toWebSocket().map(it -> it.pause()));
         try {
+            if (request.agent().isRemoteExecDisabled()) {
+                throw new IllegalArgumentException(
+                        "this node runs no commands: caravan.node.disable-remote-exec is set");
+            }
             String task = request.text("task");
             try (Command command = request.flag("tty")
                     ? allocation.execInTerminal(task, words, WindowSize.DEFAULT)

@@ -34,6 +34,8 @@ final class AgentSettingsReader {
                 config.region(),
                 node(config),
                 network(config),
+                DriverSettings.restrictions(drivers),
+                config.disableRemoteExec(),
                 DriverSettings.processes(drivers),
                 drivers.docker().endpoint(),
                 DriverSettings.docker(drivers),
@@ -43,7 +45,7 @@ final class AgentSettingsReader {
                         config.consul().caFile(),
                         config.consul().certFile(),
                         config.consul().keyFile()),
-                new StopTimeouts(config.deregistrationTimeout(), config.poststopTimeout()),
+                new StopTimeouts(config.deregistrationTimeout(), config.poststopTimeout(), config.maxKillTimeout()),
                 config.endedAllocationsKept(),
                 config.minFreeDiskPercent() / 100.0);
     }

@@ -63,6 +63,11 @@ public interface NodeAgentConfig {
     @WithDefault("30m")
     Duration poststopTimeout();
 
+    Optional<Duration> maxKillTimeout();
+
+    @WithDefault("false")
+    boolean disableRemoteExec();
+
     @WithDefault("10")
     int minFreeDiskPercent();
 

@@ -22,13 +22,16 @@ class IgnoredKeys {
     private static final Logger LOG = Logger.getLogger(IgnoredKeys.class);
 
     void name(@Observes StartupEvent starting, Settings settings) {
-        settings.nomadConfig().map(NomadConfigSource::translate).ifPresent(read -> {
-            LOG.infof(
-                    "Taken from Nomad's configuration: %s",
-                    String.join(", ", read.settings().keySet()));
-            if (!read.ignored().isEmpty()) {
-                LOG.warnf("Ignored in Nomad's configuration: %s", String.join(", ", read.ignored()));
-            }
-        });
+        // The agent has got this far, so whatever needed a setting of Caravan's own has one.
+        settings.nomadConfig()
+                .map(places -> NomadConfigSource.translate(places, _ -> true))
+                .ifPresent(read -> {
+                    LOG.infof(
+                            "Taken from Nomad's configuration: %s",
+                            String.join(", ", read.settings().keySet()));
+                    if (!read.ignored().isEmpty()) {
+                        LOG.warnf("Ignored in Nomad's configuration: %s", String.join(", ", read.ignored()));
+                    }
+                });
     }
 }

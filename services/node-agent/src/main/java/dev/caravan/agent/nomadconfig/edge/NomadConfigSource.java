@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 
@@ -27,18 +28,24 @@ public final class NomadConfigSource implements ConfigSourceFactory {
         if (places == null || places.isBlank()) {
             return List.of();
         }
-        var settings = new HashMap<>(translate(places).settings());
+        NomadTranslation read = translate(places, name -> context.getValue(name).getValue() != null);
+        if (!read.problems().isEmpty()) {
+            throw new ConfigurationException(SETTING + ":\n" + String.join("\n", read.problems()));
+        }
+        var settings = new HashMap<>(read.settings());
         // A source's values are expressions, and Nomad's are text.
         settings.replaceAll((_, value) -> value.replace("$", "\\$"));
         return List.of(new PropertiesConfigSource(settings, places, BELOW_APPLICATION_PROPERTIES));
     }
 
-    static NomadTranslation translate(String places) {
+    static NomadTranslation translate(String places, Predicate<String> isOverridden) {
         try {
-            return NomadTranslation.of(NomadFiles.read(Stream.of(places.split(",", -1))
-                    .map(String::strip)
-                    .map(Path::of)
-                    .toList()));
+            return new NomadTranslation(
+                    NomadFiles.read(Stream.of(places.split(",", -1))
+                            .map(String::strip)
+                            .map(Path::of)
+                            .toList()),
+                    isOverridden);
         } catch (IOException e) {
             throw new ConfigurationException(SETTING + ": cannot read " + places + ": " + e);
         } catch (HclException e) {

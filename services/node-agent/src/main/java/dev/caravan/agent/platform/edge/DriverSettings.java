@@ -4,6 +4,7 @@ import dev.caravan.agent.docker.DockerSettings;
 import dev.caravan.agent.docker.DockerSettingsBuilder;
 import dev.caravan.agent.docker.NomadLabel;
 import dev.caravan.agent.driver.Capabilities;
+import dev.caravan.agent.driver.TaskRestrictions;
 import dev.caravan.agent.linux.IdRanges;
 import dev.caravan.agent.linux.ProcessSettings;
 import java.nio.file.Path;
@@ -12,10 +13,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** This class turns the drivers' configuration into their settings, naming the one that is at fault. */
 public final class DriverSettings {
     private DriverSettings() {}
+
+    public static TaskRestrictions restrictions(DriversConfig config) {
+        return new TaskRestrictions(
+                names(config.allowedDrivers()),
+                names(config.deniedDrivers()),
+                names(config.deniedUsers()),
+                names(config.userCheckedDrivers()),
+                names(config.deniedEnvvars()));
+    }
+
+    private static Set<String> names(Optional<Set<String>> written) {
+        return written.orElse(Set.of()).stream()
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toUnmodifiableSet());
+    }
 
     public static ProcessSettings processes(DriversConfig config) {
         DriversConfig.RawExec raw = config.rawExec();
@@ -65,7 +83,8 @@ public final class DriverSettings {
                         driver + ".system-folders",
                         () -> config.systemFolders().stream()
                                 .map(DriverSettings::folder)
-                                .toList()));
+                                .toList()),
+                config.pidsLimit());
     }
 
     private static String folder(String written) {

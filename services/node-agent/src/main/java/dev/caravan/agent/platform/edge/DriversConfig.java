@@ -16,6 +16,19 @@ import java.util.Set;
 /** This interface maps the drivers' settings, which docs/drivers.md describes. */
 @ConfigMapping(prefix = "caravan.node")
 public interface DriversConfig {
+    String PIDS_LIMIT = "4096";
+
+    Optional<Set<String>> allowedDrivers();
+
+    Optional<Set<String>> deniedDrivers();
+
+    Optional<Set<String>> deniedUsers();
+
+    @WithDefault("exec,java")
+    Optional<Set<String>> userCheckedDrivers();
+
+    Optional<Set<String>> deniedEnvvars();
+
     RawExec rawExec();
 
     Isolated exec();
@@ -54,6 +67,9 @@ public interface DriversConfig {
 
         @WithDefault(ProcessSettings.Isolated.SYSTEM_FOLDERS)
         List<String> systemFolders();
+
+        @WithDefault(PIDS_LIMIT)
+        long pidsLimit();
     }
 
     interface Java extends Isolated {
@@ -92,7 +108,7 @@ public interface DriversConfig {
         @WithName("logging.config")
         Map<String, String> loggingConfig();
 
-        @WithDefault("0")
+        @WithDefault(PIDS_LIMIT)
         long pidsLimit();
 
         @WithName("auth.config")

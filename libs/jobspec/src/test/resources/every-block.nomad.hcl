@@ -1,4 +1,4 @@
-# Uses every block of the job specification at least once.
+# Uses every block of the job specification at least once, but for those that are refused.
 job "observatory" {
   name        = "Observatory"
   namespace   = "science"
@@ -38,17 +38,6 @@ job "observatory" {
     }
   }
 
-  multiregion {
-    strategy {
-      max_parallel = 1
-      on_failure   = "fail_all"
-    }
-    region "global" {
-      count       = 2
-      datacenters = ["north"]
-    }
-  }
-
   periodic {
     crons            = ["0 22 * * *", "@weekly"]
     prohibit_overlap = true
@@ -75,7 +64,7 @@ job "observatory" {
     }
 
     consul {
-      partition = "optics"
+      partition = "default"
     }
 
     disconnect {
@@ -186,9 +175,6 @@ job "observatory" {
                 local_path_port = 8080
                 listener_port   = "web"
               }
-            }
-            transparent_proxy {
-              exclude_outbound_ports = [53]
             }
             config {
               protocol = "http"
@@ -357,13 +343,6 @@ job "observatory" {
         file = "target.json"
       }
 
-      schedule {
-        cron {
-          start = "0 22 * * * *"
-          end   = "0 5"
-        }
-      }
-
       scaling "mem" {
         max = 2048
       }
@@ -379,10 +358,6 @@ job "observatory" {
       lifecycle {
         hook    = "prestart"
         sidecar = true
-      }
-      csi_plugin {
-        id   = "plates"
-        type = "node"
       }
       config {
         command = "/bin/plates"

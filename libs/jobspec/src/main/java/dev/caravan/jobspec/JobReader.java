@@ -9,6 +9,7 @@ import dev.caravan.jobspec.draft.JobFindings;
 import dev.caravan.jobspec.draft.JobSizeLimit;
 import dev.caravan.jobspec.draft.JsonInput;
 import dev.caravan.jobspec.draft.Phrases;
+import dev.caravan.jobspec.rules.RefusedFeatures;
 import dev.caravan.jobspec.rules.UnsupportedFeatures;
 import dev.caravan.jobspec.rules.WholeJobRules;
 import dev.caravan.jobspec.schema.Shape;
@@ -40,8 +41,11 @@ public final class JobReader {
     static Optional<Job> read(BlockDraft draft, JobFindings findings, JobContext context) {
         locate(draft, findings, context);
         Optional<Job> valid = check(draft, findings);
-        valid.ifPresent(job -> UnsupportedFeatures.warn(job, draft, findings));
-        return valid;
+        valid.ifPresent(job -> {
+            RefusedFeatures.refuse(job, findings);
+            UnsupportedFeatures.warn(job, draft, findings);
+        });
+        return valid.filter(_ -> findings.problems().isEmpty());
     }
 
     static Optional<Job> check(BlockDraft draft, JobFindings findings) {

@@ -102,12 +102,21 @@ class JobReaderTest {
     }
 
     @Test
-    void anUnknownMemberIsNamedWithANearOne() {
-        assertThat(readJson(json("'node_pool':'x','VaultToken':'',", "'Cuont':0,"))
-                        .warnings())
-                .containsExactly(
-                        "Job: the unknown member \"node_pool\" is ignored; in API JSON it is \"NodePool\"",
-                        "TaskGroups[wheel]: the unknown member \"Cuont\" is ignored; did you mean \"Count\"?");
+    void aMisspeltMemberIsRefusedAndAnyOtherUnknownOneIsWarnedAbout() {
+        assertThat(Jobs.problems(() -> readJson(json("'node_pool':'x','VaultToken':'',", "'Cuont':0,"))))
+                .satisfiesExactly(
+                        it -> assertThat(it).endsWith("\"node_pool\" is unknown; in API JSON it is \"NodePool\""),
+                        it -> assertThat(it).endsWith("\"Cuont\" is unknown; did you mean \"Count\"?"));
+        assertThat(readJson(json("'Horoscope':'x',", "")).warnings())
+                .containsExactly("Job: the unknown member \"Horoscope\" is ignored");
+    }
+
+    @Test
+    void anotherNamespaceForTheWholeJobIsRefused() {
+        assertThat(Jobs.problems(() -> readJson(json("'ConsulNamespace':'x','VaultNamespace':'default',", ""))))
+                .singleElement()
+                .asString()
+                .contains("ConsulNamespace: is not supported");
     }
 
     @Test

@@ -9,7 +9,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.jobspec.diff.DiffType;
 import dev.caravan.jobspec.diff.JobDiffs;
 import dev.caravan.jobspec.schema.Shape;
+import dev.caravan.model.job.CsiPlugin;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.Multiregion;
+import dev.caravan.model.job.MultiregionRegion;
+import dev.caravan.model.job.MultiregionStrategy;
+import dev.caravan.model.job.Schedule;
+import dev.caravan.model.job.ScheduleCron;
+import dev.caravan.model.job.connect.TransparentProxy;
 import dev.caravan.model.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,6 +39,15 @@ class RoundTripTest {
         collect(EVERY_BLOCK.read(Jobs.HERE).job(), used);
         collect(Jobs.job("", "", ""), used); // A batch job cannot have update and migrate.
 
+        // No job that has one of these is accepted.
+        used.addAll(List.of(
+                Multiregion.class,
+                MultiregionRegion.class,
+                MultiregionStrategy.class,
+                Schedule.class,
+                ScheduleCron.class,
+                CsiPlugin.class,
+                TransparentProxy.class));
         assertThat(used).containsExactlyInAnyOrderElementsOf(declared);
     }
 

@@ -29,9 +29,9 @@ class SecretRulesTest {
 
     @Test
     void theOldFormOfTheVaultBlockIsWarnedAbout() {
-        assertThat(Jobs.read(Jobs.file("vault {; policies = [\"db\"]; }", "", ""))
+        assertThat(Jobs.read(Jobs.file("vault {; role = \"shop\"; policies = [\"db\"]; }", "", ""))
                         .warnings())
-                .anyMatch(warning -> warning.contains("logs in with the default role"));
+                .anyMatch(warning -> warning.contains("logs in with its role"));
     }
 
     @Test

@@ -54,15 +54,20 @@ class DemandsTest extends Story {
     }
 
     @Test
-    void csiVaultAndTheMeshAreRefusedByName() {
+    void csiDevicesVaultAndTheMeshAreRefusedByName() {
         world.join(node("birch").hostVolumes(volume("data", false)));
 
         world.submit(
                 service("csi", group("one", 1).volumes(request("csi", false, false))),
+                service("gpu", group("one", 1).devices(List.of("nvidia/gpu"))),
+                service("plain", group("one", 1)),
                 service("vault", group("one", 1).usesVault(true)),
                 service("mesh", group("one", 1).mesh(new MeshNeeds(true, false, false, List.of()))));
 
         assertThat(world.reasons("csi")).containsExactly("CSI volume data: CSI volumes are not supported [birch]");
+        assertThat(world.reasons("gpu")).containsExactly("missing device nvidia/gpu [birch]");
+        assertThat(world.live("gpu")).isEmpty();
+        assertThat(world.live("plain")).hasSize(1);
         assertThat(world.reasons("vault"))
                 .containsExactly("the group has a vault block, and the node has no Vault [birch]");
         assertThat(world.reasons("mesh"))

@@ -45,8 +45,9 @@ public final class ServerDefaults {
             parameterized.fill("Payload", "optional");
         }
         for (String name : List.of("ConsulNamespace", "VaultNamespace")) {
-            if (job.has(name)) {
-                findings.warning(job, name, "is ignored: Caravan does not use these namespaces");
+            if (job.has(name) && !List.of("", "default").contains(job.text(name))) {
+                findings.problem(
+                        job, name, "is not supported: remove it, and name a Vault namespace in the vault block");
             }
         }
         for (BlockDraft group : job.blocks("TaskGroups")) {

@@ -68,7 +68,12 @@ public final class JsonInput {
         String hint = inFiles != null && inFiles.inJson()
                 ? "; in API JSON it is " + Phrases.quote(inFiles.jsonName())
                 : Phrases.didYouMean(name, names);
-        findings.warning(draft, "", "the unknown member " + Phrases.quote(name) + " is ignored" + hint);
+        if (hint.isEmpty()) {
+            findings.warning(draft, "", "the unknown member " + Phrases.quote(name) + " is ignored");
+        } else {
+            // A misspelt constraint or pool would let the job run where it must not.
+            findings.problem(draft, "", name, "the member " + Phrases.quote(name) + " is unknown" + hint);
+        }
     }
 
     private void blocks(JsonNode json, BlockDraft draft, Member member) {

@@ -58,9 +58,6 @@ final class NetworkRules extends BlockRules {
         if (!cni && !List.of("", "host", "bridge", "none").contains(mode)) {
             findings.problem(network, "Mode", "must be host, bridge, none or cni/NAME, not " + Phrases.quote(mode));
         }
-        if (!ofGroup && !mode.isEmpty() && !mode.equals("host")) {
-            findings.warning(network, "Mode", "is ignored in a task's resources: move the network block to the group");
-        }
         if (ofGroup && !network.hostname().isEmpty() && !cni && !mode.equals("bridge")) {
             findings.warning(network, "Hostname", "is ignored unless the network's mode is bridge or cni/NAME");
         }

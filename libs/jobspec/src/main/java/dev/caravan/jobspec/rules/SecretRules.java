@@ -42,15 +42,11 @@ final class SecretRules extends BlockRules {
     }
 
     private void vault(Vault vault) {
-        if (!vault.policies().isEmpty()) {
+        if (!vault.policies().isEmpty() && !vault.role().isEmpty()) {
             findings.warning(
                     vault,
                     "Policies",
-                    "vault.policies is ignored: the task logs in with %s, and gets that role's policies"
-                            .formatted(vault.role().isEmpty() ? "the default role" : "its role"));
-        }
-        if (!vault.cluster().equals("default")) {
-            findings.warning(vault, "Cluster", "vault.cluster is not supported: the node's one Vault is used");
+                    "vault.policies is ignored: the task logs in with its role, and gets that role's policies");
         }
         if (vault.changeMode().equals("signal")) {
             common.signal(vault.changeSignal(), vault, "ChangeSignal");

@@ -7,7 +7,6 @@ import dev.caravan.jobspec.schema.Shape;
 import dev.caravan.model.driver.ConfigSchema;
 import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.job.Check;
-import dev.caravan.model.job.Consul;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Resources;
@@ -17,7 +16,6 @@ import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.UpdateStrategy;
 import dev.caravan.model.job.VolumeRequest;
-import dev.caravan.model.job.connect.SidecarProxy;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +25,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Unsupported features are what Caravan reads but does not act on. Each use gets a warning. The tables in
+ * Unsupported features are what Caravan reads but does not act on, where that is harmless or
+ * leaves the group waiting. Each use gets a warning; {@link RefusedFeatures} are the rest. The tables in
  * {@code docs/jobs.md} are these, and a test keeps them so: when a feature is built, delete its row in both.
  */
 public final class UnsupportedFeatures {
@@ -35,16 +34,13 @@ public final class UnsupportedFeatures {
      * A member that has no effect. A job uses it if it holds anything but its default.
      *
      * @param name as a job file spells it
-     * @param member empty for any member of the block
      */
     record Gap(String name, Class<?> type, String member, String effect) {}
 
     private static final String OBSOLETE = "it is obsolete, and has no effect";
 
     static final List<Gap> GAPS = List.of(
-            new Gap("multiregion", Job.class, "Multiregion", "the job runs in this region only"),
             new Gap("update.stagger", UpdateStrategy.class, "Stagger", "health alone paces a rollout"),
-            new Gap("volume.sticky", VolumeRequest.class, "Sticky", "the allocation may move to another node"),
             new Gap(
                     "volume.access_mode",
                     VolumeRequest.class,
@@ -52,19 +48,10 @@ public final class UnsupportedFeatures {
                     "only read_only limits the use of a volume"),
             new Gap("volume.attachment_mode", VolumeRequest.class, "AttachmentMode", "a volume is always a folder"),
             new Gap("volume.mount_options", VolumeRequest.class, "MountOptions", "the folder is mounted as it is"),
-            new Gap("csi_plugin", Task.class, "CSIPluginConfig", "the task serves no CSI volumes"),
             new Gap("scaling.policy", Scaling.class, "Policy", "it is stored, and only min and max act"),
             new Gap("task.scaling", Task.class, "ScalingPolicies", "the task's resources stay as written"),
-            new Gap("consul", Consul.class, "", "the default cluster, namespace and partition are used"),
-            new Gap("service.cluster", Service.class, "Cluster", "the default Consul cluster is used"),
             new Gap("service.identity", Service.class, "Identity", "the cluster's own Consul token is used"),
-            new Gap(
-                    "transparent_proxy",
-                    SidecarProxy.class,
-                    "TransparentProxy",
-                    "no traffic is redirected, so declare upstreams"),
-            new Gap("schedule", Task.class, "Schedule", "the task runs at all hours"),
-            new Gap("device", Resources.class, "Devices", "the task is placed without the device"),
+            new Gap("device", Resources.class, "Devices", "no node has it, so the group is not placed"),
             new Gap("numa", Resources.class, "NUMA", "NUMA nodes play no part in placement"),
             new Gap("resources.disk", Resources.class, "DiskMB", OBSOLETE),
             new Gap("resources.iops", Resources.class, "IOPS", OBSOLETE),
@@ -120,9 +107,7 @@ public final class UnsupportedFeatures {
         Shape shape = block.shape();
         var used = new HashSet<String>();
         for (Gap gap : gaps) {
-            if (gap.member().isEmpty()
-                    ? shape.components().stream().anyMatch(member -> isUsed(block, member))
-                    : isUsed(block, shape.member(gap.member())) && !isInherited(block, gap.member())) {
+            if (isUsed(block, shape.member(gap.member())) && !isInherited(block, gap.member())) {
                 findings.warning(block, gap.member(), gap.name() + " is not supported: " + gap.effect());
                 used.add(gap.member());
             }
@@ -135,8 +120,7 @@ public final class UnsupportedFeatures {
             case null -> false;
             case Collection<?> items -> !items.isEmpty();
             case Map<?, ?> entries -> !entries.isEmpty();
-            // Nomad's clients spell out the default Consul namespace.
-            case String text -> !text.isEmpty() && !text.equals("default") && !text.equals(member.declaredDefault());
+            case String text -> !text.isEmpty() && !text.equals(member.declaredDefault());
             case Object value -> !value.equals(Objects.requireNonNullElse(member.declaredDefault(), member.zero()));
         };
     }

@@ -1,10 +1,13 @@
 package dev.caravan.jobspec.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.caravan.jobspec.InvalidJob;
 import dev.caravan.jobspec.JobContext;
 import dev.caravan.jobspec.JobFiles;
 import dev.caravan.jobspec.JobSource;
+import dev.caravan.jobspec.ParsedJob;
 import dev.caravan.model.driver.ConfigSchema;
 import dev.caravan.model.driver.DriverType;
 import java.io.IOException;
@@ -20,7 +23,7 @@ class UnsupportedFeaturesTest {
     private static final JobContext HERE = new JobContext("global", null);
 
     @Test
-    void theDocsListExactlyWhatIsWarnedAbout() throws IOException {
+    void theDocsListExactlyWhatIsWarnedAboutOrRefused() throws IOException {
         var rows = new LinkedHashSet<String>();
         rows.add(row(
                 "`driver`: " + names(UnsupportedFeatures.ABSENT_DRIVERS),
@@ -33,6 +36,9 @@ class UnsupportedFeaturesTest {
         }
         rows.add(row("`volume` of type `csi`", "no node has it, so the group is not placed"));
         UnsupportedFeatures.GAPS.forEach(gap -> rows.add(row("`" + gap.name() + "`", gap.effect())));
+        for (RefusedFeatures.Feature feature : RefusedFeatures.Feature.values()) {
+            rows.add(row("`" + feature.setting + "`", feature.remedy));
+        }
 
         List<String> documented = Files.readAllLines(Path.of("../../docs/jobs.md")).stream()
                 .dropWhile(line -> !line.equals("## What is not supported"))
@@ -51,10 +57,9 @@ class UnsupportedFeaturesTest {
                 job "odds" {
                   group "ends" {
                     update { stagger = "1s" }
-                    volume "kept" { type = "host", source = "kept", sticky = true }
+                    volume "kept" { type = "host", source = "kept" }
                     network { mbits = 1, device = "eth0", cidr = "192.0.2.0/24", ip = "192.0.2.1" }
                     service {
-                      cluster = "other"
                       check { type = "tcp", port = 80, interval = "5s", timeout = "1s", advertise = "x" }
                     }
                     task "bits" {
@@ -72,6 +77,83 @@ class UnsupportedFeaturesTest {
     }
 
     @Test
+    void whatDecidesWhereWhenOrWithWhatRightsIsRefusedByName() {
+        ParsedJob job = JobFiles.parse(JobSource.of("f", """
+                job "odds" {
+                  multiregion {
+                    region "global" { count = 1 }
+                  }
+                  group "ends" {
+                    consul { cluster = "b", namespace = "b", partition = "b" }
+                    network { mode = "bridge" }
+                    volume "kept" {
+                      type = "host"
+                      source = "kept"
+                      sticky = true
+                      access_mode = "single-node-reader-only"
+                      attachment_mode = "block-device"
+                      mount_options { mount_flags = ["noexec"] }
+                    }
+                    service {
+                      name = "ends"
+                      port = 80
+                      cluster = "b"
+                      connect {
+                        sidecar_service {
+                          proxy {
+                            transparent_proxy {}
+                          }
+                        }
+                      }
+                    }
+                    task "bits" {
+                      driver = "docker"
+                      config { image = "x", isolation = "hyperv" }
+                      vault { cluster = "b", policies = ["db"] }
+                      csi_plugin { id = "plates", type = "node" }
+                      schedule {
+                        cron { start = "0 22 * * * *", end = "0 5" }
+                      }
+                      resources {
+                        cores = 1
+                        numa { affinity = "require" }
+                      }
+                    }
+                  }
+                  group "old" {
+                    task "bits" {
+                      driver = "docker"
+                      config { image = "x" }
+                      resources {
+                        network { mode = "bridge" }
+                      }
+                    }
+                  }
+                }"""));
+
+        assertThatThrownBy(() -> job.read(HERE))
+                .isInstanceOfSatisfying(
+                        InvalidJob.class,
+                        refusal -> assertThat(RefusedFeatures.Feature.values())
+                                .allSatisfy(feature -> assertThat(refusal.problems())
+                                        .anyMatch(it -> it.contains(
+                                                feature.setting + " is not supported: " + feature.remedy))));
+    }
+
+    @Test
+    void namingTheDefaultsIsFine() {
+        assertThat(warnings("""
+                job "odds" {
+                  task "bits" {
+                    driver = "docker"
+                    config { image = "x" }
+                    consul { cluster = "default", namespace = "default", partition = "default" }
+                    vault { cluster = "default" }
+                  }
+                }""")).isEmpty();
+    }
+
+    @Test
     void aWarningPointsAtItsPlaceOnce() {
         assertThat(warnings("""
                 job "odds" {
@@ -79,7 +161,7 @@ class UnsupportedFeaturesTest {
                   update { stagger = "1s" }
                   task "bits" {
                     driver = "docker"
-                    config { image = "x", isolation = "hyperv" }
+                    config { image = "x", isolation = "process" }
                   }
                 }"""))
                 .containsExactly(

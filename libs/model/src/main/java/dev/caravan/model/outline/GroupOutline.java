@@ -1,5 +1,6 @@
 package dev.caravan.model.outline;
 
+import dev.caravan.model.format.Since;
 import dev.caravan.model.job.Affinity;
 import dev.caravan.model.job.Constraint;
 import dev.caravan.model.job.DisconnectStrategy;
@@ -14,6 +15,7 @@ import dev.caravan.model.mesh.MeshNeeds;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param usesConsul whether the group or a task has a service in Consul
  * @param mesh what its sidecars and gateways need of a node, if it has any
  * @param checks every check of the group and its tasks
+ * @param devices the names of those that its tasks wait for
  */
 @RecordBuilder
 public record GroupOutline(
@@ -43,10 +46,15 @@ public record GroupOutline(
         boolean usesConsul,
         boolean usesVault,
         @Nullable MeshNeeds mesh,
-        List<DeclaredCheck> checks)
+        List<DeclaredCheck> checks,
+        @Since(2) List<String> devices)
         implements GroupOutlineBuilder.With {
     private static final MigrateStrategy DEFAULT_MIGRATE =
             new MigrateStrategy(1, HealthCheckMode.CHECKS, Duration.ofSeconds(10), Duration.ofMinutes(5));
+
+    public GroupOutline {
+        devices = Objects.requireNonNullElse(devices, List.of());
+    }
 
     public MigrateStrategy migrateOrDefault() {
         return migrate == null ? DEFAULT_MIGRATE : migrate;

@@ -90,6 +90,10 @@ final class NodeFilter {
     }
 
     private @Nullable Rejection abilities(Node node) {
+        // No agent offers devices.
+        if (!wanted.devices().isEmpty()) {
+            return new Rejection.DeviceMissing(wanted.devices().getFirst());
+        }
         String lack = node.attributes().get(Node.DISK_SHORTAGE);
         if (lack != null) {
             return new Rejection.ShortOfDisk(lack);

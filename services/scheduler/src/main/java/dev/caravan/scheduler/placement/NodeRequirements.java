@@ -25,6 +25,7 @@ record NodeRequirements(
         List<String> drivers,
         List<String> networkModes,
         List<Volume> volumes,
+        List<String> devices,
         boolean usesConsul,
         boolean usesVault,
         @Nullable MeshNeeds mesh,
@@ -64,6 +65,7 @@ record NodeRequirements(
                 group.volumes().stream()
                         .map(request -> Volume.of(request, index))
                         .toList(),
+                group.devices(),
                 group.usesConsul(),
                 group.usesVault(),
                 group.mesh(),

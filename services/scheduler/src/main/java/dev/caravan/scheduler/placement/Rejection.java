@@ -63,6 +63,8 @@ public sealed interface Rejection extends Fit {
 
     record CsiVolume(String source) implements Filtered {}
 
+    record DeviceMissing(String name) implements Filtered {}
+
     record SharesHost() implements Filtered {}
 
     record SharesProperty(String property, String value, int limit) implements Filtered {}

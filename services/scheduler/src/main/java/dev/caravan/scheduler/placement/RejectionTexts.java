@@ -27,6 +27,7 @@ final class RejectionTexts {
             case Rejection.VolumeReadOnly it ->
                 "host volume " + it.source() + " is read-only, and the group asks to write";
             case Rejection.CsiVolume it -> "CSI volume " + it.source() + ": CSI volumes are not supported";
+            case Rejection.DeviceMissing it -> "missing device " + it.name();
             case Rejection.SharesHost _ -> "distinct_hosts";
             case Rejection.SharesProperty it ->
                 "distinct_property: " + it.property() + "=" + it.value() + " is at its limit of " + it.limit();
@@ -85,6 +86,8 @@ final class RejectionTexts {
             case Rejection.VolumeReadOnly _ ->
                 "set read_only = true in the volume block, or make the node's volume writable";
             case Rejection.CsiVolume _ -> "mount the storage on the nodes, and use it as a volume of type \"host\"";
+            case Rejection.DeviceMissing _ ->
+                "no node offers devices: remove the device block, and choose the nodes with a constraint";
             case Rejection.Claimed _ -> "wait for that job to be placed, or add a node";
             case Rejection.SharesHost _, Rejection.PortWantedTwice _ -> "add a node, or lower the count";
             case Rejection.SharesProperty _ -> "raise the limit, lower the count, or add a node with another value";

@@ -1,5 +1,6 @@
 package dev.caravan.api.features.children;
 
+import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.store.Write;
@@ -65,7 +66,7 @@ public record DispatchRequest(
                         .meta(merged)
                         .payload(payload)
                         .priority(priority.orElse(0) > 0 ? (int) priority.getAsLong() : spec.priority()));
-        JobOutline outline = child.outline().withDispatchIdempotencyToken(token);
+        JobOutline outline = Outlines.derivedFrom(parent, child.outline()).withDispatchIdempotencyToken(token);
         return new Write<>(null, child.blobs(), draft -> ChildRules.dispatch(draft, parent, outline));
     }
 

@@ -2,6 +2,7 @@ package dev.caravan.api.features.jobs;
 
 import dev.caravan.jobspec.ReplacementHash;
 import dev.caravan.model.id.SpecHash;
+import dev.caravan.model.job.Device;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Provider;
@@ -51,6 +52,25 @@ public final class Outlines {
                 .build();
     }
 
+    /**
+     * Returns the outline of a job that was scaled or launched from a stored one. It waits for the same devices, so a
+     * job that was accepted when devices were ignored runs on.
+     */
+    public static JobOutline derivedFrom(JobOutline stored, JobOutline derived) {
+        return derived.withTaskGroups(derived.taskGroups().stream()
+                .map(group -> group.withDevices(
+                        stored.group(group.name()).orElse(group).devices()))
+                .toList());
+    }
+
+    public static List<String> devicesOf(TaskGroup group) {
+        return group.tasks().stream()
+                .flatMap(task -> task.resources().devices().stream())
+                .map(Device::name)
+                .distinct()
+                .toList();
+    }
+
     private static GroupOutline of(Job job, TaskGroup group) {
         boolean usesConsul = Stream.concat(
                         group.services().stream(), group.tasks().stream().flatMap(task -> task.services().stream()))
@@ -74,6 +94,7 @@ public final class Outlines {
                 .usesVault(group.tasks().stream().anyMatch(task -> task.vault() != null))
                 .mesh(MeshNeeds.of(group).orElse(null))
                 .checks(DeclaredChecks.of(group))
+                .devices(devicesOf(group))
                 .build();
     }
 

@@ -1,5 +1,6 @@
 package dev.caravan.api.features.scaling;
 
+import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.store.Write;
@@ -61,7 +62,8 @@ public record ScaleRequest(
         return new Write<>(
                 current.key(),
                 next.blobs(),
-                draft -> ScalingRules.scale(draft, current.key(), next.outline(), basedOn, entry));
+                draft -> ScalingRules.scale(
+                        draft, current.key(), Outlines.derivedFrom(current, next.outline()), basedOn, entry));
     }
 
     private static int withinBounds(TaskGroup group, long count) {

@@ -5,6 +5,7 @@ import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.Periodic;
 import dev.caravan.model.kind.Kind;
@@ -46,6 +47,16 @@ public record Why(String jobId, String namespace, long version, boolean ok, Stri
                 obstacles.isEmpty(),
                 summary(job, allocations, now),
                 obstacles);
+    }
+
+    /** Adds what only the job's specification can tell. */
+    public Why withIgnoredSettings(JobOutline job, Job spec) {
+        List<Obstacle> all = Stream.concat(
+                        obstacles.stream(), job.stop() ? Stream.empty() : IgnoredSettings.of(job, spec))
+                .sorted(Comparator.comparing(Obstacle::stage))
+                .limit(MAX_OBSTACLES)
+                .toList();
+        return new Why(jobId, namespace, version, all.isEmpty(), summary, all);
     }
 
     private static String summary(JobOutline job, List<Allocation> allocations, Instant now) {

@@ -3,6 +3,7 @@ package dev.caravan.api.features.why;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.api.Jobs;
+import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.ledger.Ledger;
 import dev.caravan.ledger.evaluations.EvaluationRules;
 import dev.caravan.ledger.jobs.JobRules;
@@ -23,6 +24,8 @@ import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.CheckKey;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.job.Job;
+import dev.caravan.model.json.Json;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Drain;
@@ -85,6 +88,31 @@ class WhyTest {
         placed("birch", it -> it);
         assertThat(why().ok()).isTrue();
         assertThat(why().summary()).isEqualTo("1 of 1 running");
+    }
+
+    @Test
+    void aStoredJobRunsOnWithoutWhatIsNotSupportedAndSaysSo() {
+        Job plain = Jobs.holding("web", "a").job();
+        Job spec = Json.read(
+                Json.text(plain)
+                        .replaceFirst("\"Devices\":(null|\\[])", "\"Devices\":[{\"Name\":\"nvidia/gpu\",\"Count\":1}]")
+                        .replaceFirst("\"Cluster\":\"default\"", "\"Cluster\":\"other\""),
+                Job.class);
+        JobOutline stored = registered.job();
+        JobOutline fresh = Outlines.of(spec, stored.specHash());
+        evaluated(Map.of());
+        placed("birch", it -> it);
+
+        assertThat(fresh.taskGroups().getFirst().devices()).containsExactly("nvidia/gpu");
+        assertThat(Outlines.derivedFrom(stored, fresh).taskGroups().getFirst().devices())
+                .isEmpty();
+        assertThat(Outlines.derivedFrom(fresh, fresh)).isEqualTo(fresh);
+        assertThat(why().withIgnoredSettings(stored, plain).ok()).isTrue();
+        assertThat(why().withIgnoredSettings(stored, spec).obstacles())
+                .extracting(Obstacle::text)
+                .containsExactly(
+                        "the job runs without its device nvidia/gpu, which is not supported",
+                        "the job runs without its service.cluster, which is not supported");
     }
 
     @Test

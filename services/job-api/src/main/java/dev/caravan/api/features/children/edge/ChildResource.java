@@ -4,6 +4,7 @@ import dev.caravan.api.features.children.ChildJobs;
 import dev.caravan.api.features.children.DispatchRequest;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.jobs.JobWritten;
+import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.plumbing.acl.Capability;
 import dev.caravan.api.plumbing.acl.rules.Permission;
@@ -80,7 +81,10 @@ public class ChildResource {
                 throw Refusal.invalid("job \"" + id + "\" is not a periodic job, or has to be dispatched first");
             }
             Submission child = ChildJobs.periodic(spec, Instant.now());
-            return new Write<>(null, child.blobs(), draft -> ChildRules.force(draft, parent, child.outline()));
+            return new Write<>(
+                    null,
+                    child.blobs(),
+                    draft -> ChildRules.force(draft, parent, Outlines.derivedFrom(parent, child.outline())));
         });
     }
 

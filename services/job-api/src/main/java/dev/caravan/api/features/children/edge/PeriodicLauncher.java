@@ -2,6 +2,7 @@ package dev.caravan.api.features.children.edge;
 
 import dev.caravan.api.features.children.ChildJobs;
 import dev.caravan.api.features.children.LaunchSchedule;
+import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
@@ -104,7 +105,10 @@ class PeriodicLauncher {
         return blobs.spec(parent.specHash())
                 .map(spec -> ChildJobs.periodic(spec, launch.due()))
                 .chain(child -> store.commit(new Write<>(
-                        null, child.blobs(), draft -> ChildRules.launch(draft, parent, child.outline(), launch.due()))))
+                        null,
+                        child.blobs(),
+                        draft -> ChildRules.launch(
+                                draft, parent, Outlines.derivedFrom(parent, child.outline()), launch.due()))))
                 .map(done -> done.value().isPresent())
                 .invoke(made -> {
                     if (!made) {

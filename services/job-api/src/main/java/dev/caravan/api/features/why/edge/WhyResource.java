@@ -11,10 +11,12 @@ import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.store.Watch;
+import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.kind.Kind;
+import dev.caravan.model.outline.JobOutline;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -27,8 +29,10 @@ import java.util.function.Predicate;
 @Path("/v1")
 public class WhyResource {
     private final Reads reads;
+    private final Blobs blobs;
 
-    WhyResource(Reads reads) {
+    WhyResource(Reads reads, Blobs blobs) {
+        this.blobs = blobs;
         this.reads = reads;
     }
 
@@ -40,7 +44,15 @@ public class WhyResource {
     public Uni<Response> why(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         Watch watch = Watch.ofJob(key, Kind.JOB, Kind.EVALUATION, Kind.ALLOCATION, Kind.DEPLOYMENT);
-        return reads.one(query, watch, state -> Why.of(state, JobViews.existing(state, key), Instant.now()));
+        return reads.fetch(query, watch, state -> {
+            JobOutline job = JobViews.existing(state, key);
+            Why why = Why.of(state, job, Instant.now());
+            // The rest of the answer is in memory, and is most wanted when PostgreSQL is away.
+            return blobs.spec(job.specHash())
+                    .map(spec -> why.withIgnoredSettings(job, spec))
+                    .onFailure()
+                    .recoverWithItem(why);
+        });
     }
 
     @GET

@@ -2,6 +2,7 @@ package dev.caravan.e2e.formats;
 
 import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
@@ -182,6 +183,16 @@ class ReleasedDataTest {
                             submission.path("JobID").asText(),
                             submission.path("Namespace").asText());
             JsonNode job = api.put("jobs/parse", Map.of("JobHCL", submission.path("Source"), "Canonicalize", true));
+
+            if (job.hasNonNull("Multiregion")) {
+                // The release accepted what is now refused, so its job stays as it is and says what it lacks.
+                assertThatThrownBy(() -> api.put(path, Map.of("Job", job)))
+                        .hasMessageContaining("schedule is not supported");
+                assertThat(api.get(path).path("Version")).as(path).isEqualTo(submission.path("Version"));
+                assertThat(api.get(path.replace("?", "/why?")).toString())
+                        .contains("runs without its schedule", "runs without its device nvidia/gpu");
+                continue;
+            }
 
             String evaluation = api.put(path, Map.of("Job", job)).path("EvalID").asText();
 

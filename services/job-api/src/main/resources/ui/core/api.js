@@ -14,7 +14,15 @@ export class ApiError extends Error {
   }
 }
 
-export const token = () => localStorage.getItem(TOKEN) ?? '';
+const storedToken = () => localStorage.getItem(TOKEN) ?? '';
+
+/** A document reads under one token for all its life, so nothing that it holds can be shown to another. */
+const ownToken = storedToken();
+
+export const token = () => ownToken;
+
+/** True once this or another tab has signed in or out since this document was loaded. */
+export const hasTokenChanged = () => storedToken() !== ownToken;
 
 /** @param {string} secret empty to forget it */
 export function keepToken(secret) {

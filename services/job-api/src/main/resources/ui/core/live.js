@@ -1,5 +1,6 @@
 /** Notices that the cluster has changed, with one blocking query. */
 import { get } from './api.js';
+import { checkToken } from './session.js';
 
 /** In a burst of commits, a page reads again no more often than this. */
 const PAUSE_MS = 200;
@@ -42,7 +43,7 @@ export async function watchCluster(onChange, onConnection) {
       if (!signal.aborted) {
         // A token that has expired must show on the page, not as an outage.
         onConnection(error.status === 403);
-        if (error.status === 403) await onChange();
+        if (error.status === 403) await checkToken().then(onChange);
         await sleep(RETRY_MS);
       }
     }

@@ -1,6 +1,7 @@
 import { h } from '../core/dom.js';
 import { go } from '../core/location.js';
 import { to } from '../core/routes.js';
+import { session } from '../core/session.js';
 import { CodeBox } from '../editor/code-box.js';
 import { check, EXAMPLE, plan, run, startingPoint } from '../editor/draft.js';
 import { planView } from '../editor/plan-view.js';
@@ -12,7 +13,8 @@ const CHECK_AFTER_MS = 600;
 
 /** Unsent drafts by address, so that a look at another page loses nothing. Never stored: a job may hold secrets. */
 const unsent = new Map();
-addEventListener('beforeunload', (event) => unsent.size > 0 && event.preventDefault());
+// A draft may hold what the old token read, so it must not keep the document alive after a change of token.
+addEventListener('beforeunload', (event) => unsent.size > 0 && !session.ending && event.preventDefault());
 
 /**
  * Edit, plan, run. Any edit drops the plan, so what runs is always what was planned.

@@ -1,9 +1,8 @@
 import { h } from '../core/dom.js';
-import { go, param } from '../core/location.js';
-import { restoreSession, session, signIn, signOut } from '../core/session.js';
+import { param } from '../core/location.js';
+import { checkToken, session, signIn, signOut } from '../core/session.js';
 import { field } from '../widgets/actions.js';
 import { card, facts, heading, tag, when } from '../widgets/basics.js';
-import { drawShell } from '../widgets/shell.js';
 import { empty, notice } from '../widgets/states.js';
 
 /** @param {import('../core/stage.js').Visit} visit */
@@ -13,18 +12,12 @@ export default function signInPage({ redraw }) {
   async function submit(event) {
     event.preventDefault();
     try {
-      await signIn(String(new FormData(event.target).get('token')).trim());
-      go(param('next').startsWith('/ui/') ? param('next') : '/ui/jobs');
+      const next = param('next').startsWith('/ui/') ? param('next') : '/ui/jobs';
+      await signIn(String(new FormData(event.target).get('token')).trim(), next);
     } catch (error) {
       problem = error.status === 403 ? 'The cluster does not know this token, or it has expired.' : error.message;
       redraw();
     }
-  }
-
-  function leave() {
-    signOut();
-    drawShell();
-    redraw();
   }
 
   const form = () =>
@@ -42,13 +35,13 @@ export default function signInPage({ redraw }) {
 
   return {
     title: 'Sign in',
-    load: () => session.acls === null && restoreSession(null).catch(() => {}),
+    load: () => session.acls === null && checkToken(),
     view: () =>
       session.acls
         ? h(
             'div.stack.narrow',
             heading({ title: session.self ? 'Your token' : 'Sign in' }),
-            session.self && card('Signed in', describe(session.self), h('button', { onclick: leave }, 'Sign out')),
+            session.self && card('Signed in', describe(session.self), h('button', { onclick: signOut }, 'Sign out')),
             card(session.self && 'Use another token', form()),
           )
         : empty('user', 'No token is needed', 'This cluster runs without ACLs, so whoever reaches it may do anything.'),

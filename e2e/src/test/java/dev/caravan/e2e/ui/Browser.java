@@ -1,5 +1,6 @@
 package dev.caravan.e2e.ui;
 
+import org.openqa.selenium.WindowType;
 import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -71,8 +72,12 @@ final class Browser implements AutoCloseable {
 
     /** What all the matching elements show now. */
     String text(String selector) {
-        return String.valueOf(script(
+        try {
+            return String.valueOf(script(
                 "return [...document.querySelectorAll(arguments[0])].map(it => it.innerText).join('\\n')", selector));
+        } catch (WebDriverException loadingAnew) {
+            throw new AssertionError(loadingAnew);
+        }
     }
 
     void sees(String selector, String... texts) {
@@ -125,6 +130,18 @@ final class Browser implements AutoCloseable {
                 .map(LogEntry::getMessage)
                 .filter(message -> !message.contains("Failed to load resource"))
                 .toList();
+    }
+
+    /** Takes some steps in a new tab, closes it, and comes back. */
+    void inAnotherTab(Runnable steps) {
+        String first = driver.getWindowHandle();
+        driver.switchTo().newWindow(WindowType.TAB);
+        try {
+            steps.run();
+        } finally {
+            driver.close();
+            driver.switchTo().window(first);
+        }
     }
 
     void leave() {

@@ -1,5 +1,7 @@
 package dev.caravan.e2e;
 
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpRequest.BodyPublishers;
 import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -90,6 +92,24 @@ class OverloadTest {
             eventually(() -> assertThatIOException()
                     .isThrownBy(() -> socket.getOutputStream().write('\n')));
         }
+    }
+
+    @Test
+    void aBodyOfUnknownLengthIsCountedAsItArrives() throws Exception {
+        for (HttpClient.Version version : HttpClient.Version.values()) {
+            try (var client = HttpClient.newBuilder().version(version).build()) {
+                // A request without a body lets the connection change to HTTP/2.
+                client.send(HttpRequest.newBuilder(api.base().resolve("/v1/jobs")).build(), BodyHandlers.discarding());
+                assertThat(putUnsized(client, wideJob(0))).isEqualTo(200);
+                assertThat(putUnsized(client, " ".repeat((8 << 20) + 1))).isEqualTo(413);
+            }
+        }
+    }
+
+    private static int putUnsized(HttpClient client, String body) throws Exception {
+        var request = HttpRequest.newBuilder(api.base().resolve("/v1/jobs"))
+                .PUT(BodyPublishers.fromPublisher(BodyPublishers.ofString(body)));
+        return client.send(request.build(), BodyHandlers.discarding()).statusCode();
     }
 
     private static String wideJob(int version) {

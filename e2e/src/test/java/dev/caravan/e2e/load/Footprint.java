@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What one part takes of the machine. */
-record Footprint(long pid) {
-    static Footprint of(LocalCluster cluster, Part part) {
+public record Footprint(long pid) {
+    public static Footprint of(LocalCluster cluster, Part part) {
         return new Footprint(cluster.process(part).orElseThrow().pid());
     }
 
@@ -34,7 +34,7 @@ record Footprint(long pid) {
     }
 
     /** Of a JVM, which collects its garbage to answer. */
-    long liveHeapMb() throws IOException, InterruptedException {
+    public long liveHeapMb() throws IOException, InterruptedException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         Process histogram = new ProcessBuilder(jcmd, Long.toString(pid), "GC.class_histogram").start();
         String classes = new String(histogram.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

@@ -70,15 +70,15 @@ public interface JobApiConfig {
         /** The names by which a browser may reach job-api without a token or TLS, besides addresses and localhost. */
         Optional<Set<String>> allowedHosts();
 
-        /** This many blocking queries and event streams may be open. */
+        /** One caller may have this many blocking queries and event streams open. */
         @WithDefault("20000")
         int maxWaiting();
 
-        /** This many other requests may be in progress. */
+        /** One caller may have this many other requests in progress. */
         @WithDefault("4096")
         int maxActive();
 
-        /** How long a reader of the event stream may leave what it was sent untaken. */
+        /** How long a reader of a large reply or of the event stream may leave what it was sent untaken. */
         @WithDefault("30s")
         Duration slowReaderTimeout();
     }

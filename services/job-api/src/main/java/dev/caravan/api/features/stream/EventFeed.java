@@ -1,5 +1,11 @@
 package dev.caravan.api.features.stream;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
+import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Kind;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.nio.ByteBuffer;
 import dev.caravan.api.features.services.CatalogFollower;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.State;
@@ -13,47 +19,59 @@ import java.util.stream.Stream;
 
 /** An event feed is one reader's place in the log of commits, and makes the lines that the reader gets of them. */
 public final class EventFeed {
-    public sealed interface Line {}
-
-    record Frame(long index, List<?> events) implements Line {}
-
     /** With index 0 and no events it is a heartbeat to Nomad's clients, which pass over it. */
-    record Gap(long index, List<?> events, Missed missed) implements Line {}
+    record Gap(long index, List<?> events, Missed missed) {}
 
     /** The commits, first and last included, that are no longer retained. */
     record Missed(long from, long to) {}
 
-    private record Taken(Optional<Missed> missed, Commit commit, Optional<CatalogFollower.Step> services) {}
+    /** A catalog follower keeps about this many bytes for each allocation. */
+    private static final int FOLLOWER_BYTES = 80;
 
-    /** Some commits, whose lines are made only as they are asked for. */
-    public final class Batch {
-        private final List<Taken> taken;
+    /** A taken commit is one that the reader is about to be sent. */
+    public final class Taken {
+        private final Optional<Missed> missed;
+        private final WrittenCommit written;
+        private final Optional<CatalogFollower.Step> services;
 
-        private Batch(List<Taken> taken) {
-            this.taken = taken;
+        private Taken(Optional<Missed> missed, WrittenCommit written, Optional<CatalogFollower.Step> services) {
+            this.missed = missed;
+            this.written = written;
+            this.services = services;
         }
 
         public Stream<SpecHash> specsNeeded() {
-            return taken.stream().flatMap(it -> it.services.stream()).flatMap(CatalogFollower.Step::specsNeeded);
+            return services.stream().flatMap(CatalogFollower.Step::specsNeeded);
         }
 
-        public Stream<Line> lines(Map<SpecHash, Job> specs) {
-            return taken.stream()
-                    .flatMap(it -> Stream.concat(
-                            it.missed.stream().map(missed -> new Gap(0, List.of(), missed)),
-                            frame(it, specs).stream()));
-        }
-
-        private Optional<Line> frame(Taken it, Map<SpecHash, Job> specs) {
-            long index = it.commit.index();
-            List<?> events = Stream.concat(
-                            subscription.events(it.commit).stream(),
-                            it.services.stream()
-                                    .flatMap(step -> step.updates(specs))
-                                    .map(update -> ServiceEvent.of(update, index))
-                                    .filter(subscription::wants))
+        /** These events are this reader's own. */
+        public List<ByteBuffer> serviceEvents(Map<SpecHash, Job> specs) {
+            return services.stream()
+                    .flatMap(step -> step.updates(specs))
+                    .map(update -> ServiceEvent.of(update, written.commit().index()))
+                    .filter(subscription::wants)
+                    .map(WrittenCommit::listItem)
                     .toList();
-            return events.isEmpty() ? Optional.empty() : Optional.of(new Frame(index, events));
+        }
+
+        /** Gives the parts of the reader's lines only as they are asked for, and copies no event. */
+        public Iterator<ByteBuffer> text(List<ByteBuffer> serviceEvents) {
+            Stream<ByteBuffer> gap = missed.stream().map(it -> utf8(Json.text(new Gap(0, List.of(), it)) + "\n"));
+            if (serviceEvents.isEmpty() && wanted().findAny().isEmpty()) {
+                return gap.iterator();
+            }
+            var isFirst = new AtomicBoolean(true);
+            Stream<ByteBuffer> events = Stream.concat(wanted(), serviceEvents.stream())
+                    .map(item -> item.duplicate().position(isFirst.getAndSet(false) ? 1 : 0));
+            ByteBuffer start = utf8("{\"Index\":" + written.commit().index() + ",\"Events\":[");
+            return Stream.concat(Stream.concat(gap, Stream.of(start)), Stream.concat(events, Stream.of(utf8("]}\n"))))
+                    .iterator();
+        }
+
+        private Stream<ByteBuffer> wanted() {
+            return written.events().stream()
+                    .filter(it -> subscription.wants(it.event()))
+                    .map(WrittenCommit.WrittenEvent::json);
         }
     }
 
@@ -74,16 +92,26 @@ public final class EventFeed {
         return position;
     }
 
-    /** @param commits the next retained ones after {@link #position} */
-    public Batch take(List<Commit> commits, State latest) {
-        var taken = new ArrayList<Taken>();
-        for (Commit commit : commits) {
-            Optional<Missed> missed = commit.index() > position + 1
-                    ? Optional.of(new Missed(position + 1, commit.index() - 1))
-                    : Optional.empty();
-            taken.add(new Taken(missed, commit, catalog.map(it -> it.follow(commit, latest))));
-            position = commit.index();
-        }
-        return new Batch(taken);
+    /** Says about how many bytes a feed would keep for as long as it is open. */
+    public static long weight(EventSubscription subscription, State state) {
+        return subscription.namesServices() ? FOLLOWER_BYTES * state.table(Kind.ALLOCATION).all().count() : 0;
+    }
+
+    public static Iterator<ByteBuffer> heartbeat() {
+        return List.of(utf8("{}\n")).iterator();
+    }
+
+    /** @param next the next retained commit after {@link #position} */
+    public Taken take(WrittenCommit next, State latest) {
+        Commit commit = next.commit();
+        Optional<Missed> missed = commit.index() > position + 1
+                ? Optional.of(new Missed(position + 1, commit.index() - 1))
+                : Optional.empty();
+        position = commit.index();
+        return new Taken(missed, next, catalog.map(it -> it.follow(commit, latest)));
+    }
+
+    private static ByteBuffer utf8(String text) {
+        return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -43,10 +43,11 @@ public record EventSubscription(List<Interest> interests, Predicate<String> name
     }
 
     public List<Event> events(Commit commit) {
-        return PublicEvents.of(commit).stream()
-                .filter(this::isVisible)
-                .filter(event -> interests.stream().anyMatch(interest -> interest.matches(event)))
-                .toList();
+        return PublicEvents.of(commit).stream().filter(this::wants).toList();
+    }
+
+    boolean wants(Event event) {
+        return isVisible(event) && interests.stream().anyMatch(interest -> interest.matches(event));
     }
 
     /** Their events are worked out for each reader, from the jobs' specifications, so {@code *} leaves them out. */

@@ -112,6 +112,17 @@ public final class Authorizer {
                 : fromUser(request, requireValid(caller), fetched, state);
     }
 
+    /** Tells whether the request shows a secret that is nobody's. */
+    public boolean showsWrongToken(Request request, State state) {
+        if (request.secret().isEmpty()) {
+            return false;
+        }
+        Caller caller = request.rule().is(Trait.INTERNAL)
+                ? callers.service(request.secret())
+                : callers.user(request.secret(), state, clock.instant());
+        return caller.type() == Caller.Type.STRANGER;
+    }
+
     private Step fromService(Request request, State state) {
         Caller caller = callers.service(request.secret());
         if (request.rule().allows().test(ask(request, caller, Fetched.NOTHING, state))) {

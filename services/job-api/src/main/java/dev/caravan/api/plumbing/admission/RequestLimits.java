@@ -1,27 +1,67 @@
 package dev.caravan.api.plumbing.admission;
 
+import dev.caravan.api.plumbing.limits.FairQuota;
+import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 
-/** These limits bound the size of one request, and the number and bytes of all that are in progress. */
+/** These limits bound the size of one request, and the number and bytes of those that each caller has in progress. */
 public final class RequestLimits {
-    static final long MAX_BYTES_IN_PROGRESS = 256L << 20;
+    static final long MAX_BYTES_IN_PROGRESS = 128L << 20;
+
+    /** A room is what one request has of the limits. */
+    public final class Room {
+        private final String caller;
+        private final FairQuota requests;
+        private long bytes;
+        private boolean isLeft;
+
+        private Room(String caller, FairQuota requests) {
+            this.caller = caller;
+            this.requests = requests;
+        }
+
+        /** Counts more of the body. Throws {@link Overloaded} or {@link TooLarge} if there is no room for it. */
+        public synchronized void grow(long more) {
+            requireSize(bytes + more);
+            if (isLeft || !bodyBytes.take(caller, more)) {
+                throw new Overloaded("request bodies in progress");
+            }
+            bytes += more;
+        }
+
+        /** It may be called more than once. */
+        public synchronized void leave() {
+            if (!isLeft) {
+                isLeft = true;
+                requests.release(caller, 1);
+                bodyBytes.release(caller, bytes);
+            }
+        }
+    }
+
+    /** This failure means that a request's body is over the limit, however idle job-api is. */
+    public static final class TooLarge extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        TooLarge(long bytes, long limit) {
+            super("the request body is too large: %d bytes, and the limit is %d".formatted(bytes, limit), null, false, false);
+        }
+    }
 
     private final long maxBody;
-    private final int maxWaiting;
-    private final int maxActive;
-    private int waiting;
-    private int active;
-    private long bodyBytes;
+    private final FairQuota waiting;
+    private final FairQuota active;
+    private final FairQuota bodyBytes = new FairQuota(MAX_BYTES_IN_PROGRESS);
 
     /** Requests that only wait have a limit of their own, so that they never keep a write out. */
     public RequestLimits(long maxBody, int maxWaiting, int maxActive) {
         this.maxBody = maxBody;
-        this.maxWaiting = maxWaiting;
-        this.maxActive = maxActive;
+        this.waiting = new FairQuota(maxWaiting);
+        this.active = new FairQuota(maxActive);
     }
 
     /** The other services and probes of health are let in however busy job-api is. An agent bounds its own connections. */
@@ -29,46 +69,20 @@ public final class RequestLimits {
         return !rule.is(Trait.INTERNAL) && !rule.is(Trait.FORWARDED) && !rule.is(Trait.PROBE);
     }
 
-    /** Says why a body is too large, if it is. The function gives empty text for a header that is absent. */
-    public Optional<String> oversize(UnaryOperator<String> header) {
-        long bytes = bodyBytes(header);
-        return bytes > maxBody
-                ? Optional.of("the request body is too large: %d bytes, and the limit is %d".formatted(bytes, maxBody))
-                : Optional.empty();
+    /** Throws {@link TooLarge} if no request may have such a body. */
+    public void requireSize(long bytes) {
+        if (bytes > maxBody) {
+            throw new TooLarge(bytes, maxBody);
+        }
     }
 
-    /** Gives nothing if there is no room, and otherwise what frees the room, which may be run more than once. */
-    public synchronized Optional<Runnable> enter(
-            AccessRule rule, String method, boolean hasIndex, UnaryOperator<String> header) {
+    /** Throws {@link Overloaded} if the caller has no room for another request of this sort. */
+    public Room enter(String caller, AccessRule rule, String method, boolean hasIndex) {
         boolean waits = method.equals("GET") && (rule.is(Trait.STREAMS) || hasIndex);
-        long bytes = bodyBytes(header);
-        if ((waits ? waiting >= maxWaiting : active >= maxActive) || bodyBytes + bytes > MAX_BYTES_IN_PROGRESS) {
-            return Optional.empty();
+        FairQuota requests = waits ? waiting : active;
+        if (!requests.take(caller, 1)) {
+            throw new Overloaded("requests in progress");
         }
-        count(waits, 1, bytes);
-        var left = new AtomicBoolean();
-        return Optional.of(() -> {
-            if (!left.getAndSet(true)) {
-                count(waits, -1, -bytes);
-            }
-        });
-    }
-
-    /** A body of unknown length counts as an eighth of the largest. */
-    private long bodyBytes(UnaryOperator<String> header) {
-        String length = header.apply("Content-Length");
-        if (!length.isEmpty()) {
-            return Long.parseLong(length);
-        }
-        return header.apply("Transfer-Encoding").isEmpty() ? 0 : maxBody / 8;
-    }
-
-    private synchronized void count(boolean waits, int requests, long bytes) {
-        if (waits) {
-            waiting += requests;
-        } else {
-            active += requests;
-        }
-        bodyBytes += bytes;
+        return new Room(caller, requests);
     }
 }

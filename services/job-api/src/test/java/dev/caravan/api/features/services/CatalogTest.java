@@ -1,5 +1,8 @@
 package dev.caravan.api.features.services;
 
+import java.nio.charset.StandardCharsets;
+import dev.caravan.api.features.stream.WrittenCommit;
+import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -168,9 +171,9 @@ class CatalogTest {
         IntStream.range(0, 5).forEach(index -> commit(serving(index)));
         EventFeed feed = feed("Job", 2, "default");
 
-        assertThat(feed.take(commits.subList(3, 4), state).lines(Map.of()).map(Json::text))
+        assertThat(lines(feed, commits.get(3), state))
                 .containsExactly("{\"Index\":0,\"Events\":[],\"Missed\":{\"From\":2,\"To\":3}}");
-        assertThat(feed.take(commits.subList(4, 5), state).lines(Map.of())).isEmpty();
+        assertThat(lines(feed, commits.get(4), state)).isEmpty();
     }
 
     private EventFeed feed(String topic, long from, String namespace) {
@@ -180,12 +183,20 @@ class CatalogTest {
     private List<String> told(EventFeed feed) {
         return commits.stream()
                 .filter(it -> it.index() > feed.position())
-                .flatMap(it -> feed.take(List.of(it), states.get(it.index())).lines(Map.of(SPEC, JOB)))
-                .flatMap(line -> Json.tree(line).path("Events").valueStream())
+                .flatMap(it -> lines(feed, it, states.get(it.index())))
+                .flatMap(line -> Json.read(line, JsonNode.class).path("Events").valueStream())
                 .map(event -> Stream.of("/Index", "/Type", "/Payload/Service/AllocID", "/Payload/Service/Datacenter")
                         .map(it -> event.at(it).asText())
                         .collect(Collectors.joining(" ")))
                 .toList();
+    }
+
+    private static Stream<String> lines(EventFeed feed, Commit commit, State latest) {
+        EventFeed.Taken taken = feed.take(WrittenCommit.of(commit), latest);
+        var text = new StringBuilder();
+        taken.text(taken.serviceEvents(Map.of(SPEC, JOB)))
+                .forEachRemaining(part -> text.append(StandardCharsets.UTF_8.decode(part)));
+        return text.toString().lines();
     }
 
     private Stream<Instance> instances() {

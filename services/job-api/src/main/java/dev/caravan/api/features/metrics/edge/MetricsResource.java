@@ -1,5 +1,6 @@
 package dev.caravan.api.features.metrics.edge;
 
+import java.nio.charset.StandardCharsets;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
@@ -59,7 +60,7 @@ public class MetricsResource {
     public Response metrics(@BeanParam Query query) {
         return switch (query.text("format")) {
             case "prometheus" ->
-                Response.ok(meters.scrape(), "text/plain; version=0.0.4; charset=utf-8")
+                Replies.ok(meters.scrape().getBytes(StandardCharsets.UTF_8), "text/plain; version=0.0.4; charset=utf-8")
                         .build();
             case "" -> Replies.json(summary()).build();
             default -> throw Refusal.invalid("format: must be \"prometheus\", or left out for JSON");

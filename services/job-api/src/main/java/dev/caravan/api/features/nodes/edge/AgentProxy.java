@@ -49,7 +49,7 @@ class AgentProxy {
         this.store = store;
         this.http = vertx.createHttpClient(
                 tls.calling(new HttpClientOptions().setConnectTimeout(5000)),
-                new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_AGENT));
+                new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_AGENT).setMaxWaitQueueSize(CONNECTIONS_PER_AGENT));
     }
 
     void toNamedNode(RoutingContext routing) {

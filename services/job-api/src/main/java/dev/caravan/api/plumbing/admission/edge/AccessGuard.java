@@ -1,5 +1,11 @@
 package dev.caravan.api.plumbing.admission.edge;
 
+import dev.caravan.api.plumbing.limits.FairQuota;
+import java.time.Duration;
+import dev.caravan.api.plumbing.admission.WrongTokens;
+import dev.caravan.api.plumbing.http.edge.ReadLimits;
+import dev.caravan.api.plumbing.limits.Overloaded;
+import java.time.Instant;
 import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.plumbing.acl.AuthenticatedTask;
 import dev.caravan.api.plumbing.acl.CallerResolver;
@@ -30,23 +36,31 @@ import java.util.Set;
 class AccessGuard {
     private static final String SECRET = "caravan.secret";
 
+    /** One caller may have this many requests that wait to be admitted or refused, which no other limit counts. */
+    private static final int MAX_UNDECIDED = 256;
+
     private final OperationTable operations;
     private final Store store;
     private final History history;
     private final AuditTrail audit;
+    private final ReadLimits reads;
     private final Authorizer authorizer;
+    private final FairQuota undecided = new FairQuota(MAX_UNDECIDED);
+    private final WrongTokens wrongTokens = new WrongTokens();
 
     AccessGuard(
             OperationTable operations,
             Store store,
             History history,
             AuditTrail audit,
+            ReadLimits reads,
             AuthenticatedTask.Verifier identities,
             JobApiConfig settings) {
         this.operations = operations;
         this.store = store;
         this.history = history;
         this.audit = audit;
+this.reads = reads;
         this.authorizer = new Authorizer(
                 new CallerResolver(settings.token(), settings.joinToken(), identities),
                 new OriginPolicy(settings.http().allowedHosts().orElse(Set.of())),
@@ -73,16 +87,46 @@ class AccessGuard {
                     http.isSSL(),
                     query::text,
                     query::header);
-            return decide(routing, request, Fetched.NOTHING);
-        } catch (Refusal | Authorizer.NotJoined refusal) {
+            return admit(routing, query, request);
+        } catch (Refusal refusal) {
             return Future.failedFuture(refusal);
         } catch (IllegalArgumentException e) {
             return Future.failedFuture(Refusal.invalid("the path is malformed: " + e.getMessage()));
         }
     }
 
+    private Future<Permit> admit(RoutingContext routing, Query query, Authorizer.Request request) {
+        Future<Authorizer.Step> first =
+                Future.succeededFuture(request).map(it -> authorizer.decide(it, Fetched.NOTHING, store.state()));
+        if (first.result() instanceof Authorizer.Admit admitted) {
+            return follow(routing, request, Fetched.NOTHING, admitted);
+        }
+        boolean isWrong = authorizer.showsWrongToken(request, store.state());
+        // Wrong tokens are counted apart, so that they keep nobody else at their address out.
+        String caller =
+                isWrong ? "wrong " + query.address() : request.secret().isEmpty() ? query.address() : request.secret();
+        if (!undecided.take(caller, 1)) {
+            return Future.failedFuture(new Overloaded(isWrong ? "wrong tokens" : "requests in progress"));
+        }
+        return first.compose(step -> follow(routing, request, Fetched.NOTHING, step))
+                .recover(refusal -> isWrong ? delayed(routing, query, refusal) : Future.failedFuture(refusal))
+                .onComplete(_ -> undecided.release(caller, 1));
+    }
+
+    private Future<Permit> delayed(RoutingContext routing, Query query, Throwable refusal) {
+        Duration delay = wrongTokens.delayFor(query.address(), Instant.now());
+        return delay.isZero()
+                ? Future.failedFuture(refusal)
+                : Future.future(later -> routing.vertx().setTimer(delay.toMillis(), _ -> later.fail(refusal)));
+    }
+
     private Future<Permit> decide(RoutingContext routing, Authorizer.Request request, Fetched fetched) {
-        return switch (authorizer.decide(request, fetched, store.state())) {
+        return follow(routing, request, fetched, authorizer.decide(request, fetched, store.state()));
+    }
+
+    private Future<Permit> follow(
+            RoutingContext routing, Authorizer.Request request, Fetched fetched, Authorizer.Step step) {
+        return switch (step) {
             case Authorizer.Admit(Permit permit) -> {
                 if (permit.isRevocable()
                         && request.rule().is(Trait.FORWARDED)
@@ -101,7 +145,7 @@ class AccessGuard {
                 BodyPeek.peek(routing)
                         .compose(body -> decide(routing, request, fetched.withBodyName(body.text("Name"))));
             case Authorizer.FindInHistory(AccessRule.Subject subject, String id) ->
-                onLoop(routing, history.find(store.state(), subject.kind(), id, subject.what()))
+                onLoop(routing, reads.fromDatabase(new Query(routing.request()), () -> history.find(store.state(), subject.kind(), id, subject.what())))
                         .compose(found -> decide(routing, request, fetched.withSubject(found)));
         };
     }

@@ -1,5 +1,9 @@
 package dev.caravan.api.plumbing.admission.edge;
 
+import java.util.OptionalLong;
+import dev.caravan.api.plumbing.limits.Overloaded;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import io.vertx.core.http.HttpVersion;
 import static dev.caravan.api.plumbing.http.edge.VertxReplies.refuse;
 
 import dev.caravan.api.config.edge.JobApiConfig;
@@ -64,17 +68,23 @@ class AdmissionFilter {
     private void admit(RoutingContext routing) {
         HttpServerRequest request = routing.request();
         var query = new Query(request);
+        // A client that sends request after request and reads no reply would have them all kept for it.
+        if (request.version() != HttpVersion.HTTP_2 && !VertxReplies.channel(routing).isWritable()) {
+            VertxReplies.cutOff(routing);
+            return;
+        }
         Optional<String> wrongRegion;
         try {
             wrongRegion = Parameters.wrongRegion(query.text("region"), region);
+            limits.requireSize(declaredLength(query).orElse(0));
         } catch (IllegalArgumentException e) {
             refuse(routing, 400, "the query string is malformed: " + e.getMessage());
             return;
+        } catch (RequestLimits.TooLarge e) {
+            fail(routing, e);
+            return;
         }
-        Optional<String> oversize = limits.oversize(query::header);
-        if (oversize.isPresent()) {
-            refuse(routing, 413, oversize.get());
-        } else if (wrongRegion.isPresent()) {
+        if (wrongRegion.isPresent()) {
             refuse(routing, 400, wrongRegion.get());
         } else {
             String rest = request.query() == null ? "" : "?" + request.query();
@@ -88,30 +98,36 @@ class AdmissionFilter {
         guard.check(routing)
                 .compose(permit -> {
                     query.attach(permit);
-                    return !RequestLimits.counts(permit.rule()) || makeRoom(routing, query, permit.rule())
-                            ? audit.recordBefore(routing, permit).map(true)
-                            : Future.succeededFuture(false);
+                    return makeRoom(routing, query, permit.rule()).compose(_ -> audit.recordBefore(routing, permit));
                 })
-                .onSuccess(admitted -> {
-                    if (admitted) {
-                        routing.next();
-                    } else {
-                        refuse(routing, 429, "job-api has too many requests in progress; try again shortly");
-                    }
-                })
+                .onSuccess(_ -> routing.next())
                 .onFailure(failure -> fail(routing, failure));
     }
 
-    private boolean makeRoom(RoutingContext routing, Query query, AccessRule rule) {
+    private Future<?> makeRoom(RoutingContext routing, Query query, AccessRule rule) {
+        if (!RequestLimits.counts(rule)) {
+            return Future.succeededFuture();
+        }
         HttpServerRequest request = routing.request();
-        Optional<Runnable> leave =
-                limits.enter(rule, request.method().name(), request.params().contains("index"), query::header);
-        leave.ifPresent(it -> routing.addEndHandler(_ -> it.run()));
+        String method = request.method().name();
+        RequestLimits.Room room = limits.enter(query.callerKey(), rule, method, request.params().contains("index"));
+        routing.addEndHandler(_ -> room.leave());
         // A connection that closed while the caller was being checked will call no handler.
         if (routing.response().closed()) {
-            leave.ifPresent(Runnable::run);
+            room.leave();
         }
-        return leave.isPresent();
+        OptionalLong length = declaredLength(query);
+        room.grow(length.orElse(0));
+        boolean isUndeclared = length.isEmpty()
+                && !method.equals("GET")
+                && (request.version() == HttpVersion.HTTP_2 || !query.header("Transfer-Encoding").isEmpty());
+        // A body of unknown length is counted as it arrives, unless the guard has read it already.
+        return isUndeclared && !routing.body().available() ? BodyPeek.read(routing, room::grow) : Future.succeededFuture();
+    }
+
+    private static OptionalLong declaredLength(Query query) {
+        String length = query.header("Content-Length");
+        return length.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(length));
     }
 
     /** This must come before a wider route, such as a job's, takes the path for its own. Nomad's CLI prints the text. */
@@ -124,6 +140,8 @@ class AdmissionFilter {
         switch (failure instanceof CompletionException ? failure.getCause() : failure) {
             case Refusal refusal -> refuse(routing, refusal);
             case Authorizer.NotJoined waiting -> refuse(routing, 401, waiting.getMessage());
+            case RequestLimits.TooLarge large -> refuse(routing, 413, large.getMessage());
+            case Overloaded busy -> refuse(routing, 429, busy.getMessage());
             case Unavailable away -> refuse(routing, 503, away.getMessage());
             case null, default -> routing.fail(failure);
         }

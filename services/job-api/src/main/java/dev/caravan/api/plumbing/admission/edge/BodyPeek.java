@@ -1,5 +1,7 @@
 package dev.caravan.api.plumbing.admission.edge;
 
+import java.util.function.LongConsumer;
+import java.util.concurrent.atomic.AtomicLong;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.ledger.state.Refusal;
 import io.vertx.core.Future;
@@ -17,21 +19,37 @@ final class BodyPeek {
     private BodyPeek() {}
 
     static Future<Body> peek(RoutingContext routing) {
+        var size = new AtomicLong();
+        return read(routing, more -> {
+                    if (size.addAndGet(more) > LIMIT) {
+                        throw Refusal.invalid("this request's body is limited to " + LIMIT + " bytes");
+                    }
+                })
+                .map(body -> Body.parse(body.getBytes()));
+    }
+
+    /** @param count is told the size of each part, and throws to refuse it */
+    static Future<Buffer> read(RoutingContext routing, LongConsumer count) {
         HttpServerRequest request = routing.request();
         Promise<Buffer> whole = Promise.promise();
         Buffer read = Buffer.buffer();
-        if (request.isEnded()) {
+        if (routing.response().closed()) {
+            whole.fail(cutShort());
+        } else if (request.isEnded()) {
             whole.complete(read);
         } else {
             if (request.headers().contains(HttpHeaders.EXPECT)) {
                 request.headers().remove(HttpHeaders.EXPECT);
                 routing.response().writeContinue();
             }
+            routing.addEndHandler(_ -> whole.tryFail(cutShort()));
             request.handler(part -> {
-                        if (read.length() + part.length() > LIMIT) {
-                            whole.tryFail(Refusal.invalid("this request's body is limited to " + LIMIT + " bytes"));
-                        } else {
+                        try {
+                            count.accept(part.length());
                             read.appendBuffer(part);
+                        } catch (RuntimeException refused) {
+                            request.handler(_ -> {}).endHandler(_ -> {});
+                            whole.tryFail(refused);
                         }
                     })
                     .endHandler(_ -> whole.tryComplete(read))
@@ -39,7 +57,11 @@ final class BodyPeek {
         }
         return whole.future().map(body -> {
             ((RoutingContextInternal) routing).setBody(body);
-            return Body.parse(body.getBytes());
+            return body;
         });
+    }
+
+    private static Refusal cutShort() {
+        return Refusal.invalid("the connection ended before the request's body did");
     }
 }

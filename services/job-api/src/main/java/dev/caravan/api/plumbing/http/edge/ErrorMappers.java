@@ -1,5 +1,6 @@
 package dev.caravan.api.plumbing.http.edge;
 
+import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.store.Unavailable;
 import dev.caravan.jobspec.InvalidJob;
 import dev.caravan.ledger.state.Refusal;
@@ -35,6 +36,11 @@ class ErrorMappers {
     @ServerExceptionMapper
     Response unavailable(Unavailable cause) {
         return Replies.error(503, cause.getMessage()).header("Retry-After", 1).build();
+    }
+
+    @ServerExceptionMapper
+    Response overloaded(Overloaded cause) {
+        return Replies.error(429, cause.getMessage()).header("Retry-After", 1).build();
     }
 
     @ServerExceptionMapper

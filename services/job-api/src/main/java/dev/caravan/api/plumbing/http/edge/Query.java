@@ -1,5 +1,6 @@
 package dev.caravan.api.plumbing.http.edge;
 
+import java.util.regex.Pattern;
 import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.api.plumbing.admission.Permit;
 import dev.caravan.api.plumbing.filter.Filter;
@@ -17,6 +18,8 @@ import java.util.function.Predicate;
 
 /** A query gives a resource the parameters that Nomad's operations share, and the request's permit. */
 public record Query(@Context HttpServerRequest request) {
+    private static final Pattern GZIP = Pattern.compile("\\bgzip\\b(?!\\s*;\\s*q=0(\\.0*)?\\s*(,|$))");
+
     public String text(String name) {
         return Objects.requireNonNullElse(request.getParam(name), "");
     }
@@ -46,6 +49,29 @@ public record Query(@Context HttpServerRequest request) {
 
     public Caller caller() {
         return permit().caller();
+    }
+
+    /** Says whose limits the request counts against: its token's, its task's, or else its address's. */
+    public String callerKey() {
+        Permit permit = ((HttpServerRequestInternal) request).context().getLocal(Permit.class);
+        if (permit == null || !permit.caller().isKnown()) {
+            return address();
+        }
+        Caller caller = permit.caller();
+        // A task's name is the same in all its allocations, so a higher count gets a job no more room.
+        return caller.type() == Caller.Type.WORKLOAD ? caller.name() : caller.id();
+    }
+
+    public String address() {
+        return request.remoteAddress().hostAddress();
+    }
+
+    String path() {
+        return Objects.requireNonNullElse(request.path(), "");
+    }
+
+    boolean acceptsGzip() {
+        return GZIP.matcher(header("Accept-Encoding")).find();
     }
 
     /** Throws unless the caller may do with this job what the route does. */

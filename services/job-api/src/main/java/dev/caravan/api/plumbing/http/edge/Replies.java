@@ -1,5 +1,7 @@
 package dev.caravan.api.plumbing.http.edge;
 
+import java.util.List;
+import dev.caravan.api.plumbing.http.ReplyBody;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.caravan.model.json.Json;
 import jakarta.ws.rs.core.MediaType;
@@ -15,7 +17,11 @@ public final class Replies {
     private Replies() {}
 
     public static Response.ResponseBuilder json(@Nullable Object body) {
-        return Response.ok(body instanceof byte[] ready ? ready : Json.bytes(body), MediaType.APPLICATION_JSON_TYPE);
+        return ok(body instanceof byte[] ready ? ready : Json.bytes(body), MediaType.APPLICATION_JSON);
+    }
+
+    public static Response.ResponseBuilder ok(byte[] body, String mediaType) {
+        return Response.ok(body.length <= ReplyBody.PIECE ? body : ReplyBody.of(List.of(body)), mediaType);
     }
 
     /** Streams a body that is too large to hold as text. It must be called off the event loop. */

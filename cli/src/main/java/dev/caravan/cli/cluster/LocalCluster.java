@@ -216,6 +216,7 @@ public final class LocalCluster {
             }
         }
         Folders.unmountBelow(spec.folder());
+        new PrivateFiles(spec).forgetTokens();
     }
 
     private void end(List<Part> parts, Function<Part, String> signal) throws IOException, InterruptedException {

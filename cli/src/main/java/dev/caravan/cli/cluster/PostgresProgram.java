@@ -15,7 +15,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.tukaani.xz.XZInputStream;
 
-/** This program is the packaged PostgreSQL, with {@code fsync} on. It trusts every connection from loopback. */
+/** This program is the packaged PostgreSQL, with {@code fsync} on. It asks for the cluster's own password. */
 record PostgresProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
     static final String USER = "caravan";
     static final String DATABASE = "postgres";
@@ -35,6 +35,7 @@ record PostgresProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
         if (!Files.exists(data)) {
             initialise(bin, data);
         }
+        requirePassword(bin, data);
         return unprivileged(
                 bin.resolve("postgres").toString(),
                 "-D",
@@ -80,6 +81,23 @@ record PostgresProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
                 "--encoding=UTF8",
                 "--locale=C"));
         Files.move(partial, data, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Replaces initdb's rules, which trust every user of the machine. Rules that the owner wrote instead are kept. */
+    private void requirePassword(Path bin, Path data) throws IOException, InterruptedException {
+        Path rules = data.resolve("pg_hba.conf");
+        if (!Files.readString(rules).startsWith("# PostgreSQL Client Authentication")) {
+            return;
+        }
+        var files = new PrivateFiles(spec);
+        Path statement =
+                files.write("password.sql", "ALTER ROLE " + USER + " PASSWORD '" + files.databasePassword() + "'\n");
+        var command = new ArrayList<>(List.of("/bin/sh", "-c", "exec \"$@\" <\"$0\"", statement.toString()));
+        command.addAll(unprivileged(
+                bin.resolve("postgres").toString(), "--single", "-D", data.toString(), "--exit_on_error=on", DATABASE));
+        Processes.run(command);
+        Files.delete(statement);
+        Files.writeString(rules, "host all all 127.0.0.1/32 password\n");
     }
 
     /** PostgreSQL refuses to run as root. It keeps root's access to files, as a checkout may lie in root's home. */

@@ -29,7 +29,10 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
             var _ = CaravanInstallation.program("perl", "Perl 5, which supervises tasks");
         }
         var command = new ArrayList<>(spec.installation().java(part.role()));
-        settings().forEach((name, value) -> command.add("-D" + name + "=" + value));
+        // Every user of the machine can read a command line.
+        var arguments = new StringBuilder();
+        settings().forEach((name, value) -> arguments.append(quoted("-D" + name + "=" + value)));
+        command.add("@" + new PrivateFiles(spec).write(part + ".options", arguments.toString()));
         command.add("-jar");
         command.add(spec.installation().jar(part.role()).toString());
         return command;
@@ -58,11 +61,12 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
 
     /** The probes here carry neither a token nor a certificate. */
     private boolean isSecured() {
-        Map<String, String> api = (part.role() == Role.JOB_API
-                        ? this
-                        : new ServiceProgram(Part.JOB_API, spec, numbers, hasApi))
-                .ownSettings();
+        Map<String, String> api = apiSettings();
         return "true".equals(api.get("caravan.acl.enabled")) || api.containsKey("caravan.tls.cert-file");
+    }
+
+    private Map<String, String> apiSettings() {
+        return (part.role() == Role.JOB_API ? this : new ServiceProgram(Part.JOB_API, spec, numbers, hasApi)).ownSettings();
     }
 
     /** With job-api away there is nobody to ask, and an agent is right to start all the same. */
@@ -89,7 +93,7 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
                     "caravan.database.url",
                     "postgresql://127.0.0.1:" + port(Part.POSTGRES) + "/" + PostgresProgram.DATABASE);
             settings.put("caravan.database.user", PostgresProgram.USER);
-            settings.put("caravan.database.password", "unchecked");
+            settings.put("caravan.database.password", new PrivateFiles(spec).databasePassword());
             settings.put("caravan.keys.file", spec.keyFile().toString());
         } else {
             settings.put("caravan.api-url", "http://127.0.0.1:" + port(Part.JOB_API));
@@ -101,6 +105,9 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
             settings.put("caravan.node.raw-exec.enabled", "true");
             settings.put("caravan.node.consul.url", "http://127.0.0.1:" + port(Part.CONSUL));
             settings.put("caravan.mesh.proxy", "builtin");
+        }
+        if (!apiSettings().containsKey("caravan.token")) {
+            settings.putAll(new PrivateFiles(spec).tokenSettings(part.role()));
         }
         settings.putAll(ownSettings());
         return settings;
@@ -117,6 +124,12 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
             }
         }
         return own.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, own::getProperty));
+    }
+
+    /** Writes one line of the JVM's argument file. */
+    private static String quoted(String argument) {
+        String escaped = argument.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\r", "\\r");
+        return '"' + escaped + "\"\n";
     }
 
     private int port(Part of) {

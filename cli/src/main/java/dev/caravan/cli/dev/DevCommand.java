@@ -1,5 +1,6 @@
 package dev.caravan.cli.dev;
 
+import dev.caravan.cli.cluster.PrivateFiles;
 import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.LocalCluster;
@@ -108,6 +109,8 @@ public final class DevCommand implements Callable<Integer> {
 
     private void start(LocalCluster cluster) throws IOException, InterruptedException {
         cluster.reclaim();
+        // Any user of the machine can write to Kafka, so the services must be able to tell their own records.
+        new PrivateFiles(cluster.spec()).issueTokens();
         terminal.line("Starting a cluster. Its logs are in " + cluster.spec().logs() + ".");
         if (Rehearsal.isDue(cluster.spec().installation())) {
             terminal.line("It starts several times faster once you have run `caravan cluster rehearse`.");

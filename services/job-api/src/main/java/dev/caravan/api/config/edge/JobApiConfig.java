@@ -40,7 +40,7 @@ public interface JobApiConfig {
         @WithDefault("false")
         boolean enabled();
 
-        /** Lets job-api listen beyond loopback with ACLs off. */
+        /** With ACLs off, this lets job-api listen beyond loopback, and lets every client do everything. */
         @WithDefault("false")
         boolean allowOpenNetwork();
 

@@ -1,5 +1,6 @@
 package dev.caravan.api.plumbing.acl;
 
+import java.util.Set;
 import dev.caravan.events.trust.Hmac;
 import dev.caravan.events.trust.NodeToken;
 import dev.caravan.ledger.state.State;
@@ -19,6 +20,17 @@ public final class CallerResolver {
 
     private static final Caller STRANGER = Caller.withoutAccess(Caller.Type.STRANGER, "");
     private static final Caller SERVICE = Caller.withoutAccess(Caller.Type.SERVICE, "");
+
+    /** This shows what runs where, and nothing that can hold a secret. */
+    private static final Policy OTHER_USERS = new Policy(
+            List.of(new Policy.Grant<>(new Glob("*"), Set.of(Capability.LIST_JOBS))),
+            List.of(),
+            List.of(),
+            List.of(),
+            Map.of(
+                    Policy.Area.NODE, Policy.Level.READ,
+                    Policy.Area.AGENT, Policy.Level.READ,
+                    Policy.Area.OPERATOR, Policy.Level.READ));
 
     private final Map<String, Parsed> parsed = new ConcurrentHashMap<>();
     private final Optional<String> clusterToken;
@@ -49,6 +61,18 @@ public final class CallerResolver {
                 .filter(token -> !token.hasExpired(now))
                 .map(token -> of(token, state))
                 .orElse(STRANGER);
+    }
+
+    /** Finds the caller where ACLs are off, and the request is not from the cluster's owner. Only a task is known then. */
+    public Caller otherUser(String secret, State state, Instant now) {
+        Caller caller = user(secret, state, now);
+        return caller.type() == Caller.Type.WORKLOAD
+                ? caller
+                : new Caller(Caller.Type.ANONYMOUS, "", "", Access.of(List.of(OTHER_USERS), null), List.of(), null);
+    }
+
+    public boolean hasClusterToken() {
+        return clusterToken.isPresent();
     }
 
     /** Finds the caller of an operation between the services, whether or not ACLs are on. */

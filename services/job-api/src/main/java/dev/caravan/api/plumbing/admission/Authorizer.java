@@ -1,5 +1,6 @@
 package dev.caravan.api.plumbing.admission;
 
+import java.util.function.BooleanSupplier;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.api.plumbing.acl.CallerResolver;
@@ -21,6 +22,7 @@ public final class Authorizer {
      * @param name is the path's first variable part
      * @param namespace is empty unless the request names one
      * @param authority is the host that the request names, with its port if it has one
+     * @param fromOwner tells whether the client may do everything while ACLs are off
      * @param parameter gives empty text for a query parameter that is absent, as {@code header} does for a header
      */
     public record Request(
@@ -30,6 +32,7 @@ public final class Authorizer {
             String namespace,
             String authority,
             boolean tls,
+            BooleanSupplier fromOwner,
             UnaryOperator<String> parameter,
             UnaryOperator<String> header) {}
 
@@ -77,6 +80,9 @@ public final class Authorizer {
         }
     }
 
+    private static final String NOT_THE_OWNER = ". With ACLs off, only root and the user who runs job-api may do that."
+            + " To let others in, set caravan.acl.enabled=true, or trust everyone with caravan.acl.allow-open-network=true";
+
     private final CallerResolver callers;
     private final OriginPolicy origins;
     private final boolean aclsEnabled;
@@ -94,13 +100,16 @@ public final class Authorizer {
         AccessRule rule = request.rule();
         if (rule.is(Trait.INTERNAL)) {
             requireOwnOrigin(request);
+            if (!callers.hasClusterToken() && !request.fromOwner().getAsBoolean()) {
+                throw denied(request);
+            }
             return fromService(request, state);
         }
-        if (!aclsEnabled) {
+        if (!aclsEnabled && (rule.is(Trait.OPEN) || request.fromOwner().getAsBoolean())) {
             requireOwnOrigin(request);
             return new Admit(new Permit(rule, Caller.UNCHECKED, "", target(request, fetched), null));
         }
-        Caller caller = callers.user(request.secret(), state, clock.instant());
+        Caller caller = user(request, state);
         if (caller.type() == Caller.Type.STRANGER && !rule.is(Trait.OPEN) && !fetched.caughtUp()) {
             return new CatchUp();
         }
@@ -119,7 +128,7 @@ public final class Authorizer {
         }
         Caller caller = request.rule().is(Trait.INTERNAL)
                 ? callers.service(request.secret())
-                : callers.user(request.secret(), state, clock.instant());
+                : user(request, state);
         return caller.type() == Caller.Type.STRANGER;
     }
 
@@ -156,11 +165,17 @@ public final class Authorizer {
     }
 
     private Caller recheck(Request request, Fetched fetched, State state) {
-        Caller caller = requireValid(callers.user(request.secret(), state, clock.instant()));
+        Caller caller = requireValid(user(request, state));
         if (!request.rule().allows().test(ask(request, caller, fetched, state))) {
             throw denied(request);
         }
         return caller;
+    }
+
+    private Caller user(Request request, State state) {
+        return aclsEnabled
+                ? callers.user(request.secret(), state, clock.instant())
+                : callers.otherUser(request.secret(), state, clock.instant());
     }
 
     private void requireOwnOrigin(Request request) {
@@ -176,8 +191,9 @@ public final class Authorizer {
         return caller;
     }
 
-    private static Refusal denied(Request request) {
-        return Access.denied("this needs " + request.rule().needs());
+    private Refusal denied(Request request) {
+        boolean goesByToken = request.rule().is(Trait.INTERNAL) ? callers.hasClusterToken() : aclsEnabled;
+        return Access.denied("this needs " + request.rule().needs() + (goesByToken ? "" : NOT_THE_OWNER));
     }
 
     private static AccessRequest ask(Request request, Caller caller, Fetched fetched, State state) {

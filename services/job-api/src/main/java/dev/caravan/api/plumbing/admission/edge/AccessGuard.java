@@ -1,5 +1,12 @@
 package dev.caravan.api.plumbing.admission.edge;
 
+import java.util.Optional;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.admission.LocalOwners;
+import java.net.InetSocketAddress;
+import io.netty.util.AttributeKey;
+import io.netty.util.Attribute;
+import io.netty.channel.Channel;
 import dev.caravan.api.plumbing.limits.FairQuota;
 import java.time.Duration;
 import dev.caravan.api.plumbing.admission.WrongTokens;
@@ -35,6 +42,7 @@ import java.util.Set;
 @Singleton
 class AccessGuard {
     private static final String SECRET = "caravan.secret";
+    private static final AttributeKey<Boolean> FROM_OWNER = AttributeKey.valueOf("caravan.from-owner");
 
     /** One caller may have this many requests that wait to be admitted or refused, which no other limit counts. */
     private static final int MAX_UNDECIDED = 256;
@@ -45,6 +53,7 @@ class AccessGuard {
     private final AuditTrail audit;
     private final ReadLimits reads;
     private final Authorizer authorizer;
+    private final Optional<LocalOwners> owners;
     private final FairQuota undecided = new FairQuota(MAX_UNDECIDED);
     private final WrongTokens wrongTokens = new WrongTokens();
 
@@ -60,6 +69,9 @@ class AccessGuard {
         this.store = store;
         this.history = history;
         this.audit = audit;
+        this.owners = settings.acl().enabled() || settings.acl().allowOpenNetwork()
+                ? Optional.empty()
+                : Optional.of(LocalOwners.ofThisProcess());
 this.reads = reads;
         this.authorizer = new Authorizer(
                 new CallerResolver(settings.token(), settings.joinToken(), identities),
@@ -85,6 +97,7 @@ this.reads = reads;
                     query.namedNamespace(),
                     to == null ? "" : to.port() < 0 ? to.host() : to.host() + ":" + to.port(),
                     http.isSSL(),
+() -> isFromOwner(routing),
                     query::text,
                     query::header);
             return admit(routing, query, request);
@@ -148,6 +161,21 @@ this.reads = reads;
                 onLoop(routing, reads.fromDatabase(new Query(routing.request()), () -> history.find(store.state(), subject.kind(), id, subject.what())))
                         .compose(found -> decide(routing, request, fetched.withSubject(found)));
         };
+    }
+
+    /** The kernel is asked once for each connection. */
+    private boolean isFromOwner(RoutingContext routing) {
+        if (owners.isEmpty()) {
+            return true;
+        }
+        Channel channel = VertxReplies.channel(routing);
+        Attribute<Boolean> known = channel.attr(FROM_OWNER);
+        if (known.get() == null) {
+            known.set(channel.remoteAddress() instanceof InetSocketAddress client
+                    && channel.localAddress() instanceof InetSocketAddress server
+                    && owners.get().made(client, server));
+        }
+        return known.get();
     }
 
     /** The secret leaves the headers, so that it is never forwarded to a node. A rerouted request gives it again. */

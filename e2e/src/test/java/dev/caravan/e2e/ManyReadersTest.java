@@ -1,32 +1,33 @@
 package dev.caravan.e2e;
 
+import static dev.caravan.e2e.lab.Lab.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.cluster.Part;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AfterAll;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
-import java.net.http.HttpClient;
+import dev.caravan.e2e.lab.Http;
+import dev.caravan.e2e.lab.Lab;
+import dev.caravan.e2e.lab.OwnCluster;
+import dev.caravan.e2e.load.Footprint;
+import dev.caravan.model.json.Json;
+import dev.caravan.simulated.SimulatedNodes;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import dev.caravan.e2e.lab.Lab;
-import java.util.stream.Stream;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import dev.caravan.simulated.SimulatedNodes;
-import dev.caravan.e2e.load.Footprint;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import dev.caravan.e2e.lab.OwnCluster;
-import java.io.IOException;
-import dev.caravan.model.json.Json;
-import dev.caravan.e2e.lab.Http;
-import static dev.caravan.e2e.lab.Lab.eventually;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Hundreds of readers, quick and stalled, ask a job-api with its default heap and limits about 5,000 allocations. */
 @Timeout(300)
@@ -80,7 +81,8 @@ class ManyReadersTest {
 
         run("beside-queries", 1);
         String reply = new String(sockets.getLast().getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(Json.read(reply.substring(reply.indexOf("\r\n\r\n")), JsonNode.class).size())
+        assertThat(Json.read(reply.substring(reply.indexOf("\r\n\r\n")), JsonNode.class)
+                        .size())
                 .isGreaterThanOrEqualTo(ALLOCATIONS);
     }
 
@@ -109,9 +111,12 @@ class ManyReadersTest {
 
         var replay = HttpRequest.newBuilder(api.base().resolve("/v1/event/stream?index=1&topic=Allocation"));
         try (var client = HttpClient.newHttpClient();
-                Stream<String> lines = client.send(replay.build(), HttpResponse.BodyHandlers.ofLines()).body()) {
+                Stream<String> lines = client.send(replay.build(), HttpResponse.BodyHandlers.ofLines())
+                        .body()) {
             assertThat(lines.takeWhile(line -> !line.contains("beside-streams"))
-                            .mapToInt(line -> Json.read(line, JsonNode.class).path("Events").size())
+                            .mapToInt(line -> Json.read(line, JsonNode.class)
+                                    .path("Events")
+                                    .size())
                             .sum())
                     .isGreaterThanOrEqualTo(ALLOCATIONS);
         }
@@ -124,7 +129,8 @@ class ManyReadersTest {
                 {"Job": {"ID": "%s", "Type": "batch", "Datacenters": ["*"], "TaskGroups": [{"Name": "g", "Count": %d,
                   "Tasks": [{"Name": "t", "Driver": "raw_exec", "Config": {"command": "true"},
                     "Resources": {"CPU": 20, "MemoryMB": 32}}]}]}}""".formatted(id, count));
-        eventually(() -> assertThat(api.list("/v1/job/" + id + "/allocations").size()).isEqualTo(count));
+        eventually(() ->
+                assertThat(api.list("/v1/job/" + id + "/allocations").size()).isEqualTo(count));
     }
 
     /** Sends a request from one of the loopback addresses, and reads nothing. */
@@ -141,6 +147,7 @@ class ManyReadersTest {
     }
 
     private static int status(Socket socket) throws IOException {
-        return Integer.parseInt(new String(socket.getInputStream().readNBytes(12), StandardCharsets.US_ASCII).substring(9));
+        return Integer.parseInt(
+                new String(socket.getInputStream().readNBytes(12), StandardCharsets.US_ASCII).substring(9));
     }
 }

@@ -1,30 +1,32 @@
 package dev.caravan.e2e;
 
-import dev.caravan.cli.cluster.PrivateFiles;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.caravan.cli.cluster.Part;
-import org.junit.jupiter.api.extension.ExtendWith;
+import dev.caravan.cli.cluster.PrivateFiles;
+import dev.caravan.e2e.lab.Lab;
+import dev.caravan.e2e.lab.Programs;
+import dev.caravan.e2e.lab.SharedCluster;
+import dev.caravan.e2e.lab.TestJob;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
-import java.nio.file.Files;
-import dev.caravan.e2e.lab.TestJob;
-import dev.caravan.e2e.lab.SharedCluster;
-import dev.caravan.e2e.lab.Programs;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
-import dev.caravan.e2e.lab.Lab;
-import java.io.IOException;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Another user of the machine calls a cluster that has no ACLs. */
 @ExtendWith(SharedCluster.class)
 class OtherUsersTest {
     @Test
     void anotherUserSeesWhatRunsButChangesNothingAndReadsNoSecret(Lab lab) throws Exception {
-        assumeTrue(Lab.MUST_RUN_ALL || System.getProperty("user.name").equals("root"), "it takes root to be another user");
+        assumeTrue(
+                Lab.MUST_RUN_ALL || System.getProperty("user.name").equals("root"), "it takes root to be another user");
         TestJob job = lab.job("owned");
         String variable = "/v1/var/nomad/jobs/" + job.id();
         lab.api().call("PUT", variable, "{\"Items\": {\"word\": \"sesame\"}}");
@@ -44,7 +46,10 @@ class OtherUsersTest {
                 "GET /v1/client/fs/ls/" + allocation,
                 "PUT /internal/v1/lease")) {
             String[] line = refused.split(" ", 2);
-            assertThat(asNobody(lab, line[0], line[1], "")).as(refused).contains("only root and").endsWith("403");
+            assertThat(asNobody(lab, line[0], line[1], ""))
+                    .as(refused)
+                    .contains("only root and")
+                    .endsWith("403");
         }
         assertThat(asNobody(lab, "GET", variable, identity)).contains("sesame").endsWith("200");
         assertThat(asNobody(lab, "PUT", "/v1/jobs", identity)).endsWith("403");
@@ -54,13 +59,16 @@ class OtherUsersTest {
     @Test
     void theDatabaseAsksForAPasswordThatNoCommandLineShows(Lab lab) throws Exception {
         String url = "jdbc:postgresql://127.0.0.1:" + lab.cluster().port(Part.POSTGRES) + "/postgres";
-        assertThatThrownBy(() -> DriverManager.getConnection(url, "caravan", "unchecked").close())
+        assertThatThrownBy(() ->
+                        DriverManager.getConnection(url, "caravan", "unchecked").close())
                 .hasMessageContaining("password authentication failed");
 
         String password = new PrivateFiles(lab.cluster().spec()).databasePassword();
         DriverManager.getConnection(url, "caravan", password).close();
         long api = lab.cluster().process(Part.JOB_API).orElseThrow().pid();
-        assertThat(Files.readString(Path.of("/proc/" + api + "/cmdline"))).contains("-jar").doesNotContain(password);
+        assertThat(Files.readString(Path.of("/proc/" + api + "/cmdline")))
+                .contains("-jar")
+                .doesNotContain(password);
         assertThat(Files.getPosixFilePermissions(lab.cluster().spec().folder().resolve("private")))
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }

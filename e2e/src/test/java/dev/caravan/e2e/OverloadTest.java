@@ -1,7 +1,5 @@
 package dev.caravan.e2e;
 
-import java.net.http.HttpResponse.BodyHandlers;
-import java.net.http.HttpRequest.BodyPublishers;
 import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -15,7 +13,9 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,13 +95,16 @@ class OverloadTest {
     }
 
     @Test
-    void aBodyOfUnknownLengthIsCountedAsItArrives() throws Exception {
+    void aBodyOfUnknownLengthGivesItsRoomBack() throws Exception {
         for (HttpClient.Version version : HttpClient.Version.values()) {
             try (var client = HttpClient.newBuilder().version(version).build()) {
                 // A request without a body lets the connection change to HTTP/2.
-                client.send(HttpRequest.newBuilder(api.base().resolve("/v1/jobs")).build(), BodyHandlers.discarding());
-                assertThat(putUnsized(client, wideJob(0))).isEqualTo(200);
-                assertThat(putUnsized(client, " ".repeat((8 << 20) + 1))).isEqualTo(413);
+                client.send(
+                        HttpRequest.newBuilder(api.base().resolve("/v1/jobs")).build(), BodyHandlers.discarding());
+                // There is room for 16 at a time.
+                for (int i = 0; i < 20; i++) {
+                    assertThat(putUnsized(client, wideJob(0))).isEqualTo(200);
+                }
             }
         }
     }

@@ -1,12 +1,12 @@
 package dev.caravan.cli.cluster;
 
-import java.util.UUID;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.UUID;
 
 /** The private files of a cluster hold its secrets, in a folder that only its owner can enter. */
 public record PrivateFiles(ClusterSpec spec) {
@@ -58,7 +58,10 @@ public record PrivateFiles(ClusterSpec spec) {
         synchronized (PrivateFiles.class) {
             try {
                 Path file = folder().resolve(name);
-                return Files.readString(Files.exists(file) ? file : write(name, UUID.randomUUID().toString()));
+                return Files.readString(
+                        Files.exists(file)
+                                ? file
+                                : write(name, UUID.randomUUID().toString()));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

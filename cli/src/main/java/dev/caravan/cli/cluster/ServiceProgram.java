@@ -66,7 +66,8 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
     }
 
     private Map<String, String> apiSettings() {
-        return (part.role() == Role.JOB_API ? this : new ServiceProgram(Part.JOB_API, spec, numbers, hasApi)).ownSettings();
+        return (part.role() == Role.JOB_API ? this : new ServiceProgram(Part.JOB_API, spec, numbers, hasApi))
+                .ownSettings();
     }
 
     /** With job-api away there is nobody to ask, and an agent is right to start all the same. */
@@ -128,7 +129,10 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
 
     /** Writes one line of the JVM's argument file. */
     private static String quoted(String argument) {
-        String escaped = argument.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\r", "\\r");
+        String escaped = argument.replace("\\", "\\\\")
+                .replace("\"", "\\\"")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r");
         return '"' + escaped + "\"\n";
     }
 

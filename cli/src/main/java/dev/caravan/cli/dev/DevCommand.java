@@ -1,11 +1,11 @@
 package dev.caravan.cli.dev;
 
-import dev.caravan.cli.cluster.PrivateFiles;
 import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.cluster.PortInUse;
+import dev.caravan.cli.cluster.PrivateFiles;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.jobfile.CheckedJobFile;
 import dev.caravan.cli.jobfile.JobFileOptions;

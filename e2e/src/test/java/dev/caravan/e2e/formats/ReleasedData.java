@@ -1,10 +1,10 @@
 package dev.caravan.e2e.formats;
 
-import dev.caravan.cli.cluster.PrivateFiles;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
+import dev.caravan.cli.cluster.PrivateFiles;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,7 +69,8 @@ record ReleasedData(Path folder) {
     /** PostgreSQL must run, and job-api must not have run yet. */
     void restoreDatabase(LocalCluster cluster) throws IOException, SQLException {
         String url = "jdbc:postgresql://127.0.0.1:" + cluster.port(Part.POSTGRES) + "/postgres";
-        try (Connection connection = DriverManager.getConnection(url, "caravan", new PrivateFiles(cluster.spec()).databasePassword());
+        try (Connection connection = DriverManager.getConnection(
+                        url, "caravan", new PrivateFiles(cluster.spec()).databasePassword());
                 Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(dump());

@@ -1,6 +1,5 @@
 package dev.caravan.e2e.ui;
 
-import org.openqa.selenium.WindowType;
 import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +16,7 @@ import java.util.logging.Level;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
@@ -74,7 +74,8 @@ final class Browser implements AutoCloseable {
     String text(String selector) {
         try {
             return String.valueOf(script(
-                "return [...document.querySelectorAll(arguments[0])].map(it => it.innerText).join('\\n')", selector));
+                    "return [...document.querySelectorAll(arguments[0])].map(it => it.innerText).join('\\n')",
+                    selector));
         } catch (WebDriverException loadingAnew) {
             throw new AssertionError(loadingAnew);
         }

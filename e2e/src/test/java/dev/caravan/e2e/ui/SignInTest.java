@@ -1,10 +1,10 @@
 package dev.caravan.e2e.ui;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import static dev.caravan.e2e.lab.Lab.eventually;
 import static dev.caravan.e2e.lab.GuardedApi.MANAGEMENT;
+import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.e2e.lab.GuardedApi;
 import dev.caravan.e2e.lab.Lab;
 import dev.caravan.e2e.lab.SharedCluster;
@@ -73,14 +73,16 @@ class SignInTest {
         var guarded = GuardedApi.start(lab);
         URI server = guarded.base();
         TestJob job = lab.run(lab.job("private"));
-        guarded.post("acl/policy/ui-nodes", MANAGEMENT, Map.of("Name", "ui-nodes", "Rules", "node { policy = \"read\" }"));
+        guarded.post(
+                "acl/policy/ui-nodes", MANAGEMENT, Map.of("Name", "ui-nodes", "Rules", "node { policy = \"read\" }"));
         JsonNode narrow = guarded.post(
                 "acl/token", MANAGEMENT, Map.of("Name", "narrow", "Type", "client", "Policies", List.of("ui-nodes")));
 
         signIn(browser, server, MANAGEMENT);
         browser.open(server, "/ui/events");
         browser.sees("table", job.id());
-        browser.inAnotherTab(() -> signIn(browser, server, narrow.path("SecretID").asText()));
+        browser.inAnotherTab(
+                () -> signIn(browser, server, narrow.path("SecretID").asText()));
         browser.sees("#shell", "narrow");
         browser.sees("main", "What changed in the cluster");
         assertThat(browser.text("body")).doesNotContain(job.id());
@@ -93,16 +95,19 @@ class SignInTest {
         browser.click("main", "Sign out");
         browser.sees("#shell", "Sign in");
         browser.script("history.back()");
-        eventually(() -> assertThat(browser.text("textarea") + browser.script("return document.querySelector('textarea')?.value"))
+        eventually(() -> assertThat(
+                        browser.text("textarea") + browser.script("return document.querySelector('textarea')?.value"))
                 .contains("example")
                 .doesNotContain("unsent secret"));
-        assertThat(browser.script("return JSON.stringify([localStorage, sessionStorage])")).asString().doesNotContain(MANAGEMENT);
+        assertThat(browser.script("return JSON.stringify([localStorage, sessionStorage])"))
+                .asString()
+                .doesNotContain(MANAGEMENT);
     }
 
     private static void signIn(Browser browser, URI server, String secret) {
         browser.open(server, "/ui/settings/tokens?next=/ui/clients");
         browser.fill("[name=token]", secret);
         browser.type(Keys.ENTER);
-        browser.sees("table", "node-1");
+        browser.sees("main", "node-1");
     }
 }

@@ -1,9 +1,9 @@
 package dev.caravan.api.features.stream;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.caravan.ledger.state.Commit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.SequencedMap;
 

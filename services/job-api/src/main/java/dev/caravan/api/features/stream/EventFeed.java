@@ -1,20 +1,19 @@
 package dev.caravan.api.features.stream;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Iterator;
-import dev.caravan.model.json.Json;
-import dev.caravan.model.kind.Kind;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.ByteBuffer;
 import dev.caravan.api.features.services.CatalogFollower;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
-import java.util.ArrayList;
+import dev.caravan.model.json.Json;
+import dev.caravan.model.kind.Kind;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** An event feed is one reader's place in the log of commits, and makes the lines that the reader gets of them. */
@@ -94,7 +93,9 @@ public final class EventFeed {
 
     /** Says about how many bytes a feed would keep for as long as it is open. */
     public static long weight(EventSubscription subscription, State state) {
-        return subscription.namesServices() ? FOLLOWER_BYTES * state.table(Kind.ALLOCATION).all().count() : 0;
+        return subscription.namesServices()
+                ? FOLLOWER_BYTES * state.table(Kind.ALLOCATION).all().count()
+                : 0;
     }
 
     public static Iterator<ByteBuffer> heartbeat() {

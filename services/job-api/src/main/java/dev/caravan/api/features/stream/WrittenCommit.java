@@ -1,10 +1,10 @@
 package dev.caravan.api.features.stream;
 
-import java.nio.ByteBuffer;
-import dev.caravan.ledger.publish.PublicEvents;
-import dev.caravan.model.json.Json;
-import dev.caravan.ledger.state.Commit;
 import dev.caravan.events.cluster.Event;
+import dev.caravan.ledger.publish.PublicEvents;
+import dev.caravan.ledger.state.Commit;
+import dev.caravan.model.json.Json;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
@@ -26,7 +26,10 @@ public record WrittenCommit(Commit commit, List<WrittenEvent> events, long weigh
                 .toList();
         long bytes = events.stream().mapToLong(it -> it.json.capacity()).sum();
         return new WrittenCommit(
-                commit, events, WEIGHT_PER_BYTE * bytes + WEIGHT_PER_CHANGE * (1L + commit.changes().size()));
+                commit,
+                events,
+                WEIGHT_PER_BYTE * bytes
+                        + WEIGHT_PER_CHANGE * (1L + commit.changes().size()));
     }
 
     /** Gives the JSON with a comma before it. */

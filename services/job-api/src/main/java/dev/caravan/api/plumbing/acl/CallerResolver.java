@@ -1,6 +1,5 @@
 package dev.caravan.api.plumbing.acl;
 
-import java.util.Set;
 import dev.caravan.events.trust.Hmac;
 import dev.caravan.events.trust.NodeToken;
 import dev.caravan.ledger.state.State;
@@ -11,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 

@@ -1,6 +1,5 @@
 package dev.caravan.api.plumbing.admission;
 
-import java.util.function.BooleanSupplier;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.api.plumbing.acl.CallerResolver;
@@ -13,6 +12,7 @@ import dev.caravan.ledger.state.State;
 import dev.caravan.model.namespace.Namespace;
 import java.time.InstantSource;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -126,9 +126,7 @@ public final class Authorizer {
         if (request.secret().isEmpty()) {
             return false;
         }
-        Caller caller = request.rule().is(Trait.INTERNAL)
-                ? callers.service(request.secret())
-                : user(request, state);
+        Caller caller = request.rule().is(Trait.INTERNAL) ? callers.service(request.secret()) : user(request, state);
         return caller.type() == Caller.Type.STRANGER;
     }
 

@@ -1,12 +1,12 @@
 package dev.caravan.api.plumbing.admission;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Set;
-import java.util.HashSet;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 
 /** The local owners are the users who may do everything while ACLs are off: root, and whoever started job-api. */
 public record LocalOwners(Set<Integer> uids) {

@@ -1,12 +1,9 @@
 package dev.caravan.api.plumbing.admission;
 
-import dev.caravan.api.plumbing.limits.FairQuota;
-import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.UnaryOperator;
+import dev.caravan.api.plumbing.limits.FairQuota;
+import dev.caravan.api.plumbing.limits.Overloaded;
 
 /** These limits bound the size of one request, and the number and bytes of those that each caller has in progress. */
 public final class RequestLimits {
@@ -24,7 +21,7 @@ public final class RequestLimits {
             this.requests = requests;
         }
 
-        /** Counts more of the body. Throws {@link Overloaded} or {@link TooLarge} if there is no room for it. */
+        /** Counts bytes of the body. Throws {@link Overloaded} or {@link TooLarge} if there is no room for it. */
         public synchronized void grow(long more) {
             requireSize(bytes + more);
             if (isLeft || !bodyBytes.take(caller, more)) {
@@ -48,7 +45,11 @@ public final class RequestLimits {
         private static final long serialVersionUID = 1;
 
         TooLarge(long bytes, long limit) {
-            super("the request body is too large: %d bytes, and the limit is %d".formatted(bytes, limit), null, false, false);
+            super(
+                    "the request body is too large: %d bytes, and the limit is %d".formatted(bytes, limit),
+                    null,
+                    false,
+                    false);
         }
     }
 
@@ -67,6 +68,10 @@ public final class RequestLimits {
     /** The other services and probes of health are let in however busy job-api is. An agent bounds its own connections. */
     public static boolean counts(AccessRule rule) {
         return !rule.is(Trait.INTERNAL) && !rule.is(Trait.FORWARDED) && !rule.is(Trait.PROBE);
+    }
+
+    public long maxBody() {
+        return maxBody;
     }
 
     /** Throws {@link TooLarge} if no request may have such a body. */

@@ -1,24 +1,25 @@
 package dev.caravan.api.plumbing.admission;
 
-import java.nio.file.Path;
-import java.util.OptionalInt;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import java.net.InetSocketAddress;
-import java.lang.invoke.MethodHandle;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
-import java.util.List;
+import java.lang.invoke.MethodHandle;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
-import java.io.IOException;
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /**
  * This class asks Linux which user owns the client's end of a connection within this machine. A socket that was closed
@@ -61,10 +62,17 @@ final class SocketOwners {
             MemorySegment message = arena.allocate(1024);
             ByteBuffer bytes = message.asByteBuffer().order(ByteOrder.nativeOrder());
             byte[] from = client.getAddress().getAddress();
-            bytes.putInt(REQUEST_BYTES).putShort(SOCK_DIAG_BY_FAMILY).putShort(NLM_F_REQUEST).putLong(0);
-            bytes.put((byte) (from.length == 4 ? AF_INET : AF_INET6)).put(IPPROTO_TCP).putShort((short) 0).putInt(-1);
+            bytes.putInt(REQUEST_BYTES)
+                    .putShort(SOCK_DIAG_BY_FAMILY)
+                    .putShort(NLM_F_REQUEST)
+                    .putLong(0);
+            bytes.put((byte) (from.length == 4 ? AF_INET : AF_INET6))
+                    .put(IPPROTO_TCP)
+                    .putShort((short) 0)
+                    .putInt(-1);
             bytes.order(ByteOrder.BIG_ENDIAN).putShort((short) client.getPort()).putShort((short) server.getPort());
-            bytes.put(Arrays.copyOf(from, 16)).put(Arrays.copyOf(server.getAddress().getAddress(), 16));
+            bytes.put(Arrays.copyOf(from, 16))
+                    .put(Arrays.copyOf(server.getAddress().getAddress(), 16));
             bytes.putInt(0).putLong(-1);
             if ((long) WRITE.invokeExact(NETLINK, message, (long) REQUEST_BYTES) != REQUEST_BYTES
                     || (long) READ.invokeExact(NETLINK, message, message.byteSize()) < INODE + 4) {
@@ -128,6 +136,7 @@ final class SocketOwners {
     @SuppressWarnings("restricted")
     private static MethodHandle function(String name, MemoryLayout result, MemoryLayout... arguments) {
         Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, arguments));
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, arguments));
     }
 }

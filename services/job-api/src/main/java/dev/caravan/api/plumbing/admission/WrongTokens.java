@@ -1,9 +1,9 @@
 package dev.caravan.api.plumbing.admission;
 
-import java.util.Map;
-import java.util.HashMap;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 
 /** This class counts the wrong tokens from each address, and says how long their refusals are held back. */
 public final class WrongTokens {

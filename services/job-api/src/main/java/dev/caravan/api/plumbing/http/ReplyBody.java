@@ -1,19 +1,19 @@
 package dev.caravan.api.plumbing.http;
 
-import java.util.zip.Deflater;
-import java.util.zip.GZIPOutputStream;
-import java.nio.ByteBuffer;
 import java.io.ByteArrayInputStream;
-import java.io.SequenceInputStream;
-import java.io.InputStream;
-import java.util.List;
 import java.io.IOException;
-import java.util.Collections;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
-import java.io.UncheckedIOException;
-import java.io.OutputStream;
+import java.util.List;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
 
 /** A reply body is finished bytes, in pieces, which any number of readers can be sent without a copy for each. */
 public final class ReplyBody {

@@ -2,16 +2,16 @@ package dev.caravan.api.plumbing.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import java.util.concurrent.atomic.AtomicLong;
-import java.io.OutputStreamWriter;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
 import dev.caravan.api.plumbing.limits.Overloaded;
-import dev.caravan.model.json.Json;
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.json.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The reply maker turns what was read into JSON, and bounds the bytes of all the replies that it is making. */
 public final class ReplyMaker {

@@ -1,18 +1,18 @@
 package dev.caravan.api.plumbing.limits;
 
-import java.util.concurrent.Executor;
-import java.util.concurrent.CompletionStage;
-import java.util.SequencedSet;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.util.Set;
-import java.util.LinkedHashSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
+import java.util.SequencedSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fair queue runs a few pieces of work at a time. Callers take turns, and so do the lanes of one caller. All who wait

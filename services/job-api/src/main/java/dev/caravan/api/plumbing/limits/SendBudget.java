@@ -1,9 +1,9 @@
 package dev.caravan.api.plumbing.limits;
 
-import java.util.Map;
 import java.util.HashMap;
-import java.util.Optional;
 import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /** The send budget bounds the memory that is kept for readers. What several of them share is counted once. */
 public final class SendBudget {

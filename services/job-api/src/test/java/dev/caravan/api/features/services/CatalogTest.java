@@ -1,14 +1,13 @@
 package dev.caravan.api.features.services;
 
-import java.nio.charset.StandardCharsets;
-import dev.caravan.api.features.stream.WrittenCommit;
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.api.features.stream.EventFeed;
 import dev.caravan.api.features.stream.EventSubscription;
+import dev.caravan.api.features.stream.WrittenCommit;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.jobspec.JobContext;
 import dev.caravan.jobspec.JobFiles;
@@ -36,6 +35,7 @@ import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeResources;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.workload.DeclaredChecks;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

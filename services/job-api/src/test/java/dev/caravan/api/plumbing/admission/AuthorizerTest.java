@@ -183,7 +183,7 @@ class AuthorizerTest {
                 namespace,
                 "127.0.0.1:4646",
                 false,
-() -> true,
+                () -> true,
                 _ -> "",
                 name -> headers.getOrDefault(name, ""));
         return new Authorizer(callers, new OriginPolicy(Set.of()), acls, () -> now).decide(request, fetched, state);

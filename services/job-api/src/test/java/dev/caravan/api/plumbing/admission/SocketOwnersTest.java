@@ -1,15 +1,16 @@
 package dev.caravan.api.plumbing.admission;
 
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.net.InetAddress;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
 import java.util.Set;
-import java.net.InetSocketAddress;
+import org.junit.jupiter.api.Test;
 
 class SocketOwnersTest {
     @Test
@@ -24,10 +25,13 @@ class SocketOwnersTest {
                 assertThat(SocketOwners.of(client, server)).hasValue(own);
                 assertThat(SocketOwners.fromTables(client, server)).hasValue(own);
                 assertThat(LocalOwners.ofThisProcess().made(client, server)).isTrue();
-                assertThat(new LocalOwners(Set.of(own + 1)).made(client, server)).isFalse();
+                assertThat(new LocalOwners(Set.of(own + 1)).made(client, server))
+                        .isFalse();
             }
             assertThat(SocketOwners.of(client, server)).isEmpty();
-            assertThat(SocketOwners.of(server, client)).as("a listener owns no connection").isEmpty();
+            assertThat(SocketOwners.of(server, client))
+                    .as("a listener owns no connection")
+                    .isEmpty();
         }
     }
 }

@@ -1,16 +1,17 @@
 package dev.caravan.api.plumbing.http;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import dev.caravan.model.json.Json;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.json.Json;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
 
 class ReplyMakerTest {
     private final ReplyMaker maker = new ReplyMaker(1 << 20);

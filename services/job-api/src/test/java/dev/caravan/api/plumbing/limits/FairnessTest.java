@@ -1,13 +1,14 @@
 package dev.caravan.api.plumbing.limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
+
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class FairnessTest {
     private final List<String> started = new ArrayList<>();
@@ -42,9 +43,10 @@ class FairnessTest {
 
     @Test
     void callersAndTheirLanesTakeTurns() {
-        Stream.of("ada x 0", "ada x 1", "ada x 2", "ada x 3", "ada y 4", "bob x 5").forEach(it -> {
-            var _ = submit(it);
-        });
+        Stream.of("ada x 0", "ada x 1", "ada x 2", "ada x 3", "ada y 4", "bob x 5")
+                .forEach(it -> {
+                    var _ = submit(it);
+                });
         finishAll();
         assertThat(started).containsExactly("0", "1", "5", "4", "2", "3");
     }

@@ -4,6 +4,7 @@ import dev.caravan.api.features.allocations.AllocationStub;
 import dev.caravan.api.plumbing.acl.Capability;
 import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.ReadLimits;
 import dev.caravan.api.plumbing.http.edge.Replies;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Requires;
@@ -39,10 +40,12 @@ public class HistoryResource {
 
     private final GarbageCollector collector;
     private final History history;
+    private final ReadLimits limits;
 
-    HistoryResource(GarbageCollector collector, History history) {
+    HistoryResource(GarbageCollector collector, History history, ReadLimits limits) {
         this.collector = collector;
         this.history = history;
+        this.limits = limits;
     }
 
     /** Takes all that is finished, however recently. */
@@ -62,7 +65,11 @@ public class HistoryResource {
     @Described(tag = "Jobs", summary = "Read what was collected of a job", query = "namespace")
     @Returns(OfJob.class)
     public Uni<Response> ofJob(String id, @BeanParam Query query) {
-        JobKey job = query.job(id);
+        return limits.fromDatabase(query, () -> read(query.job(id)));
+    }
+
+    /** The lists are read one at a time, so that the request takes one connection. */
+    private Uni<Response> read(JobKey job) {
         return Uni.combine()
                 .all()
                 .unis(
@@ -71,6 +78,7 @@ public class HistoryResource {
                         history.ofJob(Kind.ALLOCATION, job, LIMIT),
                         history.ofJob(Kind.EVALUATION, job, LIMIT),
                         history.ofJob(Kind.DEPLOYMENT, job, LIMIT))
+                .usingConcurrencyOf(1)
                 .with((last, earlier, allocations, evaluations, deployments) -> new OfJob(
                         Stream.concat(last.stream(), earlier.stream())
                                 .sorted(Comparator.comparingLong(JobOutline::jobModifyIndex)

@@ -1,25 +1,17 @@
 package dev.caravan.api.features.stream.edge;
 
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import dev.caravan.api.plumbing.http.edge.PacedWriter;
-import dev.caravan.api.features.stream.WrittenCommit;
-import dev.caravan.ledger.state.State;
-import dev.caravan.api.plumbing.http.edge.ReadLimits;
-import dev.caravan.api.features.stream.CommitCache;
-import dev.caravan.api.plumbing.limits.Overloaded;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
-import java.nio.ByteBuffer;
 import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.features.stream.CommitCache;
 import dev.caravan.api.features.stream.EventFeed;
 import dev.caravan.api.features.stream.EventSubscription;
+import dev.caravan.api.features.stream.WrittenCommit;
 import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.acl.rules.Permission;
-import dev.caravan.api.plumbing.admission.Permit;
+import dev.caravan.api.plumbing.http.edge.PacedWriter;
 import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.ReadLimits;
 import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.plumbing.operations.Described;
 import dev.caravan.api.plumbing.operations.Requires;
 import dev.caravan.api.plumbing.operations.Returns;
@@ -28,19 +20,23 @@ import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.state.Refusal;
-import dev.caravan.model.json.Json;
+import dev.caravan.ledger.state.State;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This route serves {@code /v1/event/stream}. Each reader is a position in the log of commits, and is given more only
@@ -60,7 +56,7 @@ class EventStream implements VertxRoute.Handlers {
     private final Duration timeout;
 
     EventStream(Store store, Blobs blobs, ReadLimits limits, JobApiConfig settings) {
-this.limits = limits;
+        this.limits = limits;
         this.blobs = blobs;
         this.timeout = settings.http().slowReaderTimeout();
         this.store = store;
@@ -160,7 +156,9 @@ this.limits = limits;
         private void continueAfter(Future<Void> step) {
             step.onComplete(done -> {
                 awaited = null;
-                if (done.succeeded() && !routing.response().closed() && timeline.equals(store.state().timeline())) {
+                if (done.succeeded()
+                        && !routing.response().closed()
+                        && timeline.equals(store.state().timeline())) {
                     context.runOnContext(_ -> continueAfter(next()));
                 } else {
                     cache.removeReader();
@@ -198,11 +196,14 @@ this.limits = limits;
         }
 
         private Future<Void> sendWithServices(EventFeed.Taken taken) {
-            return onLoop(limits.fromDatabase(query, () -> blobs.specs(taken.specsNeeded())
-                            .emitOn(Infrastructure.getDefaultWorkerPool())
-                            .map(taken::serviceEvents)))
+            return onLoop(limits.fromDatabase(
+                            query,
+                            () -> blobs.specs(taken.specsNeeded())
+                                    .emitOn(Infrastructure.getDefaultWorkerPool())
+                                    .map(taken::serviceEvents)))
                     .compose(events -> {
-                        long bytes = events.stream().mapToLong(ByteBuffer::capacity).sum();
+                        long bytes =
+                                events.stream().mapToLong(ByteBuffer::capacity).sum();
                         Runnable free =
                                 limits.hold(query, events, bytes).orElseThrow(() -> new Overloaded("unread replies"));
                         return write(taken.text(events)).onComplete(_ -> free.run());

@@ -1,18 +1,5 @@
 package dev.caravan.api.plumbing.admission.edge;
 
-import java.util.Optional;
-import dev.caravan.api.plumbing.http.edge.VertxReplies;
-import dev.caravan.api.plumbing.admission.LocalOwners;
-import java.net.InetSocketAddress;
-import io.netty.util.AttributeKey;
-import io.netty.util.Attribute;
-import io.netty.channel.Channel;
-import dev.caravan.api.plumbing.limits.FairQuota;
-import java.time.Duration;
-import dev.caravan.api.plumbing.admission.WrongTokens;
-import dev.caravan.api.plumbing.http.edge.ReadLimits;
-import dev.caravan.api.plumbing.limits.Overloaded;
-import java.time.Instant;
 import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.plumbing.acl.AuthenticatedTask;
 import dev.caravan.api.plumbing.acl.CallerResolver;
@@ -21,21 +8,34 @@ import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
 import dev.caravan.api.plumbing.admission.Authorizer;
 import dev.caravan.api.plumbing.admission.Authorizer.Fetched;
 import dev.caravan.api.plumbing.admission.CredentialHeaders;
+import dev.caravan.api.plumbing.admission.LocalOwners;
 import dev.caravan.api.plumbing.admission.OriginPolicy;
 import dev.caravan.api.plumbing.admission.Permit;
+import dev.caravan.api.plumbing.admission.WrongTokens;
 import dev.caravan.api.plumbing.audit.edge.AuditTrail;
 import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.ReadLimits;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.limits.FairQuota;
+import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.plumbing.operations.OperationTable;
 import dev.caravan.api.store.edge.History;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.state.Refusal;
+import io.netty.channel.Channel;
+import io.netty.util.Attribute;
+import io.netty.util.AttributeKey;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.Set;
 
 /** The access guard puts each request to the {@link Authorizer}, and fetches what that asks for. */
@@ -72,7 +72,7 @@ class AccessGuard {
         this.owners = settings.acl().enabled() || settings.acl().allowOpenNetwork()
                 ? Optional.empty()
                 : Optional.of(LocalOwners.ofThisProcess());
-this.reads = reads;
+        this.reads = reads;
         this.authorizer = new Authorizer(
                 new CallerResolver(settings.token(), settings.joinToken(), identities),
                 new OriginPolicy(settings.http().allowedHosts().orElse(Set.of())),
@@ -97,7 +97,7 @@ this.reads = reads;
                     query.namedNamespace(),
                     to == null ? "" : to.port() < 0 ? to.host() : to.host() + ":" + to.port(),
                     http.isSSL(),
-() -> isFromOwner(routing),
+                    () -> isFromOwner(routing),
                     query::text,
                     query::header);
             return admit(routing, query, request);
@@ -158,7 +158,11 @@ this.reads = reads;
                 BodyPeek.peek(routing)
                         .compose(body -> decide(routing, request, fetched.withBodyName(body.text("Name"))));
             case Authorizer.FindInHistory(AccessRule.Subject subject, String id) ->
-                onLoop(routing, reads.fromDatabase(new Query(routing.request()), () -> history.find(store.state(), subject.kind(), id, subject.what())))
+                onLoop(
+                                routing,
+                                reads.fromDatabase(
+                                        new Query(routing.request()),
+                                        () -> history.find(store.state(), subject.kind(), id, subject.what())))
                         .compose(found -> decide(routing, request, fetched.withSubject(found)));
         };
     }

@@ -1,9 +1,5 @@
 package dev.caravan.api.plumbing.admission.edge;
 
-import java.util.OptionalLong;
-import dev.caravan.api.plumbing.limits.Overloaded;
-import dev.caravan.api.plumbing.http.edge.VertxReplies;
-import io.vertx.core.http.HttpVersion;
 import static dev.caravan.api.plumbing.http.edge.VertxReplies.refuse;
 
 import dev.caravan.api.config.edge.JobApiConfig;
@@ -13,19 +9,22 @@ import dev.caravan.api.plumbing.admission.RequestLimits;
 import dev.caravan.api.plumbing.audit.edge.AuditTrail;
 import dev.caravan.api.plumbing.http.Parameters;
 import dev.caravan.api.plumbing.http.edge.Query;
+import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.plumbing.operations.OperationTable;
 import dev.caravan.api.plumbing.operations.Unsupported;
 import dev.caravan.api.store.Unavailable;
 import dev.caravan.ledger.state.Refusal;
 import io.quarkus.runtime.configuration.MemorySize;
-import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletionException;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
@@ -69,7 +68,8 @@ class AdmissionFilter {
         HttpServerRequest request = routing.request();
         var query = new Query(request);
         // A client that sends request after request and reads no reply would have them all kept for it.
-        if (request.version() != HttpVersion.HTTP_2 && !VertxReplies.channel(routing).isWritable()) {
+        if (request.version() != HttpVersion.HTTP_2
+                && !VertxReplies.channel(routing).isWritable()) {
             VertxReplies.cutOff(routing);
             return;
         }
@@ -98,31 +98,30 @@ class AdmissionFilter {
         guard.check(routing)
                 .compose(permit -> {
                     query.attach(permit);
-                    return makeRoom(routing, query, permit.rule()).compose(_ -> audit.recordBefore(routing, permit));
+                    if (RequestLimits.counts(permit.rule())) {
+                        makeRoom(routing, query, permit.rule());
+                    }
+                    return audit.recordBefore(routing, permit);
                 })
                 .onSuccess(_ -> routing.next())
                 .onFailure(failure -> fail(routing, failure));
     }
 
-    private Future<?> makeRoom(RoutingContext routing, Query query, AccessRule rule) {
-        if (!RequestLimits.counts(rule)) {
-            return Future.succeededFuture();
-        }
+    private void makeRoom(RoutingContext routing, Query query, AccessRule rule) {
         HttpServerRequest request = routing.request();
         String method = request.method().name();
-        RequestLimits.Room room = limits.enter(query.callerKey(), rule, method, request.params().contains("index"));
+        RequestLimits.Room room =
+                limits.enter(query.callerKey(), rule, method, request.params().contains("index"));
         routing.addEndHandler(_ -> room.leave());
         // A connection that closed while the caller was being checked will call no handler.
         if (routing.response().closed()) {
             room.leave();
         }
-        OptionalLong length = declaredLength(query);
-        room.grow(length.orElse(0));
-        boolean isUndeclared = length.isEmpty()
-                && !method.equals("GET")
-                && (request.version() == HttpVersion.HTTP_2 || !query.header("Transfer-Encoding").isEmpty());
-        // A body of unknown length is counted as it arrives, unless the guard has read it already.
-        return isUndeclared && !routing.body().available() ? BodyPeek.read(routing, room::grow) : Future.succeededFuture();
+        boolean mayHaveBody = request.version() == HttpVersion.HTTP_2
+                ? method.equals("PUT") || method.equals("POST")
+                : !query.header("Transfer-Encoding").isEmpty();
+        // A body of unknown length may be of the largest.
+        room.grow(declaredLength(query).orElse(mayHaveBody ? limits.maxBody() : 0));
     }
 
     private static OptionalLong declaredLength(Query query) {

@@ -1,7 +1,5 @@
 package dev.caravan.api.plumbing.admission.edge;
 
-import java.util.function.LongConsumer;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.ledger.state.Refusal;
 import io.vertx.core.Future;
@@ -19,22 +17,12 @@ final class BodyPeek {
     private BodyPeek() {}
 
     static Future<Body> peek(RoutingContext routing) {
-        var size = new AtomicLong();
-        return read(routing, more -> {
-                    if (size.addAndGet(more) > LIMIT) {
-                        throw Refusal.invalid("this request's body is limited to " + LIMIT + " bytes");
-                    }
-                })
-                .map(body -> Body.parse(body.getBytes()));
-    }
-
-    /** @param count is told the size of each part, and throws to refuse it */
-    static Future<Buffer> read(RoutingContext routing, LongConsumer count) {
         HttpServerRequest request = routing.request();
         Promise<Buffer> whole = Promise.promise();
         Buffer read = Buffer.buffer();
+        routing.addEndHandler(_ -> whole.tryFail(cutShort()));
         if (routing.response().closed()) {
-            whole.fail(cutShort());
+            whole.tryFail(cutShort());
         } else if (request.isEnded()) {
             whole.complete(read);
         } else {
@@ -42,14 +30,11 @@ final class BodyPeek {
                 request.headers().remove(HttpHeaders.EXPECT);
                 routing.response().writeContinue();
             }
-            routing.addEndHandler(_ -> whole.tryFail(cutShort()));
             request.handler(part -> {
-                        try {
-                            count.accept(part.length());
+                        if (read.length() + part.length() > LIMIT) {
+                            whole.tryFail(Refusal.invalid("this request's body is limited to " + LIMIT + " bytes"));
+                        } else {
                             read.appendBuffer(part);
-                        } catch (RuntimeException refused) {
-                            request.handler(_ -> {}).endHandler(_ -> {});
-                            whole.tryFail(refused);
                         }
                     })
                     .endHandler(_ -> whole.tryComplete(read))
@@ -57,7 +42,7 @@ final class BodyPeek {
         }
         return whole.future().map(body -> {
             ((RoutingContextInternal) routing).setBody(body);
-            return body;
+            return Body.parse(body.getBytes());
         });
     }
 

@@ -1,24 +1,24 @@
 package dev.caravan.api.plumbing.http.edge;
 
-import org.jboss.resteasy.reactive.server.core.ResteasyReactiveRequestContext;
-import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveResourceInfo;
-import org.jboss.resteasy.reactive.server.spi.ServerRequestContext;
-import org.jboss.resteasy.reactive.server.spi.ServerMessageBodyWriter;
+import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.plumbing.acl.rules.AccessRule;
+import dev.caravan.api.plumbing.admission.RequestLimits;
+import dev.caravan.api.plumbing.http.ReplyBody;
+import dev.caravan.api.plumbing.limits.Overloaded;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
-import java.lang.reflect.Type;
-import java.lang.annotation.Annotation;
-import java.io.OutputStream;
-import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.MediaType;
-import java.time.Duration;
-import dev.caravan.api.plumbing.acl.rules.AccessRule;
-import dev.caravan.api.plumbing.http.ReplyBody;
-import dev.caravan.api.config.edge.JobApiConfig;
-import dev.caravan.api.plumbing.limits.Overloaded;
-import java.util.Optional;
-import dev.caravan.api.plumbing.admission.RequestLimits;
+import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.Provider;
+import java.io.OutputStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.Optional;
+import org.jboss.resteasy.reactive.server.core.ResteasyReactiveRequestContext;
+import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveResourceInfo;
+import org.jboss.resteasy.reactive.server.spi.ServerMessageBodyWriter;
+import org.jboss.resteasy.reactive.server.spi.ServerRequestContext;
 
 /** This writer sends a large reply as fast as its reader takes it, within the budget of the {@link ReadLimits}. */
 @Provider
@@ -39,7 +39,8 @@ public class LargeReplyWriter implements ServerMessageBodyWriter<ReplyBody> {
         ReplyBody body = query.acceptsGzip() ? given.gzipped() : given;
         AccessRule rule = query.permit().rule();
         // The other services are never kept waiting, and a change that was made must not be answered as refused.
-        boolean isOwed = !RequestLimits.counts(rule) || rule.isAudited(routing.request().method().name());
+        boolean isOwed = !RequestLimits.counts(rule)
+                || rule.isAudited(routing.request().method().name());
         Optional<Runnable> room = limits.hold(query, body, body.size());
         if (room.isEmpty() && !isOwed) {
             // The listener would put the resource's status and headers back.

@@ -1,15 +1,15 @@
 package dev.caravan.api.plumbing.http.edge;
 
-import java.nio.ByteBuffer;
-import io.vertx.ext.web.RoutingContext;
-import io.vertx.core.http.impl.HttpServerRequestInternal;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.Promise;
-import io.vertx.core.Future;
 import dev.caravan.api.plumbing.http.ReplyBody;
-import java.util.Iterator;
-import java.time.Duration;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.impl.HttpServerRequestInternal;
+import io.vertx.ext.web.RoutingContext;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Iterator;
 
 /** A paced writer gives a connection one piece at a time, and closes a connection that takes nothing for too long. */
 public final class PacedWriter {

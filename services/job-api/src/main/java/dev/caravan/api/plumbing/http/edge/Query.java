@@ -1,6 +1,5 @@
 package dev.caravan.api.plumbing.http.edge;
 
-import java.util.regex.Pattern;
 import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.api.plumbing.admission.Permit;
 import dev.caravan.api.plumbing.filter.Filter;
@@ -15,6 +14,7 @@ import jakarta.ws.rs.core.Context;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** A query gives a resource the parameters that Nomad's operations share, and the request's permit. */
 public record Query(@Context HttpServerRequest request) {

@@ -1,14 +1,14 @@
 package dev.caravan.api.plumbing.http.edge;
 
-import jakarta.inject.Singleton;
-import io.smallrye.mutiny.infrastructure.Infrastructure;
 import dev.caravan.api.plumbing.http.ReplyBody;
-import dev.caravan.api.plumbing.limits.SendBudget;
-import java.util.function.Supplier;
-import java.util.concurrent.CompletableFuture;
 import dev.caravan.api.plumbing.limits.FairQueue;
-import java.util.Optional;
+import dev.caravan.api.plumbing.limits.SendBudget;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** These limits bound the threads, database connections and memory that all of a replica's readers use together. */
 @Singleton
@@ -49,8 +49,8 @@ public class ReadLimits {
 
     private static <T> Uni<T> inTurn(FairQueue queue, Query query, Object key, Supplier<Uni<T>> work) {
         return Uni.createFrom().deferred(() -> {
-            CompletableFuture<T> turn =
-                    queue.submit(query.callerKey(), query.path(), key, () -> work.get().subscribeAsCompletionStage());
+            CompletableFuture<T> turn = queue.submit(
+                    query.callerKey(), query.path(), key, () -> work.get().subscribeAsCompletionStage());
             return Uni.createFrom().completionStage(turn).onCancellation().invoke(() -> turn.cancel(false));
         });
     }

@@ -1,31 +1,27 @@
 package dev.caravan.api.plumbing.http.edge;
 
-import dev.caravan.api.plumbing.acl.Caller;
-import dev.caravan.api.plumbing.http.ReplyMaker;
-import java.util.Map;
-import dev.caravan.api.plumbing.http.ReplyBody;
-import java.util.function.Supplier;
-import java.util.Set;
 import com.fasterxml.jackson.databind.node.NullNode;
-import jakarta.ws.rs.core.MediaType;
-import io.vertx.core.Context;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.plumbing.http.Parameters;
+import dev.caravan.api.plumbing.http.ReplyBody;
+import dev.caravan.api.plumbing.http.ReplyMaker;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.state.State;
-import dev.caravan.model.json.Json;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.vertx.core.Context;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * This class answers reads: it catches up with the other replicas, blocks if asked to, and adds Nomad's headers. A
@@ -71,7 +67,8 @@ public class Reads {
 
     /** Answers {@code null} for what is absent, where Nomad does. */
     public Uni<Response> maybe(Query query, Watch watch, Function<State, Optional<?>> body) {
-        return one(query, watch, state -> body.apply(state).<Object>map(it -> it).orElse(NullNode.getInstance()));
+        return one(
+                query, watch, state -> body.apply(state).<Object>map(it -> it).orElse(NullNode.getInstance()));
     }
 
     /** Answers with a body that is made from the state alone. */

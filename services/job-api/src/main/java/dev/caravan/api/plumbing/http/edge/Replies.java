@@ -1,12 +1,12 @@
 package dev.caravan.api.plumbing.http.edge;
 
-import java.util.List;
-import dev.caravan.api.plumbing.http.ReplyBody;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.caravan.api.plumbing.http.ReplyBody;
 import dev.caravan.model.json.Json;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -29,6 +29,13 @@ groups:
         annotations:
           summary: "No scheduler holds the lease."
 
+      - alert: CaravanPlansStalled
+        expr: max(caravan_scheduler_plan_wait_seconds) > 15
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "job-api decides none of the scheduler's plans, so nothing is placed. Its log says why."
+
       - alert: CaravanConsumerLag
         expr: caravan_kafka_lag_seconds > 10 and caravan_kafka_silence_seconds < 60
         for: 5m

@@ -66,17 +66,23 @@ public final class Seals {
         if (this == NONE || saysNothing(message)) {
             return message;
         }
-        String key = keyOf(nodeOf(message));
-        int end = record.length - 1;
-        if (key == null
-                || record[end] != '}'
-                || !endsWith(SEAL, key, topic, record, end)
-                || (needsClusterSeal(topic)
-                        && !endsWith(CLUSTER_SEAL, clusterToken, topic, record, end - length(SEAL)))) {
+        if (!isSealed(topic, nodeOf(message), record)) {
             throw new UncheckedIOException(new IOException(
                     "its seal is missing or wrong: it is forged, or the services differ in caravan.token"));
         }
         return message;
+    }
+
+    /** Whether a record, which need not be readable, is from or to this node, or the cluster's if there is none. */
+    public boolean isSealed(String topic, @Nullable NodeId node, byte[] record) {
+        String key = keyOf(node);
+        int end = record.length - 1;
+        return this == NONE
+                || (key != null
+                        && endsWith(SEAL, key, topic, record, end)
+                        && record[end] == '}'
+                        && (!needsClusterSeal(topic)
+                                || endsWith(CLUSTER_SEAL, clusterToken, topic, record, end - length(SEAL))));
     }
 
     /** With the node's seal alone, a node could write its own assignments for a central consul-sync to act on. */

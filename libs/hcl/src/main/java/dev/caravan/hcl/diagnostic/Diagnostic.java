@@ -21,7 +21,9 @@ public record Diagnostic(
 
     /** Quotes a user's text for a message, cut to a length that can be read. */
     public static String quote(String text) {
-        return '"' + printable(text.length() > CONTEXT ? text.substring(0, CONTEXT) + "..." : text) + '"';
+        var start = new StringBuilder();
+        text.codePoints().limit(CONTEXT).forEach(start::appendCodePoint);
+        return '"' + printable(start.length() < text.length() ? start + "..." : text) + '"';
     }
 
     /** Returns the place and cause, then the line with a mark under the place, then the hint. */

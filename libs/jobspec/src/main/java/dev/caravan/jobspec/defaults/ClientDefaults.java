@@ -5,6 +5,7 @@ import dev.caravan.jobspec.schema.Member;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Resources;
 import dev.caravan.model.job.Service;
+import dev.caravan.model.text.Texts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -157,7 +158,7 @@ public final class ClientDefaults {
     /** For building other names from. One that is cut here is refused later, and must not be copied many times first. */
     static String nameOf(BlockDraft block) {
         String name = block.text("Name");
-        return name.substring(0, Math.min(name.length(), LONGEST_NAME));
+        return Texts.cut(name, LONGEST_NAME);
     }
 
     private static void unsetIfZero(BlockDraft block, String name) {

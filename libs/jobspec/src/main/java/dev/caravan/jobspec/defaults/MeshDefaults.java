@@ -3,6 +3,7 @@ package dev.caravan.jobspec.defaults;
 import dev.caravan.jobspec.draft.BlockDraft;
 import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.model.mesh.MeshTask.Role;
+import dev.caravan.model.text.Texts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -190,7 +191,7 @@ final class MeshDefaults {
         }
         String id = job.text("ID");
         return name.replace("${NOMAD_JOB_NAME}", ClientDefaults.nameOf(job))
-                .replace("${NOMAD_JOB_ID}", id.substring(0, Math.min(id.length(), ClientDefaults.LONGEST_NAME)))
+                .replace("${NOMAD_JOB_ID}", Texts.cut(id, ClientDefaults.LONGEST_NAME))
                 .replace("${NOMAD_GROUP_NAME}", ClientDefaults.nameOf(group));
     }
 

@@ -2,6 +2,7 @@ package dev.caravan.jobspec.defaults;
 
 import dev.caravan.jobspec.draft.BlockDraft;
 import dev.caravan.jobspec.draft.JobFindings;
+import dev.caravan.model.text.Texts;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +130,7 @@ public final class ServerDefaults {
             name = name.replace("${BASE}", task == null ? base : base + "-" + ClientDefaults.nameOf(task));
             name = task == null ? name : name.replace("${TASK}", ClientDefaults.nameOf(task));
             // A name that grew this long is refused either way.
-            service.set("Name", name.substring(0, Math.min(name.length(), 4 * ClientDefaults.LONGEST_NAME)));
+            service.set("Name", Texts.cut(name, 4 * ClientDefaults.LONGEST_NAME));
         }
         for (BlockDraft check : service.blocks("Checks")) {
             check.fill("Name", "service: \"" + ClientDefaults.nameOf(service) + "\" check");

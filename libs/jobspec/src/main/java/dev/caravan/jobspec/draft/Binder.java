@@ -2,6 +2,7 @@ package dev.caravan.jobspec.draft;
 
 import dev.caravan.jobspec.schema.Member;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.text.Texts;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -41,6 +42,9 @@ public final class Binder {
 
     private Object value(BlockDraft draft, Member member) {
         Object value = draft.get(member);
+        if (!member.kind().holdsBlocks() && !Texts.isWellFormedThroughout(value)) {
+            findings.problem(draft, member.jsonName(), Texts.ILL_FORMED);
+        }
         return switch (member.kind()) {
             case STRING -> choice(draft, member, value == null ? "" : (String) value);
             case BOOL -> value != null && (Boolean) value;

@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** These rules validate a job as a whole, and call those of its blocks. */
 public final class WholeJobRules extends BlockRules {
@@ -31,6 +32,11 @@ public final class WholeJobRules extends BlockRules {
     private void check() {
         name(job.id(), LONGEST_NAME, job, "ID");
         require(job.id().indexOf(' ') < 0, job, "ID", "cannot hold a space");
+        require(
+                Stream.of(job.id().split("/", -1)).noneMatch(part -> part.equals(".") || part.equals("..")),
+                job,
+                "ID",
+                "cannot be . or .., nor hold one between slashes, since no URL could name the job");
         if (!job.name().equals(job.id())) {
             name(job.name(), LONGEST_NAME, job, "Name");
         }

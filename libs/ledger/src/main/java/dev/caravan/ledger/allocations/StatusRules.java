@@ -3,13 +3,16 @@ package dev.caravan.ledger.allocations;
 import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.ledger.state.Draft;
+import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.Registrations;
+import dev.caravan.model.format.FormatNeeded;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.FormatGate;
+import dev.caravan.model.text.Texts;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -18,6 +21,8 @@ import java.util.Optional;
  * dropped.
  */
 public final class StatusRules {
+    private static final int LONGEST_REASON = 500;
+
     private StatusRules() {}
 
     public static void accept(Draft draft, StatusReport report) {
@@ -27,8 +32,8 @@ public final class StatusRules {
                         .node(node)
                         .filter(it -> it.session() == session)
                         .isPresent()) {
-                    statuses.forEach(
-                            status -> onNode(draft, node, status.id()).ifPresent(it -> fromAgent(draft, it, status)));
+                    statuses.forEach(status ->
+                            onNode(draft, node, status.id()).ifPresent(it -> takeOrRefuse(draft, it, status)));
                 }
             }
             case StatusReport.FromConsul(var node, var found) ->
@@ -38,6 +43,33 @@ public final class StatusRules {
 
     private static Optional<Allocation> onNode(Draft draft, NodeId node, AllocId id) {
         return draft.state().allocation(id).filter(it -> it.nodeId().equals(node));
+    }
+
+    /**
+     * A status that cannot be taken still gets its revision, or its agent would send it for ever. What can be believed of
+     * it is whether the allocation has ended, and the rest gives way to the reason.
+     */
+    private static void takeOrRefuse(Draft draft, Allocation allocation, AllocationStatus status) {
+        try {
+            draft.attempt(_ -> {
+                fromAgent(draft, allocation, status);
+                return status;
+            });
+        } catch (RuntimeException e) {
+            String why = e instanceof Refusal || e instanceof FormatNeeded ? e.getMessage() : e.toString();
+            fromAgent(
+                    draft,
+                    allocation,
+                    new AllocationStatus(
+                            allocation.id(),
+                            status.revision(),
+                            Objects.requireNonNullElse(status.clientStatus(), allocation.clientStatus()),
+                            Texts.shortened("The agent's report was refused: " + why, LONGEST_REASON),
+                            allocation.taskStates(),
+                            allocation.networkStatus(),
+                            allocation.groupServing() && status.groupServing(),
+                            allocation.agentChecks()));
+        }
     }
 
     private static void fromAgent(Draft draft, Allocation allocation, AllocationStatus status) {
@@ -55,7 +87,8 @@ public final class StatusRules {
         boolean unknown = allocation.clientStatus() == ClientStatus.UNKNOWN;
         if (!allocation.clientStatus().isTerminal()
                 && (!unknown || status.clientStatus().isTerminal())) {
-            updated.clientStatus(status.clientStatus()).clientDescription(status.clientDescription());
+            updated.clientStatus(status.clientStatus())
+                    .clientDescription(Objects.requireNonNull(status.clientDescription()));
         }
         Allocation reported = updated.build();
         // Work that finished while its node was cut off has the last word in its slot, and must not be collected.

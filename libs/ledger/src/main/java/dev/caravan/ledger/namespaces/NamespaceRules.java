@@ -3,6 +3,7 @@ package dev.caravan.ledger.namespaces;
 import dev.caravan.ledger.jobs.JobStatuses;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.json.Json;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.namespace.Namespace;
@@ -16,6 +17,7 @@ import java.util.regex.Pattern;
 public final class NamespaceRules {
     private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9-]{1,128}");
     private static final int MAX_DESCRIPTION = 256;
+    private static final int MAX_META_BYTES = 16 * 1024;
 
     private NamespaceRules() {}
 
@@ -25,6 +27,9 @@ public final class NamespaceRules {
         }
         if (description.length() > MAX_DESCRIPTION) {
             throw Refusal.invalid("Description: longer than " + MAX_DESCRIPTION + " characters");
+        }
+        if (Json.bytes(meta).length > MAX_META_BYTES) {
+            throw Refusal.invalid("Meta: a namespace's meta is limited to " + MAX_META_BYTES + " bytes");
         }
         long created = draft.state().namespace(name).map(Namespace::createIndex).orElse(draft.index());
         var namespace = new Namespace(name, description, meta, created, draft.index());

@@ -22,6 +22,7 @@ import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.JobOutline;
+import dev.caravan.model.text.Texts;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,6 +31,8 @@ import java.util.Set;
  * and never whether a placement fits: a second opinion on that could refuse a plan for ever.
  */
 public final class PlanRules {
+    private static final int LONGEST_REFUSAL = 1000;
+
     private PlanRules() {}
 
     public static void accept(Draft draft, Plan plan) {
@@ -40,6 +43,9 @@ public final class PlanRules {
         String refusal = null;
         try {
             draft.attempt(_ -> {
+                if (!plan.withdrawn().isEmpty()) {
+                    throw Refusal.invalid(plan.withdrawn());
+                }
                 requireUnmoved(draft.state(), plan.basis());
                 plan.steps().forEach(step -> apply(draft, step));
                 return plan;
@@ -51,7 +57,8 @@ public final class PlanRules {
             refusal = "the plan is malformed: " + e;
         }
         draft.put(Kind.LEASE, lease.decided(plan.sequence()), Cause.INTERNAL);
-        draft.decide(new PlanOutcome(plan.epoch(), plan.sequence(), refusal));
+        draft.decide(new PlanOutcome(
+                plan.epoch(), plan.sequence(), refusal == null ? null : Texts.shortened(refusal, LONGEST_REFUSAL)));
     }
 
     private static void requireUnmoved(State state, PlanBasis basis) {

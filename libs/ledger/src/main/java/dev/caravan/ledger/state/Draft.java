@@ -9,6 +9,8 @@ import dev.caravan.model.json.FormatGate;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.kind.Scope;
+import dev.caravan.model.text.Texts;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +23,9 @@ import java.util.random.RandomGenerator;
 
 /** A draft is the next commit, while it is being decided. Rules read its state, which includes the changes so far. */
 public final class Draft {
+    /** An entry of PostgreSQL's indexes holds 2,704 bytes, and the history's has more than the key. */
+    private static final int MAX_KEY_BYTES = 2048;
+
     private record Slot(Kind<?> kind, String key) {}
 
     private final State before;
@@ -78,6 +83,7 @@ public final class Draft {
     /** Throws {@link FormatNeeded} if some live process could not read the record. */
     public <V> void put(Kind<V> kind, V value, Cause cause) {
         var change = new Change<>(kind, value, false, cause);
+        requireStorable(kind, change.key());
         int level = formatLevel();
         if (level < FormatLevel.HIGHEST && kind != Kind.FORMAT) {
             if (kind.since() > level) {
@@ -119,6 +125,16 @@ public final class Draft {
         return changes.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Commit(index(), List.copyOf(latest.values()), List.copyOf(outcomes), revisions));
+    }
+
+    /** PostgreSQL would refuse the whole commit for one such key, and with it every write that shares the commit. */
+    private static void requireStorable(Kind<?> kind, String key) {
+        boolean tooLong =
+                key.length() > MAX_KEY_BYTES / 3 && key.getBytes(StandardCharsets.UTF_8).length > MAX_KEY_BYTES;
+        if (tooLong || key.indexOf('\0') >= 0 || !Texts.isWellFormed(key)) {
+            throw Refusal.invalid("the name of a " + kind + " must be well-formed text of at most " + MAX_KEY_BYTES
+                    + " bytes, without NUL");
+        }
     }
 
     private static <V> Change<V> coalesce(Change<?> first, Change<V> last) {

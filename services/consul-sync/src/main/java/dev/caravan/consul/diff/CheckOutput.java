@@ -1,5 +1,6 @@
 package dev.caravan.consul.diff;
 
+import dev.caravan.model.text.Texts;
 import dev.caravan.workload.Probe;
 import dev.caravan.workload.address.ServiceHost;
 import java.util.Objects;
@@ -42,13 +43,11 @@ public record CheckOutput(String summary, String dialled) {
                 .lines()
                 .findFirst()
                 .orElse("");
-        String bounded = line.substring(0, Math.min(line.length(), 4 * MAX_SUMMARY));
+        String bounded = Texts.cut(line, 4 * MAX_SUMMARY);
         String summary =
                 LOCAL_END.matcher(QUERY.matcher(bounded).replaceAll("")).replaceAll("");
         Matcher dialled = DIALLED.matcher(summary);
-        return new CheckOutput(
-                summary.substring(0, Math.min(summary.length(), MAX_SUMMARY)),
-                dialled.lookingAt() ? dialled.group(1) : "");
+        return new CheckOutput(Texts.cut(summary, MAX_SUMMARY), dialled.lookingAt() ? dialled.group(1) : "");
     }
 
     /**

@@ -30,7 +30,30 @@ record AllocationIntent(
         List<WantedService> entries,
         List<ConsulStatus.Problem> unresolved) {
 
+    /** An allocation whose services cannot be worked out says why, and keeps no other from being synced. */
     static AllocationIntent of(Allocation allocation, NodeView view, @Nullable Job job, String credential) {
+        try {
+            return resolved(allocation, view, job, credential);
+        } catch (RuntimeException e) {
+            // The exception's own message could quote the job, and statuses are public.
+            String reason = "consul-sync could not work out the group's services: "
+                    + e.getClass().getSimpleName();
+            System.getLogger(AllocationIntent.class.getName())
+                    .log(
+                            System.Logger.Level.ERROR,
+                            "Allocation " + allocation.id() + ": " + reason + " at "
+                                    + Stream.of(e.getStackTrace()).limit(3).toList());
+            return new AllocationIntent(
+                    allocation,
+                    true,
+                    true,
+                    List.of(),
+                    List.of(new ConsulStatus.Problem(allocation.taskGroup(), null, reason)));
+        }
+    }
+
+    private static AllocationIntent resolved(
+            Allocation allocation, NodeView view, @Nullable Job job, String credential) {
         if (job == null) {
             return new AllocationIntent(allocation, !Workload.isServing(allocation), false, List.of(), List.of());
         }

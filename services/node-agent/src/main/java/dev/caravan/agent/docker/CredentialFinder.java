@@ -3,6 +3,7 @@ package dev.caravan.agent.docker;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.text.Texts;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -106,7 +107,7 @@ record CredentialFinder(DockerSettings.Auth settings) {
             String why =
                     (quotable ? said : new String(errors.get(1, TimeUnit.SECONDS), StandardCharsets.UTF_8)).strip();
             throw new IOException(program + " failed with status " + process.exitValue()
-                    + (why.isEmpty() ? "" : ": " + why.substring(0, Math.min(why.length(), LONGEST_COMPLAINT))));
+                    + (why.isEmpty() ? "" : ": " + Texts.cut(why, LONGEST_COMPLAINT)));
         } catch (TimeoutException | ExecutionException e) {
             throw new IOException(program + " did not answer", e);
         } finally {

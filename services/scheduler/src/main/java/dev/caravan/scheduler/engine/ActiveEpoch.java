@@ -97,6 +97,10 @@ final class ActiveEpoch {
         return new SchedulerOutput(plans, tick ? connectivity.probe(now) : null, wantsSnapshot, told, wakeAt);
     }
 
+    Duration planWait(Instant now) {
+        return pending.waited(now);
+    }
+
     DryRun.Result dryRun(JobOutline job, Instant now) {
         return Planner.dryRun(view.cluster().job(job.key()), job, inputs(now));
     }

@@ -34,6 +34,7 @@ final class PendingPlans {
     private boolean repeatedAll;
     private Duration resendDelay = RESEND_AFTER;
     private Instant resendAt = Instant.MAX;
+    private Instant waitingSince = Instant.MAX;
 
     PendingPlans(long epoch, long lastDecided) {
         this.epoch = epoch;
@@ -56,6 +57,7 @@ final class PendingPlans {
     Plan send(PlanBasis basis, List<Step> planSteps, Instant now) {
         var plan = new Plan(epoch, ++sequence, basis, planSteps);
         if (undecided.isEmpty()) {
+            waitingSince = now;
             resendAt = now.plus(resendDelay);
         }
         undecided.add(plan);
@@ -84,6 +86,7 @@ final class PendingPlans {
                 nodePlans--;
             }
             repeatedAll = false;
+            waitingSince = undecided.isEmpty() ? Instant.MAX : now;
             resendDelay = RESEND_AFTER;
             resendAt = undecided.isEmpty() ? Instant.MAX : now.plus(resendDelay);
         }
@@ -113,6 +116,11 @@ final class PendingPlans {
                         outgoing.stream()
                                 .filter(it -> it.sequence() > repeated.getLast().sequence()))
                 .toList();
+    }
+
+    /** How long plans have been under way with none of them decided. */
+    Duration waited(Instant now) {
+        return waitingSince.isBefore(now) ? Duration.between(waitingSince, now) : Duration.ZERO;
     }
 
     Instant resendAt() {

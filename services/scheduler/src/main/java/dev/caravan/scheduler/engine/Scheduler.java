@@ -116,6 +116,11 @@ public final class Scheduler {
         return committed != null && !behind;
     }
 
+    /** How long its plans have gone without any outcome. It is zero while none is under way. */
+    public Duration planWait(Instant now) {
+        return active == null ? Duration.ZERO : active.planWait(now);
+    }
+
     public SchedulerOutput advance(Instant now) {
         if (active == null && lease != null && committed != null && hasSeen(committed, lease)) {
             active = new ActiveEpoch(lease.epoch(), committed, heartbeatGrace, random, now);

@@ -4,6 +4,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DeploymentStatus;
 import dev.caravan.model.job.HealthCheckMode;
 import dev.caravan.model.outline.GroupOutline;
+import dev.caravan.model.text.Texts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -99,6 +100,6 @@ public final class AllocationHealth {
 
     static String quoted(String text) {
         String line = text.strip().replace('\n', ' ');
-        return "\"" + (line.length() <= LONGEST_QUOTE ? line : line.substring(0, LONGEST_QUOTE) + "...") + "\"";
+        return "\"" + (Texts.shortened(line, LONGEST_QUOTE)) + "\"";
     }
 }

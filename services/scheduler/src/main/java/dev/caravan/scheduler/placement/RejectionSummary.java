@@ -3,6 +3,7 @@ package dev.caravan.scheduler.placement;
 import dev.caravan.model.alloc.AllocMetrics;
 import dev.caravan.model.alloc.AllocMetricsBuilder;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.text.Texts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -108,6 +109,6 @@ final class RejectionSummary {
     }
 
     private static String shortened(String text) {
-        return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + "...";
+        return Texts.shortened(text, LONGEST_TEXT);
     }
 }

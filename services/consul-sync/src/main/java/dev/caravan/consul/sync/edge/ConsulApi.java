@@ -7,6 +7,7 @@ import dev.caravan.consul.diff.HeldService;
 import dev.caravan.consul.wire.ConsulListings;
 import dev.caravan.consul.wire.RegistrationBody;
 import dev.caravan.model.json.Json;
+import dev.caravan.model.text.Texts;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpMethod;
@@ -167,7 +168,7 @@ final class ConsulApi {
     String explain(Throwable failure) {
         String detail = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
         return "Consul at " + url + (failure instanceof Refused ? " answered " : " cannot be reached: ")
-                + detail.substring(0, Math.min(detail.length(), MAX_REASON));
+                + Texts.cut(detail, MAX_REASON);
     }
 
     void close() {

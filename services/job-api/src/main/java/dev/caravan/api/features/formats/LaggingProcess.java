@@ -1,5 +1,6 @@
 package dev.caravan.api.features.formats;
 
+import dev.caravan.model.text.Texts;
 import java.util.Comparator;
 
 /** A lagging process is a live one that knows fewer formats than this job-api does. */
@@ -12,7 +13,7 @@ public record LaggingProcess(String name, int format) {
     /** A node chooses its own name, so only so much of it is kept, in printable ASCII. */
     public static LaggingProcess of(String name, int format) {
         String plain = name.replaceAll("[^ -~]", "?");
-        return new LaggingProcess(plain.substring(0, Math.min(plain.length(), LONGEST_NAME)), format);
+        return new LaggingProcess(Texts.cut(plain, LONGEST_NAME), format);
     }
 
     public static LaggingProcess parse(String line) {

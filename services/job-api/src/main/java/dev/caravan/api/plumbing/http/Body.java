@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.text.Texts;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public record Body(JsonNode json, String path) {
     public static final int MAX_NESTING = 64;
 
+    private static final int LONGEST_PATH = 300;
+
     private static final ObjectMapper READER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_NESTING)
@@ -40,6 +43,11 @@ public record Body(JsonNode json, String path) {
             JsonNode json = bytes == null || bytes.length == 0 ? READER.createObjectNode() : READER.readTree(bytes);
             if (!json.isObject()) {
                 throw Refusal.invalid("the request body must be a JSON object");
+            }
+            String illFormed = illFormedIn(json);
+            if (illFormed != null) {
+                throw Refusal.invalid(Texts.wellFormed(Texts.shortened(illFormed.substring(1), LONGEST_PATH)) + ": "
+                        + Texts.ILL_FORMED);
             }
             return new Body(json, "");
         } catch (StreamConstraintsException e) {
@@ -126,6 +134,23 @@ public record Body(JsonNode json, String path) {
             }
         }
         return MissingNode.getInstance();
+    }
+
+    /** The path of the first name or string that is not well-formed, or null. */
+    private static @Nullable String illFormedIn(JsonNode json) {
+        for (Map.Entry<String, JsonNode> member : json.properties()) {
+            String below = Texts.isWellFormed(member.getKey()) ? illFormedIn(member.getValue()) : "";
+            if (below != null) {
+                return "." + member.getKey() + below;
+            }
+        }
+        for (int i = 0; json.isArray() && i < json.size(); i++) {
+            String below = illFormedIn(json.get(i));
+            if (below != null) {
+                return "[" + i + "]" + below;
+            }
+        }
+        return json.isTextual() && !Texts.isWellFormed(json.textValue()) ? "" : null;
     }
 
     private static String place(@Nullable JsonLocation at) {

@@ -3,6 +3,7 @@ package dev.caravan.api.store.delivery;
 import dev.caravan.api.store.Write;
 import dev.caravan.events.Topics;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.events.plan.PlanNumber;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.events.trust.Seals;
 import dev.caravan.ledger.allocations.StatusRules;
@@ -26,8 +27,7 @@ public final class IncomingMessages {
     }
 
     public Optional<Write<?>> plans(List<byte[]> messages, State state) {
-        return write(
-                DuePlans.among(messages, state.lease(), it -> read(Topics.PLANS, it, Plan.class)), PlanRules::accept);
+        return write(DuePlans.among(messages, state.lease(), this::plan), PlanRules::accept);
     }
 
     public Optional<Write<?>> statusReports(List<byte[]> messages) {
@@ -56,6 +56,14 @@ public final class IncomingMessages {
         } catch (RuntimeException e) {
             LOG.log(Level.WARNING, "Dropped a malformed " + message.getClass().getSimpleName(), e);
         }
+    }
+
+    /** Every later plan waits for this one's outcome, so one that is the scheduler's own gets an outcome even unread. */
+    private Optional<Plan> plan(byte[] message) {
+        return read(Topics.PLANS, message, Plan.class)
+                .or(() -> PlanNumber.at(message)
+                        .filter(_ -> seals.isSealed(Topics.PLANS, null, message))
+                        .map(number -> Plan.inPlaceOf(number, "job-api could not read the plan; its log says why")));
     }
 
     private <M> Optional<M> read(String topic, byte[] message, Class<M> type) {

@@ -43,6 +43,27 @@ class IncomingMessagesTest {
     }
 
     @Test
+    void aPlanThatCannotBeReadIsRefusedAndHoldsUpNoOther() {
+        var draft = new Draft(State.empty("cluster", "timeline", 0), Instant.EPOCH, new Random(1));
+        draft.put(
+                Kind.LEASE,
+                new Lease(1, URI.create("http://127.0.0.1"), "process", Instant.EPOCH, 1, 0),
+                Cause.INTERNAL);
+        byte[] unreadable =
+                "{\"Epoch\":1,\"Sequence\":1,\"Steps\":[{\"Step\":\"Fly\"}]}".getBytes(StandardCharsets.UTF_8);
+        assertThat(incoming.plans(List.of(unreadable), draft.state()))
+                .as("a forged one takes no plan's place")
+                .isEmpty();
+
+        List<byte[]> messages = List.of(SEALS.seal(Topics.PLANS, null, unreadable), plan(SEALS, 2));
+        var _ = incoming.plans(messages, draft.state()).orElseThrow().rule().apply(draft);
+        assertThat(draft.commit().orElseThrow().outcomes())
+                .containsExactly(
+                        new PlanOutcome(1, 1, "job-api could not read the plan; its log says why"),
+                        new PlanOutcome(1, 2, null));
+    }
+
+    @Test
     void messagesThatCannotBeReadMakeNoWrite() {
         assertThat(incoming.statusReports(List.of(GARBAGE))).isEmpty();
     }

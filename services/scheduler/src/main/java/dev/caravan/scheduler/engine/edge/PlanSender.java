@@ -5,6 +5,7 @@ import dev.caravan.events.plan.Plan;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.trust.Seals;
 import dev.caravan.runtime.settings.edge.CommonSettings;
+import dev.caravan.scheduler.engine.PlanMessages;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -66,7 +67,7 @@ final class PlanSender {
     }
 
     void send(Plan plan) {
-        plans.send(seals.write(Topics.PLANS, plan));
+        plans.send(PlanMessages.write(seals, plan));
     }
 
     void send(Heartbeat.Probe probe) {

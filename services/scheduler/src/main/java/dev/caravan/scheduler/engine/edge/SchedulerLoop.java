@@ -48,6 +48,7 @@ final class SchedulerLoop {
     private final PlanSender sender;
     private volatile boolean active;
     private volatile boolean following;
+    private volatile Duration planWait = Duration.ZERO;
 
     SchedulerLoop(CommonSettings common, SchedulerSettings settings, PlanSender sender) {
         Duration grace = settings.heartbeatGrace();
@@ -71,6 +72,10 @@ final class SchedulerLoop {
 
     boolean isFollowing() {
         return following;
+    }
+
+    Duration planWait() {
+        return planWait;
     }
 
     void start() {
@@ -133,6 +138,7 @@ final class SchedulerLoop {
             SchedulerOutput output = scheduler.advance(Instant.now());
             active = scheduler.isActive();
             following = scheduler.isFollowing();
+            planWait = scheduler.planWait(Instant.now());
             if (output.wantsSnapshot()) {
                 Thread.ofVirtual().name("snapshot").start(this::fetchSnapshot);
             }

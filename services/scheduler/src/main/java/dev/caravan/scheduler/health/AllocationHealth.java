@@ -100,6 +100,6 @@ public final class AllocationHealth {
 
     static String quoted(String text) {
         String line = text.strip().replace('\n', ' ');
-        return "\"" + (Texts.shortened(line, LONGEST_QUOTE)) + "\"";
+        return "\"" + Texts.shortened(line, LONGEST_QUOTE) + "\"";
     }
 }

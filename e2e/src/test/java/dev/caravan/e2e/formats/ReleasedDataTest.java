@@ -9,10 +9,13 @@ import com.sun.net.httpserver.HttpServer;
 import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.OwnCluster;
+import dev.caravan.jobspec.Specs;
+import dev.caravan.model.job.Job;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -99,6 +102,22 @@ class ReleasedDataTest {
                 .containsAll(NOTES_OF_FORMAT_1.values());
         assertThat(data.answer("job/observatory?namespace=science").path("TaskGroups"))
                 .isNotEmpty();
+    }
+
+    /** A changed digest would make a new version of an unchanged job, also of one that is now refused at submission. */
+    @ParameterizedTest
+    @MethodSource(EACH_RELEASE)
+    void everyStoredSpecificationKeepsItsHash(ReleasedData data) throws IOException {
+        var ids = new ArrayList<String>();
+        for (String row : data.inDump("INSERT INTO public.blob VALUES \\('(\\w+', '\\{\"ID\".*\\})', '")) {
+            String[] hashAndJson = row.split("', '", 2);
+            // The dump doubles quotes and backslashes, and writes other bytes in octal.
+            byte[] json = hashAndJson[1].replace("''", "'").translateEscapes().getBytes(StandardCharsets.ISO_8859_1);
+            Job job = Json.read(json, Job.class);
+            assertThat(Specs.hash(job).value()).as(job.id()).isEqualTo(hashAndJson[0]);
+            ids.add(job.id());
+        }
+        assertThat(ids).contains("observatory");
     }
 
     @ParameterizedTest

@@ -83,14 +83,19 @@ public class FormatKeeper {
     }
 
     private void run() {
+        boolean failing = false;
         try {
             while (true) {
                 try {
                     if (store.state().formatLevel() < FormatLevel.HIGHEST) {
                         count();
                     }
+                    failing = false;
                 } catch (RuntimeException e) {
-                    LOG.debug("The processes that lag could not be counted", e);
+                    if (!failing) {
+                        LOG.warn("The format level cannot rise while the processes that lag cannot be counted", e);
+                    }
+                    failing = true;
                 }
                 Thread.sleep(EVERY);
             }

@@ -87,17 +87,20 @@ public final class AllocHandle {
     /** Restarts a task by the ordered path, or all that run if its name is empty. */
     public void restart(String task) {
         var order = new RestartOrder("User requested task to restart", false);
-        for (String name : running(task).keySet()) {
-            TaskRunner each = runner.tasks().get(name);
-            if (each == null || !each.restart(order)) {
-                throw new IllegalArgumentException("task \"" + name + "\" is stopping");
-            }
+        running(task);
+        TaskRunner named = runner.tasks().get(task);
+        boolean taken = task.isEmpty()
+                ? TaskRunner.restartJointly(runner.state(), runner.tasks().values(), order)
+                : named != null && named.restart(order);
+        if (!taken) {
+            throw new IllegalArgumentException(
+                    task.isEmpty() ? "the allocation is stopping" : "task \"" + task + "\" is stopping");
         }
     }
 
     /** Runs every task again, those that have finished too, in the order of their lifecycle. */
     public void restartAll() throws IOException {
-        if (!runner.state().restartAll()) {
+        if (!runner.state().restartJointly(true)) {
             throw new IllegalArgumentException("the allocation is not running");
         }
         runner.state().save();

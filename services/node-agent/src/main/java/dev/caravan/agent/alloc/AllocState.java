@@ -176,8 +176,13 @@ final class AllocState implements StatusSender.Source {
         change(it -> it.withTask(task, change));
     }
 
-    /** Has every task run again, in the order of their lifecycle. Returns false if the allocation is not under way. */
-    synchronized boolean restartAll() {
+    /**
+     * Begins a joint restart, in which tasks stop and start in the order of their lifecycle. Returns false if the
+     * allocation is not under way.
+     *
+     * @param finishedToo whether the tasks that have finished run again
+     */
+    synchronized boolean restartJointly(boolean finishedToo) {
         if (job == null
                 || !record.prepared()
                 || isStopWanted()
@@ -187,7 +192,8 @@ final class AllocState implements StatusSender.Source {
         Instant now = Instant.now();
         lifecycle().stopOrder().stream()
                 .flatMap(List::stream)
-                .forEach(task -> changeTask(task.name(), it -> it.markedForRestartOfAll(now)));
+                .filter(task -> finishedToo || !lifecycle().isDead(task))
+                .forEach(task -> changeTask(task.name(), it -> it.markedForRestart(now)));
         return true;
     }
 

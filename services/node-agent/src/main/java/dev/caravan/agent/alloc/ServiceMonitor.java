@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,7 +85,7 @@ final class ServiceMonitor implements AutoCloseable {
         }
         var waits = new ArrayList<Duration>();
         for (Watched each : watched) {
-            applyCheckRestart(each, now).ifPresent(waits::add);
+            applyCheckRestart(each).ifPresent(waits::add);
         }
         return waits.stream().min(Comparator.naturalOrder());
     }
@@ -160,7 +159,7 @@ final class ServiceMonitor implements AutoCloseable {
     }
 
     /** Restarts the tasks behind a check that has failed for long enough, or says how long that will take. */
-    private Optional<Duration> applyCheckRestart(Watched each, Allocation local) throws InterruptedException {
+    private Optional<Duration> applyCheckRestart(Watched each) throws InterruptedException {
         ResolvedCheck check = each.subject().check();
         Optional<CheckRestartRule> rule = CheckRestartRule.of(check.declared());
         if (rule.isEmpty()) {
@@ -185,8 +184,12 @@ final class ServiceMonitor implements AutoCloseable {
             return Optional.of(check.declared().interval());
         }
         var order = new RestartOrder("healthcheck: check \"" + check.name() + "\" unhealthy", true);
-        tasksBehind(each.subject().service(), local)
-                .forEach(name -> Optional.ofNullable(tasks.get(name)).ifPresent(it -> it.restart(order)));
+        String task = each.subject().service().task();
+        if (task == null) {
+            TaskRunner.restartJointly(state, tasks.values(), order);
+        } else {
+            Optional.ofNullable(tasks.get(task)).ifPresent(it -> it.restart(order));
+        }
         watched = watched.stream().filter(other -> !other.equals(each)).toList();
         return Optional.empty();
     }
@@ -203,10 +206,6 @@ final class ServiceMonitor implements AutoCloseable {
             LOG.log(Level.DEBUG, "Cannot ask Consul about a check of allocation {0}: {1}", state.id(), e);
             return false;
         }
-    }
-
-    private static Set<String> tasksBehind(Registration service, Allocation allocation) {
-        return service.task() == null ? allocation.taskStates().keySet() : Set.of(service.task());
     }
 
     /** Returns when the service's task started. For a group's service, that is the latest start of a main task. */

@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -117,6 +118,19 @@ final class TaskRunner {
         return true;
     }
 
+    /** Restarts all that run, in the order of their lifecycle. Returns false if the allocation is not under way. */
+    static boolean restartJointly(AllocState state, Collection<TaskRunner> runners, RestartOrder order) {
+        // No runner may wake before it has both its reason and its place in the order.
+        synchronized (state) {
+            if (!state.restartJointly(false)) {
+                return false;
+            }
+            runners.forEach(runner -> runner.restart(order));
+        }
+        state.trySave();
+        return true;
+    }
+
     /** Returns false if the task is not running. */
     boolean signal(Signal signal, String reason) throws IOException {
         Run run = current;
@@ -206,7 +220,10 @@ final class TaskRunner {
         }
         CompletableFuture<?> prepared = driver.prepare(launch);
         state.wakeWhenDone(prepared);
-        state.await(() -> stopOrdered || (prepared.isDone() && outcomes.isWanted()));
+        state.await(() -> stopOrdered
+                || (prepared.isDone()
+                        && outcomes.isWanted()
+                        && state.lifecycle().mayStart(task())));
         if (stopOrdered) {
             prepared.cancel(true);
             return Optional.empty();
@@ -253,6 +270,7 @@ final class TaskRunner {
         if (!exit.isDone() && !stopOrdered && order != null) {
             state.addEvent(name, TaskEvents.now("Restart Signaled", order.reason()));
             withdrawal.withdrawForRestart(task(), exit::isDone);
+            state.await(() -> exit.isDone() || stopOrdered || state.lifecycle().mayStopForRestart(task()));
         }
         withdrawal.awaitShutdownDelay(task().shutdownDelay(), List.of(task()), exit::isDone);
         if (!exit.isDone()) {
@@ -295,7 +313,8 @@ final class TaskRunner {
     }
 
     private @Nullable RestartOrder pendingRestart() {
-        return progress().again() ? RestartOrder.OF_ALL : restartOrder;
+        RestartOrder order = restartOrder;
+        return order == null && progress().again() ? RestartOrder.OF_ALL : order;
     }
 
     /** Returns whether the outcome is on disk. */

@@ -80,7 +80,7 @@ public record AllocRecord(
         return withTasks(all).withAllocation(allocation.withTaskStates(Map.of()).withAgentChecks(Map.of()));
     }
 
-    /** Returns the tasks that a restart of all has still to start. */
+    /** Returns the tasks that a joint restart has still to start. */
     public Set<String> again() {
         return tasks.keySet().stream().filter(name -> task(name).again()).collect(Collectors.toSet());
     }

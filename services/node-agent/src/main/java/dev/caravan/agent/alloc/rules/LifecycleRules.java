@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * The lifecycle rules say which of a group's tasks may start, and when all must stop, by {@code lifecycle} and
  * {@code leader}.
  *
- * @param again the tasks that a restart of all has still to start
+ * @param again the tasks that a joint restart has still to start
  */
 public record LifecycleRules(List<Task> tasks, Map<String, TaskState> states, Set<String> again) {
     /** An ending says why a group ends by itself, as the event that its other tasks get. */
@@ -44,8 +44,7 @@ public record LifecycleRules(List<Task> tasks, Map<String, TaskState> states, Se
                     .filter(each -> !is(each, LifecycleHook.POSTSTOP))
                     .allMatch(this::isDead);
         }
-        if (tasks.stream()
-                .anyMatch(each -> again.contains(each.name()) && state(each).state() == TaskState.Phase.RUNNING)) {
+        if (tasks.stream().anyMatch(this::isYetToStop)) {
             return false;
         }
         // The order binds only the first start: a main task restarts though its sidecar is down.
@@ -58,6 +57,12 @@ public record LifecycleRules(List<Task> tasks, Map<String, TaskState> states, Se
                     .allMatch(each -> !state(each).failed() && (isSidecar(each) ? hasStarted(each) : isDead(each)));
         }
         return tasks.stream().filter(LifecycleRules::isMain).allMatch(this::hasStarted);
+    }
+
+    /** Returns whether those that a joint restart stops before this task have exited. */
+    public boolean mayStopForRestart(Task task) {
+        return !again.contains(task.name())
+                || tasks.stream().noneMatch(each -> stopWave(each) < stopWave(task) && isYetToStop(each));
     }
 
     public Optional<Ending> ending() {
@@ -79,8 +84,7 @@ public record LifecycleRules(List<Task> tasks, Map<String, TaskState> states, Se
     public List<List<Task>> stopOrder() {
         return tasks.stream()
                 .filter(task -> !is(task, LifecycleHook.POSTSTOP))
-                .collect(Collectors.groupingBy(
-                        task -> task.leader() ? 0 : isSidecar(task) ? 2 : 1, TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(LifecycleRules::stopWave, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .toList();
@@ -88,6 +92,14 @@ public record LifecycleRules(List<Task> tasks, Map<String, TaskState> states, Se
 
     public boolean isDead(Task task) {
         return state(task).state() == TaskState.Phase.DEAD;
+    }
+
+    private static int stopWave(Task task) {
+        return task.leader() ? 0 : isSidecar(task) ? 2 : 1;
+    }
+
+    private boolean isYetToStop(Task task) {
+        return again.contains(task.name()) && state(task).state() == TaskState.Phase.RUNNING;
     }
 
     private boolean hasStarted(Task task) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run the run that is under way or comes next. Saving it records the intent to launch it
  * @param notBefore the end of a restart's delay
- * @param again whether a restart of all tasks has still to start this one
+ * @param again whether a joint restart has still to start this one
  */
 @RecordBuilder
 public record TaskProgress(TaskState state, int run, RestartAttempts attempts, Instant notBefore, boolean again)
@@ -69,15 +69,17 @@ public record TaskProgress(TaskState state, int run, RestartAttempts attempts, I
                                 Long.toString(restart.delay().toNanos()))));
     }
 
-    /** Marks the task for a restart of all tasks. A running task is restarted by its runner. */
-    public TaskProgress markedForRestartOfAll(Instant now) {
+    /** Marks the task for a joint restart. A running task is restarted by its runner. */
+    public TaskProgress markedForRestart(Instant now) {
         var restart = new RestartAttempts.Restart(Duration.ZERO, attempts, RestartOrder.OF_ALL.reason());
         return (is(TaskState.Phase.DEAD) ? withState(state.withFinishedAt(null)).restarting(now, restart) : this)
                 .withAgain(true);
     }
 
     public TaskProgress dead(Instant now) {
-        return withState(
-                state.withState(TaskState.Phase.DEAD).withFinishedAt(now).withDriverNetwork(null));
+        return withState(state.withState(TaskState.Phase.DEAD)
+                        .withFinishedAt(now)
+                        .withDriverNetwork(null))
+                .withAgain(false);
     }
 }

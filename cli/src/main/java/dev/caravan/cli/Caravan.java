@@ -22,6 +22,7 @@ import dev.caravan.cli.plan.PlanCommand;
 import dev.caravan.cli.run.DispatchCommand;
 import dev.caravan.cli.run.RunCommand;
 import dev.caravan.cli.run.ScaleCommand;
+import dev.caravan.cli.setup.SetupCommand;
 import dev.caravan.cli.status.StatusCommand;
 import dev.caravan.cli.stop.StopCommand;
 import dev.caravan.cli.terminal.Style;
@@ -77,6 +78,7 @@ public final class Caravan {
             DrainCommand.class,
             AclCommand.class,
             AuditCommand.class,
+            SetupCommand.class,
             LeftoversCommand.class,
             ClusterCommand.class,
             CompletionCommand.class);

@@ -1,19 +1,13 @@
 package dev.caravan.cli.leftovers;
 
-import dev.caravan.cli.failure.CommandFailure;
-import dev.caravan.cli.http.ClientTls;
+import dev.caravan.cli.http.ConsulVariables;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.http.RequestFailure;
 import dev.caravan.model.net.IpAddress;
-import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** This client asks one Consul agent for its own services and for the catalog. */
 record ConsulCatalogClient(HttpEndpoint endpoint) {
@@ -25,30 +19,8 @@ record ConsulCatalogClient(HttpEndpoint endpoint) {
 
     record Check(String node, String checkId, String serviceId, String status) {}
 
-    /** Connects by the variables that Consul's own command reads. */
     static ConsulCatalogClient from(Map<String, String> environment) {
-        boolean tls = Set.of("1", "true").contains(variable(environment, "CONSUL_HTTP_SSL"));
-        boolean verify = !Set.of("0", "false").contains(variable(environment, "CONSUL_HTTP_SSL_VERIFY"));
-        String address = variable(environment, "CONSUL_HTTP_ADDR");
-        URI base = HttpEndpoint.address(
-                address.isEmpty() ? "127.0.0.1:8500" : address, tls ? "https" : "http", "CONSUL_HTTP_ADDR");
-        return new ConsulCatalogClient(HttpEndpoint.of(
-                base, "X-Consul-Token", token(environment), new ClientTls(environment, "CONSUL_", verify)));
-    }
-
-    private static String token(Map<String, String> environment) {
-        String file = variable(environment, "CONSUL_HTTP_TOKEN_FILE");
-        try {
-            return file.isEmpty()
-                    ? variable(environment, "CONSUL_HTTP_TOKEN")
-                    : Files.readString(Path.of(file)).strip();
-        } catch (IOException e) {
-            throw new CommandFailure("CONSUL_HTTP_TOKEN_FILE: cannot read " + file + ".", e);
-        }
-    }
-
-    private static String variable(Map<String, String> environment, String name) {
-        return environment.getOrDefault(name, "").strip();
+        return new ConsulCatalogClient(ConsulVariables.endpoint(environment));
     }
 
     ConsulCatalogClient at(String address) {

@@ -2,6 +2,7 @@ package dev.caravan.cli.leftovers;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.caravan.cli.failure.CommandFailure;
+import dev.caravan.cli.http.ConsulVariables;
 import dev.caravan.cli.terminal.Style;
 import dev.caravan.cli.terminal.Terminal;
 import dev.caravan.cli.terminal.TextTable;
@@ -17,8 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "leftovers",
         description = "List the registrations that Nomad left in Consul, and remove them if asked.",
-        footer =
-                "%nConsul is found as its own command finds it: CONSUL_HTTP_ADDR, CONSUL_HTTP_TOKEN, CONSUL_CACERT and so on.")
+        footer = ConsulVariables.HELP)
 public final class LeftoversCommand implements Callable<Integer> {
     /** {@code error} says why a removal failed. */
     record Result(

@@ -4,6 +4,7 @@ import dev.caravan.agent.driver.GroupNetwork;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.ResolverFiles;
 import dev.caravan.agent.driver.RunId;
+import dev.caravan.agent.files.LogWriter;
 import dev.caravan.model.json.Digest;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.IOException;
@@ -48,7 +49,8 @@ record ProcessPlan(
             request.add("log-folder", launch.folder().allocation().logs())
                     .add("log-name", launch.id().task())
                     .add("log-files", launch.logs().maxFiles())
-                    .add("log-bytes", (long) launch.logs().maxFileSizeMb() << 20);
+                    .add("log-bytes", (long) launch.logs().maxFileSizeMb() << 20)
+                    .add("log-line", LogWriter.LONGEST_WHOLE_LINE);
         }
         GroupNetwork network = launch.groupNetwork();
         if (network != null) {

@@ -156,7 +156,20 @@ class TaskStoriesTest extends Story {
             read.append(new String(frame.get().data(), StandardCharsets.UTF_8));
         }
         String all = IntStream.rangeClosed(1, 500_000).mapToObj(i -> i + "\n").collect(Collectors.joining());
-        assertThat(read.toString().equals(all.substring(2 << 20))).isTrue();
+        assertThat(all.endsWith("\n" + read)).isTrue();
+        assertThat(node.file(id, "alloc/logs/main.stdout.2"))
+                .hasSizeBetween(960 << 10, 1 << 20)
+                .endsWith("\n");
+    }
+
+    @Test
+    void aLineThatIsLongerThanALogFileIsSplitAtTheLimit() throws IOException {
+        String script = "head -c 1500000 /dev/zero | tr '\\0' x; echo; echo next";
+        AllocId id = node.startAgent().run(batch(shell("main", script, "logs { max_file_size = 1 }")));
+
+        node.await(id, ClientStatus.COMPLETE);
+        assertThat(node.path(id, "alloc/logs/main.stdout.0")).hasSize(1 << 20);
+        assertThat(node.path(id, "alloc/logs/main.stdout.1")).hasSize(1_500_000 - (1 << 20) + "\nnext\n".length());
     }
 
     @Test

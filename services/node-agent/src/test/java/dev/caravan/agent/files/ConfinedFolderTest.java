@@ -7,6 +7,8 @@ import dev.caravan.model.job.LogConfig;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,6 +109,32 @@ class ConfinedFolderTest {
                         rest(new LogReader(stdout(), 1 << 20, true)),
                         Arrays.copyOfRange(all, all.length - (1 << 20), all.length)))
                 .isEqualTo(-1);
+    }
+
+    @Test
+    void rotationKeepsLinesWholeHoweverTheyArrive() throws IOException {
+        var random = new Random(5);
+        var text = new StringBuilder();
+        while (text.length() < 6 << 20) {
+            text.repeat('x', random.nextInt(LogWriter.LONGEST_WHOLE_LINE)).append('\n');
+        }
+        var bytes = ByteBuffer.wrap(text.toString().getBytes(StandardCharsets.UTF_8));
+        try (var writer = new LogWriter(stdout(), new LogConfig(10, 1, false))) {
+            while (bytes.position() < bytes.capacity()) {
+                writer.write(bytes.limit(Math.min(bytes.capacity(), bytes.position() + random.nextInt(100_000))));
+            }
+        }
+
+        var kept = new StringBuilder();
+        for (long index : stdout().sizes().keySet()) {
+            try (var in = Channels.newInputStream(stdout().read(index))) {
+                byte[] file = in.readAllBytes();
+                assertThat(file.length).isLessThanOrEqualTo(1 << 20);
+                assertThat(file[file.length - 1]).isEqualTo((byte) '\n');
+                kept.append(new String(file, StandardCharsets.UTF_8));
+            }
+        }
+        assertThat(kept.compareTo(text)).isZero();
     }
 
     private LogFiles stdout() {

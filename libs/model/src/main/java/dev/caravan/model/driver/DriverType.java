@@ -28,8 +28,10 @@ public record DriverType(
     public enum Isolation {
         /** A task sees the host's files, so a command in the task is a command on the node. */
         NONE,
-        /** A task has a root of its own, with its folders at /alloc, /local and /secrets. */
-        OWN_ROOT
+        /** A task's folder is its root, and so it has its folders at /alloc, /local and /secrets. */
+        OWN_ROOT,
+        /** An image is a task's root, and its folders are mounted there at the same paths. */
+        IMAGE
     }
 
     /** Whom a task runs as if it names no {@code user}. */
@@ -78,7 +80,7 @@ public record DriverType(
 
     public static final DriverType DOCKER = new DriverType(
             "docker",
-            Isolation.OWN_ROOT,
+            Isolation.IMAGE,
             DefaultUser.OF_THE_IMAGE,
             NetworkNamespace.HELD_BY_A_CONTAINER,
             /* hostProgram= */ false,
@@ -114,7 +116,7 @@ public record DriverType(
     }
 
     public boolean hasOwnRoot() {
-        return isolation == Isolation.OWN_ROOT;
+        return isolation != Isolation.NONE;
     }
 
     @Override

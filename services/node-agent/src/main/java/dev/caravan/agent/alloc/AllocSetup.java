@@ -105,7 +105,7 @@ record AllocSetup(
         if (wanted == null || state.job().payload().isEmpty()) {
             return;
         }
-        var files = new TaskFiles(context.folder().task(task.name()), false);
+        var files = new TaskFiles(context.folder().task(task.name()), DriverType.Isolation.NONE);
         String path = "local/" + wanted.file();
         if (!files.resolve(path).startsWith(files.folder().local())) {
             throw new IOException(

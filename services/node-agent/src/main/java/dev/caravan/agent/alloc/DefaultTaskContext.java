@@ -82,7 +82,7 @@ final class DefaultTaskContext extends AbstractHookContext implements TaskContex
 
     @Override
     public TaskFiles files() {
-        return new TaskFiles(folder(), hasOwnRoot());
+        return launchFactory.files();
     }
 
     @Override
@@ -144,7 +144,7 @@ final class DefaultTaskContext extends AbstractHookContext implements TaskContex
     @Override
     public Optional<Command> exec(List<String> words) throws IOException, InterruptedException {
         Optional<Run> run = runner.awaitCurrent();
-        return run.isPresent() ? Optional.of(run.get().exec(words)) : Optional.empty();
+        return run.isPresent() ? Optional.of(runner.execScript(run.get(), words)) : Optional.empty();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.LaunchBuilder;
 import dev.caravan.agent.driver.RunId;
+import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.files.TaskFolder;
 import dev.caravan.agent.network.GroupNetworks;
 import dev.caravan.model.alloc.AllocatedNetwork;
@@ -115,6 +116,10 @@ final class LaunchFactory {
                 .flatMap(hidden -> hidden.keySet().stream())
                 .forEach(name -> exported.remove(name.replaceAll("[^A-Za-z0-9_.]", "_")));
         return exported;
+    }
+
+    TaskFiles files() {
+        return new TaskFiles(folder(), driver.type().isolation());
     }
 
     TaskFolder folder() {

@@ -155,7 +155,7 @@ final class ServiceMonitor implements AutoCloseable {
         TaskRunner task = Objects.requireNonNull(tasks.get(script.task()));
         Run run =
                 task.awaitCurrent().orElseThrow(() -> new IOException("task \"" + script.task() + "\" is not running"));
-        return run.exec(script.commandLine(task.environment()));
+        return task.execScript(run, script.commandLine(task.environment()));
     }
 
     /** Restarts the tasks behind a check that has failed for long enough, or says how long that will take. */

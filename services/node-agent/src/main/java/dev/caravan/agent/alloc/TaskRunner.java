@@ -5,6 +5,7 @@ import dev.caravan.agent.alloc.rules.RestartOrder;
 import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.alloc.rules.TaskProgress;
 import dev.caravan.agent.budget.TaskBudget;
+import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Exit;
 import dev.caravan.agent.driver.Launch;
@@ -15,6 +16,7 @@ import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.feature.Hook;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskHook;
+import dev.caravan.agent.files.Owner;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.job.LifecycleHook;
@@ -94,6 +96,12 @@ final class TaskRunner {
     Optional<Run> awaitCurrent() throws InterruptedException {
         state.await(() -> runIsKnown);
         return current();
+    }
+
+    /** Runs a command that the job itself names, and that a template or an artifact may have delivered. */
+    Command execScript(Run run, List<String> words) throws IOException {
+        launchFactory.files().permitCommand(words.getFirst(), "", Owner.AGENT);
+        return run.exec(words);
     }
 
     /** Returns whether the task may have a process or a container now. */

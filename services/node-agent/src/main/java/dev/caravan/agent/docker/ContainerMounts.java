@@ -5,7 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.agent.driver.Mount;
 import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.driver.TaskConfig;
+import dev.caravan.agent.files.Owner;
+import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.files.TaskFolder;
+import dev.caravan.model.driver.DriverType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -13,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Container mounts are a container's folders, volumes and {@code mount} blocks. What lies beyond the allocation needs
@@ -45,6 +49,30 @@ record ContainerMounts(
                 mount(key, block, host.withArrayProperty("Mounts").addObject());
             }
         }
+    }
+
+    /** Lets the container's program run if it is a file of the allocation, wherever that is mounted. */
+    static void permitCommand(TaskFolder folder, TaskConfig config) throws StartFailure {
+        var sources = new TreeMap<String, String>();
+        for (String volume : config.texts("volumes")) {
+            String[] parts = volume.split(":", -1);
+            sources.put(parts[Math.min(1, parts.length - 1)].replaceFirst("/+$", ""), parts[0]);
+        }
+        for (String key : List.of("mount", "mounts")) {
+            for (TaskConfig block : config.blocks(key)) {
+                sources.put(block.text("target").replaceFirst("/+$", ""), block.text("source"));
+            }
+        }
+        List<String> entrypoint = config.texts("entrypoint");
+        String command = entrypoint.isEmpty() ? config.text("command") : entrypoint.getFirst();
+        String inside =
+                command.startsWith("/") ? command : config.text("work_dir") + "/" + command.replaceFirst("^\\./", "");
+        String path = sources.descendingMap().entrySet().stream()
+                .filter(mount -> (inside + "/").startsWith(mount.getKey() + "/"))
+                .findFirst()
+                .map(mount -> mount.getValue() + inside.substring(mount.getKey().length()))
+                .orElse(inside);
+        new TaskFiles(folder, DriverType.Isolation.IMAGE).permitCommand(path, "", Owner.AGENT);
     }
 
     /** @param rest the target, and perhaps options after a colon */

@@ -15,6 +15,8 @@ import dev.caravan.model.job.Dns;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,9 +34,14 @@ record ContainerNetwork(Launch launch, TaskConfig config) {
         static final SavedChoices NONE = new SavedChoices(false, Map.of());
     }
 
+    /** The host gateway is the address of the engine's default bridge, if it has one. */
+    interface HostGateway {
+        Optional<IpAddress> address() throws IOException;
+    }
+
     private static final String CHOICES_LABEL = "dev.caravan.network";
 
-    void addTo(ObjectNode body) throws StartFailure, IOException {
+    void addTo(ObjectNode body, HostGateway gateway) throws StartFailure, IOException {
         ObjectNode host = body.withObjectProperty("HostConfig");
         String mode = mode();
         ContainerRequest.put(host, "NetworkMode", mode);
@@ -52,8 +59,11 @@ record ContainerNetwork(Launch launch, TaskConfig config) {
         if (group != null && kind(mode) == DriverNetwork.Kind.GROUP) {
             // Docker refuses these settings for a container that joins another's network, so they go in as files.
             ArrayNode binds = host.withArrayProperty("Binds");
-            binds.add(ResolverFiles.hosts(launch, group, config.texts("extra_hosts")) + ":/etc/hosts");
-            if (!dns().equals(new Dns(List.of(), List.of(), List.of()))) {
+            Path hosts = ResolverFiles.hosts(launch, group, extraHosts(gateway));
+            if (!isMounted(host, "/etc/hosts")) {
+                binds.add(hosts + ":/etc/hosts");
+            }
+            if (!dns().equals(new Dns(List.of(), List.of(), List.of())) && !isMounted(host, "/etc/resolv.conf")) {
                 binds.add(ResolverFiles.resolvConf(launch, dns()) + ":/etc/resolv.conf");
             }
             return;
@@ -94,6 +104,34 @@ record ContainerNetwork(Launch launch, TaskConfig config) {
                         .distinct()
                         .sorted()
                         .toList());
+    }
+
+    /** Returns the lines of a hosts file that Docker would make of {@code extra_hosts}. */
+    private List<String> extraHosts(HostGateway gateway) throws StartFailure, IOException {
+        var lines = new ArrayList<String>();
+        for (String entry : config.texts("extra_hosts")) {
+            String[] parts = entry.split("[:=]", 2);
+            String written = parts.length < 2 ? "" : parts[1].replaceFirst("^\\[(.*)]$", "$1");
+            IpAddress address = written.equals("host-gateway")
+                    ? gateway.address()
+                            .orElseThrow(
+                                    () -> config.invalid(
+                                            "extra_hosts",
+                                            "uses host-gateway, but Docker has no default bridge: use ${attr.unique.network.ip-address}"))
+                    : IpAddress.tryParse(written)
+                            .orElseThrow(() -> config.invalid(
+                                    "extra_hosts",
+                                    "must be written name:address or name:host-gateway, which \"" + entry
+                                            + "\" is not"));
+            lines.add(address + " " + parts[0]);
+        }
+        return lines;
+    }
+
+    /** A file that the job mounts itself wins, as it does over the engine's own. */
+    private static boolean isMounted(ObjectNode host, String target) {
+        return host.path("Binds").valueStream().anyMatch(bind -> (bind.asText() + ":").contains(":" + target + ":"))
+                || host.path("Mounts").findValuesAsText("Target").contains(target);
     }
 
     private String mode() throws StartFailure {

@@ -28,7 +28,13 @@ final class ContainerRequest {
     }
 
     /** @param coreMhz the speed of one core, by which a hard limit in MHz becomes a share of time */
-    static ObjectNode of(Launch launch, TaskConfig config, DockerSettings settings, long coreMhz, PinnedSources pins)
+    static ObjectNode of(
+            Launch launch,
+            TaskConfig config,
+            DockerSettings settings,
+            long coreMhz,
+            PinnedSources pins,
+            ContainerNetwork.HostGateway gateway)
             throws StartFailure, IOException {
         var request = new ContainerRequest(launch, config, settings);
         request.process();
@@ -37,7 +43,7 @@ final class ContainerRequest {
         request.labels();
         new ContainerPrivileges(config, settings).addTo(request.host);
         new ContainerMounts(launch.folder(), launch.mounts(), config, settings, pins).addTo(request.host);
-        new ContainerNetwork(launch, config).addTo(request.body);
+        new ContainerNetwork(launch, config).addTo(request.body, gateway);
         return request.body;
     }
 

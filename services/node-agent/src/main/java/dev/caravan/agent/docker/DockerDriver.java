@@ -18,6 +18,8 @@ import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.node.DriverInfo;
 import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -28,6 +30,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The Docker driver runs tasks as containers, and holds the networks of the groups that have one. */
 public final class DockerDriver implements Driver, NamespaceHolders {
@@ -96,11 +99,25 @@ public final class DockerDriver implements Driver, NamespaceHolders {
         if (settings.allowPrivileged()) {
             attributes.put("driver.docker.privileged.enabled", "true");
         }
-        engine.find("/networks/bridge")
-                .flatMap(bridge ->
-                        IpAddress.tryParse(bridge.at("/IPAM/Config/0/Gateway").asText()))
-                .ifPresent(gateway -> attributes.put("driver.docker.bridge_ip", gateway.toString()));
+        bridgeAddress().ifPresent(gateway -> attributes.put("driver.docker.bridge_ip", gateway.toString()));
         return attributes;
+    }
+
+    /** An engine that has just made its default bridge lists no gateway for it, so the interface is asked then. */
+    private Optional<IpAddress> bridgeAddress() throws IOException {
+        JsonNode bridge = engine.find("/networks/bridge").orElseGet(Json.MAPPER::missingNode);
+        Optional<IpAddress> listed =
+                IpAddress.tryParse(bridge.at("/IPAM/Config/0/Gateway").asText());
+        if (listed.isPresent()) {
+            return listed;
+        }
+        String name =
+                bridge.path("Options").path("com.docker.network.bridge.name").asText();
+        return Stream.ofNullable(NetworkInterface.getByName(name))
+                .flatMap(NetworkInterface::inetAddresses)
+                .filter(Inet4Address.class::isInstance)
+                .findFirst()
+                .map(IpAddress::new);
     }
 
     @Override
@@ -122,9 +139,10 @@ public final class DockerDriver implements Driver, NamespaceHolders {
         try {
             var config = new TaskConfig(type(), launch.config());
             var pins = new PinnedSources(binds, cursors, launch.id());
-            ObjectNode request = ContainerRequest.of(launch, config, settings, coreMhz, pins);
+            ObjectNode request = ContainerRequest.of(launch, config, settings, coreMhz, pins, this::bridgeAddress);
             long tries = Containers.tries(config);
             config.reportUnread(launch);
+            ContainerMounts.permitCommand(launch.folder(), config);
             boolean started = false;
             try {
                 pins.mount();

@@ -17,7 +17,7 @@ public final class ResolverFiles {
 
     private ResolverFiles() {}
 
-    /** Names the group's own address, and each {@code extra} entry of the form {@code name:address}. */
+    /** Names the group's own address, before the {@code extra} lines. */
     public static Path hosts(Launch launch, GroupNetwork network, List<String> extra) throws IOException {
         var lines = new ArrayList<>(List.of("127.0.0.1 localhost", "::1 localhost ip6-localhost ip6-loopback"));
         String container = Objects.requireNonNullElse(network.container(), "");
@@ -26,7 +26,7 @@ public final class ResolverFiles {
                 ? container.substring(0, Math.min(12, container.length()))
                 : network.hostname();
         lines.add(Objects.toString(network.address(), "127.0.1.1") + " " + name);
-        extra.forEach(entry -> lines.add(entry.replaceFirst("^([^:=]*)[:=](.*)", "$2 $1")));
+        lines.addAll(extra);
         return write(launch, "hosts", lines);
     }
 

@@ -1,5 +1,6 @@
 package dev.caravan.agent.files;
 
+import dev.caravan.model.driver.DriverType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -20,7 +23,7 @@ import java.util.UUID;
  * links at any moment, so a path is resolved and checked first, and then opened name by name without following any
  * link.
  */
-public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
+public record TaskFiles(TaskFolder folder, DriverType.Isolation isolation) {
     /** The path may not be used, so another try is of no use. */
     public static final class Escape extends IOException {
         private static final long serialVersionUID = 1;
@@ -96,6 +99,44 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
         }
     }
 
+    /**
+     * Lets a command run, if it is a file of the allocation: templates and many archives give no execute bit. Whoever can
+     * read the file may then run it. A failure is left for the command's start to report.
+     *
+     * @param workDir empty for the task's folder
+     * @param runner who must be able to run it, even if its mode kept them from reading it
+     */
+    public void permitCommand(String command, String workDir, Owner runner) {
+        List<String> places = command.startsWith("/")
+                ? List.of(command)
+                : List.of("local/" + command, command, workDir + "/" + command);
+        for (String place : places) {
+            try {
+                Path file = resolve(place);
+                if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+                    makeExecutable(file, runner);
+                    return;
+                }
+            } catch (IOException notOurs) {
+                // A link to a program of the host, for one, is not ours to change.
+            }
+        }
+    }
+
+    private void makeExecutable(Path file, Owner runner) throws IOException {
+        Map<String, Object> found = Files.readAttributes(file, "unix:mode,uid,gid", LinkOption.NOFOLLOW_LINKS);
+        int mode = (int) Objects.requireNonNull(found.get("mode")) & 0777;
+        boolean readable = runner.uid() <= 0
+                || Objects.equals(found.get("uid"), runner.uid())
+                || (mode & (Objects.equals(found.get("gid"), runner.gid()) ? 040 : 04)) != 0;
+        int wanted = mode | (readable ? (mode & 0444) >> 2 : 0555);
+        if (wanted != mode) {
+            try (var parent = OpenFolder.below(root(), parentOf(file))) {
+                parent.setAccess(file.getFileName(), wanted, Owner.AGENT);
+            }
+        }
+    }
+
     /** Makes a folder and those missing above it, all for this owner. */
     public void makeFolder(String path, Owner owner) throws IOException {
         make(resolve(path), owner).close();
@@ -140,7 +181,9 @@ public record TaskFiles(TaskFolder folder, boolean hasOwnRoot) {
                 return given.normalize();
             }
             Path inside = Path.of(path.replaceFirst("^/+", ""));
-            boolean shared = inside.startsWith("alloc") && (hasOwnRoot || given.isAbsolute());
+            // Only where the task's folder is its root does that folder's "alloc" lead to the shared one.
+            boolean shared =
+                    inside.startsWith("alloc") && (given.isAbsolute() || isolation == DriverType.Isolation.OWN_ROOT);
             return (shared ? root() : folder.root()).resolve(inside).normalize();
         } catch (InvalidPathException e) {
             throw new Escape(path, "is not a path: " + e.getReason());

@@ -7,6 +7,8 @@ import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.files.Owner;
+import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.model.driver.DriverType;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.node.DriverInfo;
@@ -55,6 +57,15 @@ record ProcessDriver(ProcessPlanner planner, SupervisorLauncher launcher, Cgroup
         var config = new TaskConfig(type(), launch.config());
         ProcessPlan plan = planner.plan(launch, config);
         config.reportUnread(launch);
+        new TaskFiles(launch.folder(), type().isolation())
+                .permitCommand(
+                        plan.program().words().getFirst(),
+                        plan.program().workDir(),
+                        plan.account()
+                                .map(it -> new Owner(
+                                        (int) it.uid(),
+                                        Integer.parseUnsignedInt(it.groups().getFirst())))
+                                .orElse(Owner.AGENT));
         String run = ProcessPlan.nameOf(launch.id());
         try {
             var supervisor = Supervisor.start(launcher, run, plan.toStart());

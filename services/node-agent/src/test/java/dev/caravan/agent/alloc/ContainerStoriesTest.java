@@ -56,6 +56,19 @@ class ContainerStoriesTest extends Story {
     }
 
     @Test
+    void extraHostsMeanInABridgeGroupWhatTheyMeanToDocker() throws Exception {
+        String hosts = "extra_hosts = [\"named.host:host-gateway\", \"named.six:2001:db8::9\"]";
+        String script = "grep named /etc/hosts | tr '\\t' ' ' | sort";
+        AllocId alone = node.startAgent().run(batch(NO_RESTART, container("main", hosts, script)));
+        AllocId grouped =
+                node.run(batch(NO_RESTART, "network { mode = \"bridge\" }", container("main", hosts, script)));
+
+        node.await(alone, ClientStatus.COMPLETE);
+        node.await(grouped, ClientStatus.COMPLETE);
+        assertThat(node.log(grouped, "main")).hasLineCount(2).isEqualTo(node.log(alone, "main"));
+    }
+
+    @Test
     void linesLongerThanDockersOwnBufferArriveWhole() throws IOException {
         AllocId id = node.startAgent()
                 .run(batch(container("main", "", "head -c 50000 /dev/zero | tr '\\0' x; echo; seq 1 3")));

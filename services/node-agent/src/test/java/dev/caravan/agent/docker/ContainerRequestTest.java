@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -138,7 +139,7 @@ class ContainerRequestTest {
     }
 
     private JsonNode request(TaskConfig config, DockerSettings settings) throws StartFailure, IOException {
-        return ContainerRequest.of(launch(), config, settings, 2000, DockerConfigs.unpinned(launch()));
+        return ContainerRequest.of(launch(), config, settings, 2000, DockerConfigs.unpinned(launch()), Optional::empty);
     }
 
     private Launch launch() {
@@ -195,7 +196,12 @@ class ContainerRequestTest {
                 .withMounts(List.of(new Mount(Path.of("/srv/db"), "data", true, Mount.Propagation.HOST_TO_TASK, "Z")));
 
         JsonNode request = ContainerRequest.of(
-                launch, config(job("volumes = [\"local:/a:ro\"]")), settings, 2000, DockerConfigs.unpinned(launch()));
+                launch,
+                config(job("volumes = [\"local:/a:ro\"]")),
+                settings,
+                2000,
+                DockerConfigs.unpinned(launch()),
+                Optional::empty);
 
         assertThat(Json.text(request.path("Labels")))
                 .contains("nomad.alloc_id\":\"a", "nomad.job_name\":\"shop", "nomad.node_name\":\"elm")

@@ -33,6 +33,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,7 +125,8 @@ class CorpusTest {
         tasks++;
         var config = new TaskConfig(DriverType.DOCKER, launch.config());
         try {
-            assertThat(ContainerRequest.of(launch, config, CONSENTING, 2000, DockerConfigs.unpinned(launch))
+            assertThat(ContainerRequest.of(
+                                    launch, config, CONSENTING, 2000, DockerConfigs.unpinned(launch), Optional::empty)
                             .path("Image")
                             .asText())
                     .isNotEmpty();

@@ -51,7 +51,7 @@ public final class DockerConfigs {
                             "target",
                             "/t"),
                     (launch, config) -> {
-                        ContainerRequest.of(launch, config, settings, 2000, unpinned(launch));
+                        ContainerRequest.of(launch, config, settings, 2000, unpinned(launch), Optional::empty);
                         Containers.tries(config);
                     });
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.caravan.model.driver.DriverType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,7 +30,7 @@ class TaskFilesTest {
         outside = Files.createDirectory(temporary.toRealPath().resolve("outside"));
         folder = new AllocFolder(outside.resolveSibling("one"));
         folder.create(List.of("web", "other"), false);
-        files = new TaskFiles(folder.task("web"), true);
+        files = new TaskFiles(folder.task("web"), DriverType.Isolation.OWN_ROOT);
     }
 
     @ParameterizedTest
@@ -61,6 +62,28 @@ class TaskFilesTest {
         assertThatThrownBy(() -> files.replace(path, TEXT, 0644, Owner.AGENT)).isInstanceOf(TaskFiles.Escape.class);
         assertThatThrownBy(() -> files.read(path, 4)).isInstanceOf(TaskFiles.Escape.class);
         assertThat(outside).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NONE, web/alloc/x", "IMAGE, web/alloc/x", "OWN_ROOT, alloc/x"})
+    void aRelativePathStartsInTheTasksFolder(DriverType.Isolation isolation, String where) throws IOException {
+        assertThat(new TaskFiles(files.folder(), isolation).resolve("alloc/x"))
+                .isEqualTo(folder.root().resolve(where));
+    }
+
+    @Test
+    void aCommandGetsItsExecuteBitsUnlessItLiesOutside() throws IOException {
+        Path foreign = Files.write(outside.resolve("tool"), TEXT);
+        files.link("local/foreign", foreign);
+        files.replace("local/own", TEXT, 0640, Owner.AGENT);
+
+        files.permitCommand("foreign", "", Owner.AGENT);
+        files.permitCommand("own", "", Owner.AGENT);
+
+        assertThat(OpenFolder.mode(Files.getPosixFilePermissions(foreign)) & 0111)
+                .isZero();
+        assertThat(OpenFolder.mode(Files.getPosixFilePermissions(files.resolve("local/own"))))
+                .isEqualTo(0750);
     }
 
     @Test

@@ -13,10 +13,17 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.archivers.zip.UnixStat;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.compress.compressors.xz.XZUtils;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
+import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.tukaani.xz.XZInputStream;
 
 /**
@@ -62,6 +69,35 @@ enum ArchiveType {
                         + Arrays.stream(values()).map(ArchiveType::ending).collect(Collectors.joining(", ")))));
     }
 
+    /** Returns whether the download is meant to be in gzip's format, even if it is not to be unpacked. */
+    static boolean isGzipped(ArtifactSource source) throws ArtifactFailure {
+        return of(source).map(ArchiveType::ending).orElse(source.name()).matches("(?s)(.*\\.)?t?gz");
+    }
+
+    /** As with tar itself, a tar's compression is told from its content: files are often named for another. */
+    ArchiveType asFoundIn(Path archive) throws IOException {
+        if (!isTar()) {
+            return this;
+        }
+        try (InputStream in = Files.newInputStream(archive)) {
+            byte[] start = in.readNBytes(TarConstants.DEFAULT_RCDSIZE);
+            if (TarArchiveInputStream.matches(start, start.length)) {
+                return TAR;
+            } else if (GzipCompressorInputStream.matches(start, start.length)) {
+                return TAR_GZ;
+            } else if (BZip2CompressorInputStream.matches(start, start.length)) {
+                return TAR_BZ2;
+            } else if (XZUtils.matches(start, start.length)) {
+                return TAR_XZ;
+            }
+            return ZstdUtils.matches(start, start.length) ? TAR_ZST : this;
+        }
+    }
+
+    private boolean isTar() {
+        return name().startsWith("T");
+    }
+
     String ending() {
         return name().toLowerCase(Locale.ROOT).replace('_', '.');
     }
@@ -83,7 +119,7 @@ enum ArchiveType {
         }
         try (InputStream raw = new BufferedInputStream(Files.newInputStream(archive));
                 InputStream plain = decompress(raw)) {
-            if (name().startsWith("T")) {
+            if (isTar()) {
                 TarUnpacker.unpack(plain, into);
             } else {
                 String bare = name.replaceFirst("(?<=.)\\." + ending() + "$", "");
@@ -106,18 +142,25 @@ enum ArchiveType {
         // The JDK counts entries without making an object of each, but does not tell their modes.
         try (var counted = new java.util.zip.ZipFile(archive.toFile(), StandardCharsets.ISO_8859_1)) {
             into.expect(counted.size());
+        } catch (ZipException stricterThanTheLibrary) {
+            // It refuses Deflate64, which Windows uses for large files. The entries are counted again as they are
+            // written.
         }
         try (ZipFile zip = ZipFile.builder().setPath(archive).get()) {
             for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
                 int mode = entry.getUnixMode();
                 try (InputStream content = zip.getInputStream(entry)) {
-                    if (entry.isDirectory()) {
-                        into.folder(entry.getName(), mode == 0 ? 0755 : mode);
+                    if (entry.isDirectory() || (mode & UnixStat.FILE_TYPE_FLAG) == UnixStat.DIR_FLAG) {
+                        into.folder(entry.getName(), (mode & 0777) == 0 ? 0755 : mode);
                     } else if (entry.isUnixSymlink()) {
                         into.link(
                                 entry.getName(), new String(content.readNBytes(LONGEST_LINK), StandardCharsets.UTF_8));
                     } else {
-                        into.file(entry.getName(), content, mode == 0 ? 0644 : mode, entry.getLastModifiedTime());
+                        into.file(
+                                entry.getName(),
+                                content,
+                                (mode & 0777) == 0 ? 0644 : mode,
+                                entry.getLastModifiedTime());
                     }
                 }
             }

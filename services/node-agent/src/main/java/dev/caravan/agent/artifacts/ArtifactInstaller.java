@@ -23,15 +23,10 @@ record ArtifactInstaller(TaskFiles files, String destination, Owner owner) {
         put(found.getFirst(), destination);
     }
 
+    /** A link may lead anywhere, as one that the task makes may. The agent follows none out of the allocation's folder. */
     void asFolder(Path tree) throws IOException {
         Path top = Files.isDirectory(tree, LinkOption.NOFOLLOW_LINKS) ? tree : tree.resolveSibling("");
-        List<Path> entries = entries(tree);
-        for (Path each : entries) {
-            if (Files.isSymbolicLink(each)) {
-                requireInside(top.relativize(each), Files.readSymbolicLink(each));
-            }
-        }
-        for (Path each : entries) {
+        for (Path each : entries(tree)) {
             String path = destination + "/" + top.relativize(each);
             if (Files.isSymbolicLink(each)) {
                 files.link(path, Files.readSymbolicLink(each));
@@ -45,27 +40,6 @@ record ArtifactInstaller(TaskFiles files, String destination, Owner owner) {
 
     private void put(Path file, String path) throws IOException {
         files.moveIn(file, path, OpenFolder.mode(Files.getPosixFilePermissions(file)), owner);
-    }
-
-    /**
-     * A link may climb first, no higher than the artifact's top, and then only descend. A later {@code ..} could follow
-     * another link, and so lead anywhere.
-     */
-    private static void requireInside(Path link, Path target) throws ArtifactFailure {
-        int climbed = 0;
-        boolean descending = false;
-        boolean inside = !target.isAbsolute();
-        for (Path name : target) {
-            if (name.toString().equals("..")) {
-                inside &= !descending && ++climbed < link.getNameCount();
-            } else {
-                descending |= !name.toString().equals(".");
-            }
-        }
-        if (!inside) {
-            throw ArtifactFailure.permanent(
-                    "the link \"" + link + "\" escapes the artifact: it leads to \"" + target + "\"");
-        }
     }
 
     /** Each folder comes before what it holds. */

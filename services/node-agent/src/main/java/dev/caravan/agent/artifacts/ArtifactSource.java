@@ -42,7 +42,9 @@ record ArtifactSource(Protocol protocol, URI url, String subfolder, Map<String, 
     static ArtifactSource parse(String written, Map<String, String> options) throws ArtifactFailure {
         Matcher forced = FORCED.matcher(written.strip());
         String getter = forced.matches() ? forced.group(1) : "";
-        String[] halves = (getter.isEmpty() ? written.strip() : forced.group(2)).split("\\?", 2);
+        String[] halves = (getter.isEmpty() ? written.strip() : forced.group(2))
+                .replaceFirst("(?s)#.*", "")
+                .split("\\?", 2);
         String address = halves[0];
         if (!address.contains("://") && Set.of("", "git").contains(getter)) {
             address = expandShorthand(address);
@@ -139,7 +141,7 @@ record ArtifactSource(Protocol protocol, URI url, String subfolder, Map<String, 
 
     private static URI uri(String text) throws ArtifactFailure {
         try {
-            return new URI(text.replace(" ", "%20"));
+            return LenientUrls.parse(text);
         } catch (URISyntaxException e) {
             throw ArtifactFailure.permanent("the source is not a URL: " + e.getReason());
         }

@@ -71,7 +71,7 @@ record Download(
         if (source.protocol() == ArtifactSource.Protocol.HTTP) {
             Files.createDirectory(tree);
             if (archiveType.isPresent()) {
-                unpack(archiveType.get(), file, tree);
+                unpack(archiveType.get().asFoundIn(file), file, tree);
             } else {
                 Files.move(Files.setAttribute(file, "unix:mode", FILE_MODE), tree.resolve(fileName()));
             }
@@ -91,7 +91,7 @@ record Download(
         }
         try (var http = new HttpFetcher(source.url(), headers, insecure)) {
             Optional<Checksum> checksum = checksum(http, file);
-            http.fetch(source.url(), file, limits.downloadBytes());
+            http.fetch(source.url(), file, limits.downloadBytes(), ArchiveType.isGzipped(source));
             if (checksum.isPresent()) {
                 checksum.get().verify(file);
             }
@@ -105,7 +105,7 @@ record Download(
         }
         URI list = ArtifactSource.parse(written.substring("file:".length()), Map.of())
                 .url();
-        http.fetch(list, scratch, LARGEST_CHECKSUM_FILE);
+        http.fetch(list, scratch, LARGEST_CHECKSUM_FILE, false);
         return Optional.of(
                 Checksum.find(new String(Files.readAllBytes(scratch), StandardCharsets.UTF_8), source.name()));
     }

@@ -1,21 +1,26 @@
 package dev.caravan.agent.artifacts;
 
 import dev.caravan.agent.http.HttpClients;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.zip.ZipException;
 
 /**
  * An HTTP fetcher downloads for one artifact. Its headers go to the source's own server only, wherever that redirects.
@@ -35,7 +40,8 @@ final class HttpFetcher implements AutoCloseable {
         http = (insecure ? builder.sslContext(HttpClients.trustingAll()) : builder).build();
     }
 
-    void fetch(URI url, Path file, long mostBytes) throws IOException, InterruptedException {
+    /** @param gzipped whether the file itself is meant to be in gzip's format */
+    void fetch(URI url, Path file, long mostBytes, boolean gzipped) throws IOException, InterruptedException {
         URI next = url;
         for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
             HttpResponse<InputStream> reply = send(next);
@@ -44,6 +50,7 @@ final class HttpFetcher implements AutoCloseable {
                 if (reply.statusCode() / 100 != 3 || location.isEmpty()) {
                     require(reply, mostBytes);
                     save(body, file, mostBytes);
+                    decode(ContentCodings.of(reply.headers()), file, mostBytes, gzipped);
                     return;
                 }
                 next = redirected(next, location.get());
@@ -86,14 +93,14 @@ final class HttpFetcher implements AutoCloseable {
 
     private static URI redirected(URI from, String location) throws ArtifactFailure {
         try {
-            URI to = from.resolve(location);
+            URI to = LenientUrls.resolve(from, location);
             if (!String.valueOf(to.getScheme())
-                    .matches(from.getScheme().equalsIgnoreCase("https") ? "https" : "https?")) {
+                    .matches(from.getScheme().equalsIgnoreCase("https") ? "(?i)https" : "(?i)https?")) {
                 throw ArtifactFailure.retryable(
                         "the server redirected from " + from.getScheme() + " to " + to.getScheme());
             }
             return to;
-        } catch (IllegalArgumentException e) {
+        } catch (URISyntaxException e) {
             throw ArtifactFailure.retryable("the server redirected to something that is not a URL");
         }
     }
@@ -103,7 +110,8 @@ final class HttpFetcher implements AutoCloseable {
         if (status >= 500 || status == 408 || status == 429) {
             throw new IOException("the server answered " + status);
         }
-        if (status != 200) {
+        // A proxy or a cache may answer 203 for 200.
+        if (status != 200 && status != 203) {
             throw ArtifactFailure.retryable("the server answered " + status);
         }
         if (reply.headers().firstValueAsLong("Content-Length").orElse(0) > mostBytes) {
@@ -111,11 +119,30 @@ final class HttpFetcher implements AutoCloseable {
         }
     }
 
+    private static void decode(ContentCodings codings, Path file, long mostBytes, boolean gzipped) throws IOException {
+        Path plain = file.resolveSibling(file.getFileName() + ".decoded");
+        try {
+            if (codings.names().isEmpty() || (gzipped && codings.describes(file))) {
+                return;
+            }
+            try (InputStream decoded = codings.open(file)) {
+                save(decoded, plain, mostBytes);
+            }
+        } catch (ZipException | EOFException e) {
+            throw ArtifactFailure.retryable(
+                    "it is not encoded as the server's Content-Encoding says: " + e.getMessage());
+        }
+        Files.move(plain, file, StandardCopyOption.REPLACE_EXISTING);
+    }
+
     private static void save(InputStream body, Path file, long mostBytes) throws IOException {
         byte[] buffer = new byte[CHUNK];
         long total = 0;
         try (OutputStream out = Files.newOutputStream(file)) {
             for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new InterruptedIOException();
+                }
                 total += count;
                 if (total > mostBytes) {
                     throw tooLarge(mostBytes);

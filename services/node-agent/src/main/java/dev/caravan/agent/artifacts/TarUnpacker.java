@@ -31,7 +31,10 @@ final class TarUnpacker extends FilterInputStream {
                 return;
             }
             metered.allowed = Long.MAX_VALUE;
-            into.add(entry, tar);
+            // The archive of a whole system holds devices and pipes, which no task may be given.
+            if (!entry.isFIFO() && !entry.isBlockDevice() && !entry.isCharacterDevice()) {
+                into.add(entry, tar);
+            }
         }
     }
 

@@ -13,8 +13,8 @@ import java.nio.file.attribute.FileTime;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 
 /**
- * An unpacker writes an archive's entries into a folder that no task can reach. No entry is written beyond that folder
- * or through a link, and no more than the limits allow, whatever sizes the archive declares.
+ * An unpacker writes an archive's entries into a folder that no task can reach. No entry is written beyond that folder,
+ * wherever its links lead, and no more than the limits allow, whatever sizes the archive declares.
  */
 public final class Unpacker {
     /** The archive is at fault, so another try is of no use. */
@@ -66,7 +66,7 @@ public final class Unpacker {
     }
 
     public Path folder(String name, int mode) throws IOException {
-        Path folder = place(name);
+        Path folder = followed(place(name), name);
         if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
             count();
         }
@@ -89,15 +89,23 @@ public final class Unpacker {
         return Files.setAttribute(file, "unix:mode", (mode & 0777) | 0400);
     }
 
-    /** Where the link leads is not judged here, since nothing is written through it. */
+    /** Where the link leads is judged only if an entry lies behind it. */
     public Path link(String name, String target) throws IOException {
         return Files.createSymbolicLink(vacate(name), path(target));
     }
 
     private Path hardLink(String name, String target) throws IOException {
         Path original = place(target);
+        if (Files.isSymbolicLink(original)) {
+            return link(name, Files.readSymbolicLink(original).toString());
+        }
         if (!Files.isRegularFile(original, LinkOption.NOFOLLOW_LINKS)) {
             throw new Refused("the entry \"" + name + "\" is a hard link to no file of the archive");
+        }
+        // A file that was given to tar twice comes again as a link to itself.
+        if (place(name).equals(original)) {
+            count();
+            return original;
         }
         spend(Files.size(original));
         return Files.createLink(vacate(name), original);
@@ -114,21 +122,34 @@ public final class Unpacker {
         return path;
     }
 
-    /** Returns the entry's path, and makes the folders above it. */
+    /** Returns the entry's path, and makes the folders above it. As with tar, an absolute name starts at the top. */
     private Path place(String name) throws IOException {
-        Path path = root.resolve(path(name)).normalize();
+        Path path = root.resolve(path(name.replaceFirst("^/+", ""))).normalize();
         if (!path.startsWith(root)) {
             throw new Refused("the entry \"" + name + "\" escapes the folder that it is unpacked in");
         }
-        if (path.getNameCount() - root.getNameCount() > DEEPEST) {
-            throw new Refused("an entry lies more than " + DEEPEST + " folders deep");
+        Path found = root;
+        for (int depth = root.getNameCount(); depth < path.getNameCount(); depth++) {
+            found = followed(found, name);
+            makeFolder(found, name);
+            found = found.resolve(path.getName(depth));
+            if (found.getNameCount() - root.getNameCount() > DEEPEST) {
+                throw new Refused("an entry lies more than " + DEEPEST + " folders deep");
+            }
         }
-        Path above = root;
-        for (int depth = root.getNameCount(); depth < path.getNameCount() - 1; depth++) {
-            above = above.resolve(path.getName(depth));
-            makeFolder(above, name);
+        return found;
+    }
+
+    /** Follows a link to a folder of the archive, such as lib to usr/lib. */
+    private Path followed(Path path, String entry) throws IOException {
+        if (!Files.isSymbolicLink(path)) {
+            return path;
         }
-        return path;
+        Path top = root.toRealPath();
+        if (!Files.isDirectory(path) || !path.toRealPath().startsWith(top)) {
+            throw new Refused("the entry \"" + entry + "\" lies behind a link that leads to no folder of the archive");
+        }
+        return root.resolve(top.relativize(path.toRealPath()));
     }
 
     private void makeFolder(Path folder, String entry) throws IOException {
@@ -136,7 +157,7 @@ public final class Unpacker {
             return;
         }
         if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
-            throw new Refused("the entry \"" + entry + "\" lies behind a link or a file");
+            throw new Refused("the entry \"" + entry + "\" lies behind a file");
         }
         count();
         Files.setAttribute(Files.createDirectory(folder), "unix:mode", 0755);

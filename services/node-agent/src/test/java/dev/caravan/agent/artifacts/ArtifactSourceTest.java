@@ -38,10 +38,32 @@ class ArtifactSourceTest {
             git::file:///srv/repository  | "file" are not supported
             https://a.test/x.zip//../y   | may not contain ".."
             git::https://a.test/r?tag=1  | and not "tag"
-            https://a.test/%zz           | not a URL
+            https://                     | not a URL
             """)
     void whatCannotBeFetchedIsRefusedByName(String written, String message) {
         assertThatThrownBy(() -> ArtifactSource.parse(written, Map.of())).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ' ', textBlock = """
+            'http://a.test/v 1/[x]^.txt' http://a.test/v%201/%5Bx%5D%5E.txt
+            http://a.test/x?f={"a"|1}&ok=%7B http://a.test/x?f=%7B%22a%22%7C1%7D&ok=%7B
+            http://a.test/100%/grün?p=5% http://a.test/100%25/gr%C3%BCn?p=5%25
+            http://me:p^ss@[::1]:81/x?a[0]=1#top http://[::1]:81/x?a%5B0%5D=1
+            """)
+    void whatABrowserTakesIsEscaped(String written, String sent) throws ArtifactFailure {
+        assertThat(ArtifactSource.parse(written, Map.of()).url()).hasToString(sent);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ' ', textBlock = """
+            http://a.test/d/x?old ?new=| http://a.test/d/x?new=%7C
+            http://a.test/d/x '../a b' http://a.test/a%20b
+            http://a.test x http://a.test/x
+            http://a.test/x //b.test/grÃ¼n#top http://b.test/gr%C3%BCn
+            """)
+    void aRedirectIsFollowedAsByABrowser(URI from, String location, String next) throws Exception {
+        assertThat(LenientUrls.resolve(from, location)).hasToString(next);
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -49,6 +50,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ArtifactStoriesTest extends Story {
     private static final ArtifactLimits LIMITS =
             new ArtifactLimits(100_000, new Unpacker.Limits(200_000, 20), Duration.ofSeconds(20), Duration.ofMillis(1));
+
+    private static final Map<String, Byte> KINDS =
+            Map.of("twice", TarConstants.LF_LINK, "dev/null", TarConstants.LF_CHR);
 
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private HttpServer server;
@@ -89,6 +93,55 @@ class ArtifactStoriesTest extends Story {
                 artifact(serve("single.gz", packed("gz", "one".getBytes(UTF_8)))));
 
         assertThat(node.log(id, "main")).as("%s", node.events(id, "main")).isEqualTo("ran\n".repeat(6) + "one");
+    }
+
+    @Test
+    void theCompressionOfATransferIsUndoneAndThatOfTheFileIsKept() throws Exception {
+        byte[] text = "text ".getBytes(UTF_8);
+        byte[] tgz = packed("gz", tar("once=text "));
+        byte[] again = packed("gz", tar("again=text "));
+        byte[] zlib = packed("deflate", text);
+
+        AllocId id = run(
+                "cd local; cat gzip zlib bare zstd label once again; gzip -t kept.tgz && tar tf kept.tgz",
+                artifact(encoded("gzip", "GZIP, aws-chunked", packed("gz", text)) + checksum(text)),
+                artifact(encoded("zlib", "deflate", zlib)),
+                artifact(encoded("bare", "deflate", Arrays.copyOfRange(zlib, 2, zlib.length - 4))),
+                artifact(encoded("zstd", "zstd", packed("zstd", text))),
+                artifact(encoded("label", "UTF-8", text)),
+                artifact(encoded("once.tar.gz", "x-gzip", tgz) + checksum(tgz)),
+                artifact(encoded("again.tgz", "gzip", packed("gz", again)) + checksum(again)),
+                artifact(encoded("kept.tgz", "gzip", tgz) + "?archive=false"));
+
+        assertThat(node.log(id, "main")).as("%s", node.events(id, "main")).isEqualTo("text ".repeat(7) + "once\n");
+    }
+
+    @Test
+    void whatTarTakesIsUnpackedAndNoLinkLetsAnythingOut(@TempDir Path outside) throws Exception {
+        byte[] system = tar(
+                "usr/lib/",
+                "lib->usr/lib",
+                "lib/",
+                "lib/a=1",
+                "/etc/b=2",
+                "twice=3",
+                "twice->twice",
+                "dev/null->",
+                "out->" + outside,
+                "up->../../../..");
+        String first = artifact(serve("system.tar.gz", system));
+
+        AllocId id = run(
+                "cd local; cat usr/lib/a etc/b twice c; readlink out up; ls dev",
+                first,
+                artifact(serve("misnamed.tar", packed("xz", tar("c=4")))));
+        AllocId later = run("true", first, artifact(serve("later.tar", tar("out/stray=x"))));
+
+        assertThat(node.log(id, "main"))
+                .as("%s", node.events(id, "main"))
+                .isEqualTo("1234" + outside + "\n../../../..\n");
+        assertThat(failure(later)).contains("escapes the allocation's folder");
+        assertThat(outside).isEmptyDirectory();
     }
 
     @Test
@@ -167,12 +220,10 @@ class ArtifactStoriesTest extends Story {
         var cases = new HashMap<>(Map.of(
                 artifact(serve("up.tar", tar("a=x", "../../up=x"))),
                 "escapes the folder",
-                artifact(serve("root.tar", tar(node.data + "/up=x"))),
-                "escapes the folder",
                 artifact(serve("through.tar", tar("link->" + node.data, "link/up=x"))),
                 "behind a link",
-                artifact(serve("link.tar", tar("a=x", "here->.", "link->here/.."))),
-                "escapes the artifact",
+                artifact(serve("link.tar", tar("a=x", "here->.", "link->here/..", "link/up=x"))),
+                "behind a link",
                 artifact(serve("big.tgz", packed("gz", tar(big)))),
                 "more than the limit of 200000 bytes",
                 artifact(serve("many.tar", tar(many))),
@@ -187,6 +238,10 @@ class ArtifactStoriesTest extends Story {
                 "escapes the allocation's folder"));
         cases.put(artifact(serve("name.tgz", packed("gz", tarWithAVeryLongName()))), "headers are longer than");
 
+        cases.put(artifact(encoded("bomb", "gzip", packed("gz", big.getBytes(UTF_8)))), "larger than the limit");
+        cases.put(artifact(encoded("brotli", "br", new byte[1])), "Content-Encoding br");
+        cases.put(artifact(encoded("false", "gzip", new byte[9])), "not encoded as");
+        cases.put(artifact(serve("mode.tar", tar("link->" + node.data, "link/"))), "behind a link");
         cases.forEach((artifact, message) -> {
             AllocId id = run("true", artifact);
             assertThat(failure(id)).contains(message);
@@ -318,6 +373,21 @@ class ArtifactStoriesTest extends Story {
         return url(name);
     }
 
+    private String encoded(String name, String encoding, byte[] content) {
+        server.createContext("/" + name, exchange -> {
+            exchange.getResponseHeaders().add("Content-Encoding", encoding);
+            exchange.sendResponseHeaders(200, content.length);
+            exchange.getResponseBody().write(content);
+            exchange.close();
+        });
+        return url(name);
+    }
+
+    private static String checksum(byte[] content) throws Exception {
+        return "?checksum=sha256:"
+                + HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+    }
+
     private String serveWithPassword(Path repository) {
         server.createContext("/r", exchange -> {
             Path file = repository.resolve(exchange.getRequestURI().getPath().substring("/r/".length()));
@@ -334,16 +404,15 @@ class ArtifactStoriesTest extends Story {
         return url("r").replace("://", "://me:hush@");
     }
 
-    /** Each entry is {@code folder/}, {@code file=content} or {@code link->target}. */
+    /** Each entry is {@code folder/}, {@code file=content} or {@code link->target}, unless {@link #KINDS} names it. */
     private static byte[] tar(String... entries) throws IOException {
         var bytes = new ByteArrayOutputStream();
         try (var tar = new TarArchiveOutputStream(bytes)) {
             for (String written : entries) {
                 String[] parts = written.split("=|->", 2);
                 boolean link = written.contains("->");
-                var entry = link
-                        ? new TarArchiveEntry(parts[0], TarConstants.LF_SYMLINK)
-                        : new TarArchiveEntry(parts[0], true);
+                byte kind = KINDS.getOrDefault(parts[0], TarConstants.LF_SYMLINK);
+                var entry = link ? new TarArchiveEntry(parts[0], kind) : new TarArchiveEntry(parts[0], true);
                 byte[] content = link || parts.length == 1 ? new byte[0] : parts[1].getBytes(UTF_8);
                 entry.setLinkName(link ? parts[1] : "");
                 entry.setMode(0755);

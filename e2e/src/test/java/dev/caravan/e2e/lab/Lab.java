@@ -31,7 +31,7 @@ public final class Lab {
     private final LocalCluster cluster;
     private final List<TestJob> jobs = new CopyOnWriteArrayList<>();
 
-    Lab(LocalCluster cluster) {
+    public Lab(LocalCluster cluster) {
         this.cluster = cluster;
     }
 
@@ -143,7 +143,7 @@ public final class Lab {
     }
 
     /** These tests run no container, so they leave the machine's engine alone. */
-    static Map<String, String> agentSettings(LocalCluster cluster) {
+    public static Map<String, String> agentSettings(LocalCluster cluster) {
         return Map.of(
                 "caravan.node.docker.endpoint",
                 "unix://" + cluster.spec().folder().resolve("no-docker.sock"),

@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * This class names the five Kafka topics. Values are JSON. Each is written and read at partition 0, without consumer
- * groups.
+ * groups. In Kafka a {@link TopicPrefix} may stand before each name.
  *
  * <p>Kafka only carries. Every sender repeats itself until it sees its message committed, and every reader repairs a
  * gap over HTTP, so records may be lost or doubled.

@@ -18,6 +18,9 @@ public interface CommonSettings {
 
     TlsSettings tls();
 
+    @WithName("kafka.topic-prefix")
+    Optional<String> topicPrefix();
+
     /** Traces go to this OTLP/HTTP receiver, such as {@code http://collector:4318/v1/traces}. */
     @WithName("tracing.endpoint")
     Optional<URI> tracingEndpoint();

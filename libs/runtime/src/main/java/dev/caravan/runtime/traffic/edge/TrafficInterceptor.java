@@ -7,7 +7,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This interceptor shows {@link KafkaTraffic} what a Kafka client sends and receives. Every client makes one, by {@code
@@ -22,6 +24,13 @@ public final class TrafficInterceptor
     public ProducerRecord<Object, byte[]> onSend(ProducerRecord<Object, byte[]> record) {
         traffic.sending(record);
         return record;
+    }
+
+    @Override
+    public void onAcknowledgement(@Nullable RecordMetadata record, @Nullable Exception failure) {
+        if (record != null && failure != null) {
+            traffic.sendFailed(record.topic(), failure);
+        }
     }
 
     @Override

@@ -1,10 +1,11 @@
 package dev.caravan.api.store.delivery.edge;
 
-import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.store.delivery.KafkaMessage;
-import dev.caravan.events.Topics;
+import dev.caravan.events.TopicPrefix;
 import dev.caravan.events.trust.Seals;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.runtime.settings.edge.CommonSettings;
+import dev.caravan.runtime.traffic.edge.KafkaAccessCheck;
 import io.smallrye.common.annotation.Identifier;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
@@ -18,15 +19,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jboss.logging.Logger;
@@ -39,10 +36,6 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 class KafkaPublisher {
     private static final Logger LOG = Logger.getLogger(KafkaPublisher.class);
-    private static final int ADMIN_TIMEOUT_MS = 3000;
-
-    /** Nobody ever reads these topics from the past. */
-    private static final Map<String, String> SHORT_LIVED = Map.of("retention.ms", "3600000", "segment.ms", "3600000");
 
     /** An emptied broker would not know an idempotent producer. The relay retries, in order, and readers drop doubles. */
     private static final Map<String, Object> IN_ORDER = Map.of(
@@ -58,13 +51,20 @@ class KafkaPublisher {
 
     private final Map<String, Object> broker = new HashMap<>();
     private final Seals seals;
+    private final TopicPrefix prefix;
+    private final KafkaAccessCheck access;
     private volatile @Nullable Producer<String, byte[]> producer;
 
-    KafkaPublisher(JobApiConfig settings, @Identifier("default-kafka-broker") Map<String, Object> broker) {
+    KafkaPublisher(
+            CommonSettings settings,
+            KafkaAccessCheck access,
+            @Identifier("default-kafka-broker") Map<String, Object> broker) {
         seals = Seals.of(settings.token().orElse(""));
+        prefix = new TopicPrefix(settings.topicPrefix().orElse(""));
+        this.access = access;
         this.broker.putAll(broker);
-        this.broker.put(AdminClientConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, 200);
-        this.broker.put(AdminClientConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+        this.broker.put(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, 200);
+        this.broker.put(ProducerConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     }
 
     /** Returns only when every record has succeeded or failed, so that a repeat cannot overtake one. */
@@ -88,23 +88,15 @@ class KafkaPublisher {
         sent.forEach(KafkaPublisher::await);
     }
 
-    /** The relay calls this after each outage too, since Kafka may have come back empty. */
+    /** The relay calls this after each outage too, since Kafka may have come back empty. A topic that cannot be created is reported, and holds up no other. */
     void createTopics() {
-        List<NewTopic> topics = Topics.ALL.stream()
-                .map(name -> new NewTopic(name, Optional.of(1), Optional.empty())
-                        .configs(name.equals(Topics.CLUSTER_EVENTS) ? Map.of() : SHORT_LIVED))
-                .toList();
-        try (Admin admin = Admin.create(broker)) {
-            var results = admin.createTopics(topics, new CreateTopicsOptions().timeoutMs(ADMIN_TIMEOUT_MS));
-            for (var result : results.values().values()) {
-                try {
-                    await(result);
-                } catch (CompletionException e) {
-                    if (!(e.getCause() instanceof TopicExistsException)) {
-                        throw e;
-                    }
-                }
+        try {
+            if (!access.checkNow()) {
+                throw new TimeoutException("Kafka does not answer");
             }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CompletionException(e);
         }
     }
 
@@ -127,7 +119,7 @@ class KafkaPublisher {
     private ProducerRecord<String, byte[]> record(KafkaMessage message) {
         NodeId node = message.node();
         var record = new ProducerRecord<String, byte[]>(
-                message.topic(),
+                prefix.inKafka(message.topic()),
                 0,
                 node == null ? null : node.value(),
                 seals.seal(message.topic(), node, message.value()));

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 public record CheckKey(@JsonValue String value) implements TextId, Comparable<CheckKey> {
+    /** The agent reports this check only while it cannot keep the firewall rules that an allocation needs. */
+    public static final CheckKey FIREWALL = new CheckKey("firewall");
+
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static @Nullable CheckKey fromJson(String value) {
         return value.isEmpty() ? null : new CheckKey(value);

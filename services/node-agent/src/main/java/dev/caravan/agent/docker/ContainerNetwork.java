@@ -83,11 +83,7 @@ record ContainerNetwork(Launch launch, TaskConfig config) {
         String mode = container.at("/HostConfig/NetworkMode").asText();
         String label = Containers.label(container, CHOICES_LABEL);
         SavedChoices choices = label.isEmpty() ? SavedChoices.NONE : Json.read(label, SavedChoices.class);
-        JsonNode networks = container.at("/NetworkSettings/Networks");
-        // A network that the job names by its id is listed by its name.
-        var joined = networks.has(mode)
-                ? Optional.of(Map.entry(mode, networks.path(mode)))
-                : networks.propertyStream().findFirst();
+        var joined = joined(container);
         return new DriverNetwork(
                 kind(mode),
                 joined.map(Map.Entry::getKey).orElse(mode),
@@ -100,6 +96,8 @@ record ContainerNetwork(Launch launch, TaskConfig config) {
                 choices.advertiseIpv6(),
                 choices.portMap(),
                 container.at("/NetworkSettings/Ports").findValuesAsText("HostPort").stream()
+                        // A routed network publishes a port on the container's own address, and none of the node's.
+                        .filter(port -> !port.isEmpty())
                         .map(Integer::valueOf)
                         .distinct()
                         .sorted()
@@ -132,6 +130,15 @@ record ContainerNetwork(Launch launch, TaskConfig config) {
     private static boolean isMounted(ObjectNode host, String target) {
         return host.path("Binds").valueStream().anyMatch(bind -> (bind.asText() + ":").contains(":" + target + ":"))
                 || host.path("Mounts").findValuesAsText("Target").contains(target);
+    }
+
+    /** Returns the container's network by its name, under which it is listed even if the job names it by its id. */
+    static Optional<Map.Entry<String, JsonNode>> joined(JsonNode container) {
+        String mode = container.at("/HostConfig/NetworkMode").asText();
+        JsonNode networks = container.at("/NetworkSettings/Networks");
+        return networks.has(mode)
+                ? Optional.of(Map.entry(mode, networks.path(mode)))
+                : networks.propertyStream().findFirst();
     }
 
     private String mode() throws StartFailure {

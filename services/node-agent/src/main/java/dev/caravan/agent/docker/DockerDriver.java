@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.Run;
+import dev.caravan.agent.driver.RunId;
 import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.driver.TaskConfig;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.firewall.BridgedContainer;
 import dev.caravan.agent.network.NamespaceHolders;
 import dev.caravan.agent.platform.BindMounts;
 import dev.caravan.model.alloc.DriverNetwork;
@@ -33,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The Docker driver runs tasks as containers, and holds the networks of the groups that have one. */
-public final class DockerDriver implements Driver, NamespaceHolders {
+public final class DockerDriver implements Driver, NamespaceHolders, BridgedContainer.Finder {
 
     private final EngineClient engine;
     private final Containers containers;
@@ -223,6 +225,15 @@ public final class DockerDriver implements Driver, NamespaceHolders {
     @Override
     public void release(AllocId allocation) throws IOException {
         containers.remove(holderName(allocation));
+    }
+
+    @Override
+    public Optional<BridgedContainer> bridged(RunId run) throws IOException {
+        Optional<JsonNode> container = containers.inspect(Containers.nameOf(run));
+        Optional<String> network = container.flatMap(ContainerNetwork::joined).map(Map.Entry::getKey);
+        return network.isEmpty()
+                ? Optional.empty()
+                : DockerBridges.find(engine, container.orElseThrow(), network.get());
     }
 
     private Run run(Launch launch, JsonNode container) {

@@ -11,5 +11,6 @@ public enum Stage {
     SECRETS,
     ARTIFACTS,
     TEMPLATES,
-    MESH
+    MESH,
+    FIREWALL
 }

@@ -7,9 +7,9 @@ import dev.caravan.model.id.AllocId;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.net.IpRange;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,7 +20,6 @@ import java.util.stream.Stream;
  * times for each. That one run also checks the shared rules, so they return after someone has flushed the firewall.
  */
 final class BridgeFirewall {
-    private static final System.Logger LOG = System.getLogger(BridgeFirewall.class.getName());
 
     private final NetworkSettings settings;
 
@@ -33,7 +32,7 @@ final class BridgeFirewall {
             throws IOException, InterruptedException {
         for (IpRange subnet : settings.bridgeSubnets()) {
             Iptables iptables = Iptables.of(subnet);
-            IpAddress address = iptables == Iptables.V6 ? group.addressIpv6() : group.address();
+            IpAddress address = iptables.addressOf(group);
             List<AllocatedPort> own = portsOf(iptables, ports);
             apply(
                     iptables,
@@ -43,7 +42,21 @@ final class BridgeFirewall {
                 Files.writeString(Path.of("/proc/sys/net/ipv4/conf", settings.bridgeName(), "route_localnet"), "1");
             }
         }
-        forgetFlows(allocation, ports);
+        UdpFlows.forget(ports);
+    }
+
+    /** Returns every rule that an admitted group depends on. */
+    List<FirewallRule> rulesOf(AllocId allocation, List<AllocatedPort> ports, NetworkStatus group) {
+        var rules = new ArrayList<FirewallRule>();
+        for (IpRange subnet : settings.bridgeSubnets()) {
+            Iptables family = Iptables.of(subnet);
+            IpAddress address = family.addressOf(group);
+            rules.addAll(BridgeRules.shared(settings.bridgeName(), subnet));
+            if (address != null) {
+                rules.addAll(BridgeRules.mapping(allocation, portsOf(family, ports), address));
+            }
+        }
+        return rules;
     }
 
     /** Also for a group that was admitted only in part, or not at all. */
@@ -54,10 +67,10 @@ final class BridgeFirewall {
                 iptables.apply(new Batch("nat", BridgeRules.discard(allocation)));
             }
         }
-        forgetFlows(allocation, ports);
+        UdpFlows.forget(ports);
     }
 
-    private void apply(Iptables iptables, List<BridgeRules.Shared> shared, List<String> mapping)
+    private void apply(Iptables iptables, List<FirewallRule> shared, List<String> mapping)
             throws IOException, InterruptedException {
         // The mapping is in the last batch, so a failure anywhere leaves none of it.
         Batch filter = new Batch("filter", checks(shared, "filter").toList());
@@ -69,34 +82,19 @@ final class BridgeFirewall {
         }
     }
 
-    private synchronized void addMissing(Iptables iptables, List<BridgeRules.Shared> shared)
+    private synchronized void addMissing(Iptables iptables, List<FirewallRule> shared)
             throws IOException, InterruptedException {
         // Refused if it exists. Any other cause also fails the rules that lead to it.
         var _ = iptables.accepts(Batch.of("nat", "-N " + BridgeRules.PORTS));
-        for (BridgeRules.Shared rule : shared) {
+        for (FirewallRule rule : shared) {
             if (!iptables.accepts(Batch.of(rule.table(), rule.check()))) {
                 iptables.apply(Batch.of(rule.table(), rule.add()));
             }
         }
     }
 
-    /** A kernel that cannot do this still carries TCP and new UDP flows, so the group may run. */
-    private static void forgetFlows(AllocId allocation, List<AllocatedPort> ports) {
-        try {
-            if (!ports.isEmpty()) {
-                UdpFlows.forget(ports);
-            }
-        } catch (IOException e) {
-            LOG.log(
-                    Level.WARNING,
-                    "UDP flows to the ports of allocation {0} keep their old destination: {1}",
-                    allocation,
-                    e.getMessage());
-        }
-    }
-
-    private static Stream<String> checks(List<BridgeRules.Shared> shared, String table) {
-        return shared.stream().filter(rule -> rule.table().equals(table)).map(BridgeRules.Shared::check);
+    private static Stream<String> checks(List<FirewallRule> shared, String table) {
+        return shared.stream().filter(rule -> rule.table().equals(table)).map(FirewallRule::check);
     }
 
     private static List<AllocatedPort> portsOf(Iptables family, List<AllocatedPort> ports) {

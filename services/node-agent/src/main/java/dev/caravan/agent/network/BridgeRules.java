@@ -7,68 +7,72 @@ import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.net.IpRange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /**
  * Bridge rules are the firewall's text: a few rules that all groups share, and a chain for each group that has ports.
  */
-final class BridgeRules {
-    /** @param text from the chain's name on */
-    record Shared(String table, String text) {
-        String check() {
-            return "-C " + text;
-        }
-
-        /** A filter must come before any rule that drops or accepts everything. */
-        String add() {
-            return (table.equals("filter") ? "-I " : "-A ") + text;
-        }
-    }
-
+public final class BridgeRules {
     /** The chain of the nat table that leads to the groups' chains. All agents of a machine share it. */
-    static final String PORTS = "CARAVAN-PORTS";
+    public static final String PORTS = "CARAVAN-PORTS";
 
     private static final int LONGEST_CHAIN_NAME = 28;
 
     private BridgeRules() {}
 
-    static List<Shared> shared(String bridge, IpRange subnet) {
-        var rules = new ArrayList<>(List.of(
-                // Docker sets FORWARD to drop.
-                new Shared("filter", "FORWARD -o %s -d %s -j ACCEPT".formatted(bridge, subnet)),
-                new Shared("filter", "FORWARD -i %s -s %s -j ACCEPT".formatted(bridge, subnet)),
-                new Shared("nat", "PREROUTING -m addrtype --dst-type LOCAL -j " + PORTS),
-                new Shared("nat", "OUTPUT -m addrtype --dst-type LOCAL -j " + PORTS),
-                // The bridge plugin's own rule for each address cannot be removed once the namespace has gone.
-                new Shared("nat", "POSTROUTING -s %s ! -o %s -j MASQUERADE".formatted(subnet, bridge)),
-                // Else a group that dials a mapped port would get its answer straight from an address it never dialled.
-                new Shared(
-                        "nat",
-                        "POSTROUTING -s %s -o %s -m conntrack --ctstate DNAT -j MASQUERADE"
-                                .formatted(subnet, bridge))));
+    /** These rules lead to {@link #PORTS}. */
+    public static List<FirewallRule> toPorts(Iptables family) {
+        return Stream.of("PREROUTING", "OUTPUT")
+                .map(chain -> new FirewallRule(family, "nat", chain + " -m addrtype --dst-type LOCAL -j " + PORTS))
+                .toList();
+    }
+
+    static List<FirewallRule> shared(String bridge, IpRange subnet) {
+        Iptables family = Iptables.of(subnet);
+        var rules = new ArrayList<>(toPorts(family));
+        BiConsumer<String, String> add =
+                (table, text) -> rules.add(new FirewallRule(family, table, text.formatted(subnet, bridge)));
+        // Docker sets FORWARD to drop.
+        add.accept("filter", "FORWARD -d %s -o %s -j ACCEPT");
+        add.accept("filter", "FORWARD -s %s -i %s -j ACCEPT");
+        // The bridge plugin's own rule for each address cannot be removed once the namespace has gone.
+        add.accept("nat", "POSTROUTING -s %s ! -o %s -j MASQUERADE");
+        // Else a group that dials a mapped port would get its answer straight from an address it never dialled.
+        add.accept("nat", "POSTROUTING -s %s -o %s -m conntrack --ctstate DNAT -j MASQUERADE");
         if (!subnet.isIpv6()) {
-            rules.add(new Shared("nat", "POSTROUTING -s 127.0.0.0/8 -o %s -j MASQUERADE".formatted(bridge)));
+            add.accept("nat", "POSTROUTING -s 127.0.0.0/8 -o %2$s -j MASQUERADE");
             // A port on loopback needs route_localnet, which by itself would open the node's loopback to the groups.
-            rules.add(new Shared(
-                    "filter",
-                    "INPUT -i %s -d 127.0.0.0/8 -m conntrack ! --ctstate RELATED,ESTABLISHED,DNAT -j DROP"
-                            .formatted(bridge)));
+            add.accept(
+                    "filter", "INPUT -d 127.0.0.0/8 -i %2$s -m conntrack ! --ctstate RELATED,ESTABLISHED,DNAT -j DROP");
         }
         return rules;
     }
 
-    /** The newest group comes first, so what a vanished agent left cannot take a port from it. */
-    static List<String> map(AllocId allocation, List<AllocatedPort> ports, IpAddress group) {
-        String chain = chain(allocation);
-        var commands = new ArrayList<>(List.of(empty(chain)));
+    /** Returns the rules that lead the ports to the group. There are none for a group without ports. */
+    static List<FirewallRule> mapping(AllocId allocation, List<AllocatedPort> ports, IpAddress group) {
+        var texts = new ArrayList<String>();
         for (AllocatedPort port : ports) {
-            String host = port.hostIp().value().isAnyLocalAddress() ? "" : " -d " + port.hostIp();
+            String host = port.hostIp().value().isAnyLocalAddress() ? "" : " -d " + FirewallRule.host(port.hostIp());
             for (String protocol : List.of("tcp", "udp")) {
-                commands.add("-A %s%s -p %s --dport %s -j DNAT --to-destination %s"
-                        .formatted(chain, host, protocol, port.value(), group.withPort(port.inside())));
+                texts.add("%s%s -p %s -m %3$s --dport %4$s -j DNAT --to-destination %5$s"
+                        .formatted(chain(allocation), host, protocol, port.value(), group.withPort(port.inside())));
             }
         }
-        commands.add("-I " + jump(allocation));
-        return commands;
+        if (!ports.isEmpty()) {
+            texts.add(jump(allocation));
+        }
+        return texts.stream()
+                .map(text -> new FirewallRule(Iptables.of(group), "nat", text))
+                .toList();
+    }
+
+    /** The newest group comes first, so what a vanished agent left cannot take a port from it. */
+    static List<String> map(AllocId allocation, List<AllocatedPort> ports, IpAddress group) {
+        return Stream.concat(
+                        Stream.of(empty(chain(allocation))),
+                        mapping(allocation, ports, group).stream().map(FirewallRule::add))
+                .toList();
     }
 
     /** Refused unless the group is mapped. */

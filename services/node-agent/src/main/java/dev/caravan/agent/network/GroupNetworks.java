@@ -7,6 +7,7 @@ import dev.caravan.agent.platform.Platform;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.NetworkStatus;
 import dev.caravan.model.format.Format;
+import dev.caravan.model.format.Since;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.Dns;
 import dev.caravan.model.json.Json;
@@ -17,6 +18,7 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,17 +61,36 @@ public final class GroupNetworks {
             @Nullable Dns dns,
             CompletableFuture<?> loss) {}
 
-    /** @param result a JSON null until the network is whole */
+    /**
+     * This is all that a new agent must know of a network.
+     *
+     * @param result a JSON null until the network is whole
+     * @param pluginRules the firewall rules that the plugins wrote, and the one that the agent adds to them
+     */
     @Format("group-network")
     private record Saved(
-            CniPlugins.Attachment attachment, boolean onBridge, String hostname, boolean inContainer, JsonNode result) {
+            CniPlugins.Attachment attachment,
+            boolean onBridge,
+            String hostname,
+            boolean inContainer,
+            JsonNode result,
+            @Since(2) List<FirewallRule> pluginRules) {
+        Saved with(List<FirewallRule> rules) {
+            return new Saved(attachment, onBridge, hostname, inContainer, result, rules);
+        }
+
+        List<FirewallRule> addedRules() {
+            return pluginRules.stream().filter(CniRules::isForMappedPorts).toList();
+        }
+
         Saved with(JsonNode answer) {
             return new Saved(
                     attachment,
                     onBridge,
                     hostname,
                     inContainer,
-                    answer.isObject() ? answer : Json.MAPPER.createObjectNode());
+                    answer.isObject() ? answer : Json.MAPPER.createObjectNode(),
+                    pluginRules);
         }
     }
 
@@ -132,7 +153,8 @@ public final class GroupNetworks {
                 request.mode().equals(CniNetworks.BRIDGE),
                 request.hostname(),
                 request.inContainer(),
-                Json.MAPPER.nullNode());
+                Json.MAPPER.nullNode(),
+                List.of());
         for (int tries = 1; ; tries++) {
             remove(request.allocation());
             save(begun);
@@ -142,8 +164,15 @@ public final class GroupNetworks {
                 Saved saved = begun.with(plugins.add(attachment, place.namespace()));
                 if (saved.onBridge()) {
                     firewall.admit(request.allocation(), request.ports(), CniResult.status(saved.result()));
+                } else {
+                    saved = saved.with(pluginRules(saved));
                 }
                 save(saved);
+                for (FirewallRule rule : saved.addedRules()) {
+                    if (!rule.family().holds(List.of(rule))) {
+                        rule.family().change(List.of(), List.of(rule));
+                    }
+                }
                 return joined(saved, place);
             } catch (IOException e) {
                 if (tries == TRIES) {
@@ -153,6 +182,23 @@ public final class GroupNetworks {
                 atOnce.release();
             }
         }
+    }
+
+    /** Returns the firewall rules that a network which is up depends on. */
+    public List<FirewallRule> rulesOf(AllocId allocation) throws IOException, InterruptedException {
+        Saved saved = load(allocation).orElse(null);
+        if (saved == null) {
+            return List.of();
+        }
+        if (saved.onBridge()) {
+            return firewall.rulesOf(allocation, saved.attachment().ports(), CniResult.status(saved.result()));
+        }
+        if (saved.pluginRules().isEmpty()) {
+            // An agent of format 1 kept none.
+            saved = saved.with(pluginRules(saved));
+            save(saved);
+        }
+        return saved.pluginRules();
     }
 
     /** Does nothing for an allocation that has no network. */
@@ -179,11 +225,32 @@ public final class GroupNetworks {
                 .collect(Collectors.toSet());
     }
 
+    private static List<FirewallRule> pluginRules(Saved saved) throws InterruptedException {
+        var rules = new ArrayList<FirewallRule>();
+        for (Iptables family : Iptables.values()) {
+            IpAddress address = family.addressOf(CniResult.status(saved.result()));
+            try {
+                if (address != null) {
+                    List<FirewallRule> own =
+                            CniRules.of(family.read(), saved.attachment().allocation(), address);
+                    rules.addAll(own);
+                    CniRules.forMappedPorts(own, address).ifPresent(rules::add);
+                }
+            } catch (IOException e) {
+                LOG.log(Level.DEBUG, "No plugin can have written rules with iptables: {0}", e.getMessage());
+            }
+        }
+        return rules.stream().distinct().toList();
+    }
+
     /** The ports go first, so that they never lead to an address that another group has been given. */
     private void detach(Saved saved) throws InterruptedException {
         CniPlugins.Attachment attachment = saved.attachment();
         if (saved.onBridge()) {
             attempt(attachment.allocation(), () -> firewall.release(attachment.allocation(), attachment.ports()));
+        }
+        for (FirewallRule rule : saved.addedRules()) {
+            attempt(attachment.allocation(), () -> rule.family().change(List.of(rule), List.of()));
         }
         Optional<Path> namespace = namespace(saved).map(NamespaceHolders.Holder::namespace);
         attempt(attachment.allocation(), () -> plugins.delete(attachment, namespace, saved.result()));

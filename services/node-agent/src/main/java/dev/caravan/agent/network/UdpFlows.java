@@ -2,6 +2,7 @@ package dev.caravan.agent.network;
 
 import dev.caravan.model.alloc.AllocatedPort;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -11,7 +12,9 @@ import java.util.List;
  * This class makes the kernel forget the UDP flows to a port whose mapping has changed. A flow is routed at its first
  * packet and lasts while its sender sends, so a steady sender would never reach the port's new owner.
  */
-final class UdpFlows {
+public final class UdpFlows {
+    private static final System.Logger LOG = System.getLogger(UdpFlows.class.getName());
+
     // From linux/netfilter/nfnetlink_conntrack.h.
     private static final int GET = 0x101;
     private static final int DELETE = 0x102;
@@ -27,7 +30,22 @@ final class UdpFlows {
 
     private UdpFlows() {}
 
-    static void forget(List<AllocatedPort> ports) throws IOException {
+    /** A kernel that cannot do this still carries TCP and new UDP flows, so a failure is only logged. */
+    public static void forget(List<AllocatedPort> ports) {
+        try {
+            if (!ports.isEmpty()) {
+                delete(ports);
+            }
+        } catch (IOException e) {
+            LOG.log(
+                    Level.WARNING,
+                    "UDP flows to the ports {0} keep their old destination: {1}",
+                    ports.stream().map(AllocatedPort::value).toList(),
+                    e.getMessage());
+        }
+    }
+
+    private static void delete(List<AllocatedPort> ports) throws IOException {
         var stale = new ArrayList<byte[]>();
         // A header of zeros asks for every family.
         Netlink.NETFILTER.list(GET, new byte[HEADER], flow -> {

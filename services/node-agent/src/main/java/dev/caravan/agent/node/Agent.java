@@ -18,6 +18,7 @@ import dev.caravan.agent.driver.SharedCores;
 import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.Features;
+import dev.caravan.agent.firewall.FirewallFeature;
 import dev.caravan.agent.identity.IdentityFeature;
 import dev.caravan.agent.linux.LinuxPlatform;
 import dev.caravan.agent.linux.ProcessSettings;
@@ -142,7 +143,12 @@ public final class Agent implements AutoCloseable {
                                 Stream.of(
                                         new VolumeFeature(),
                                         new IdentityFeature(IdentityFeature::jobApi),
-                                        new SecretsFeature()),
+                                        new SecretsFeature(),
+                                        new FirewallFeature(
+                                                networks,
+                                                docker,
+                                                platform.canMakeNetworks(),
+                                                data.resolve("networks/docker-iptables"))),
                                 extras.stream())
                         .toList());
         fingerprint = new NodeFingerprinter(

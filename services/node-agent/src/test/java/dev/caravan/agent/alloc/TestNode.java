@@ -20,6 +20,7 @@ import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.feature.Features;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.firewall.FirewallFeature;
 import dev.caravan.agent.linux.LinuxPlatform;
 import dev.caravan.agent.linux.ProcessConfigs;
 import dev.caravan.agent.network.GroupNetworks;
@@ -51,6 +52,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +81,7 @@ public final class TestNode implements AutoCloseable {
     public Duration deregistrationLimit = PATIENCE;
     public Duration poststopLimit = Duration.ZERO;
     public double wantedFreeDisk;
+    public boolean keepsFirewall;
     public Map<String, HostVolume> hostVolumes = Map.of();
     public URI consulUrl = URI.create("http://127.0.0.1:" + Jobs.freePort());
     /** Whether consul-sync confirms each commit. */
@@ -126,13 +129,18 @@ public final class TestNode implements AutoCloseable {
         consul = new ConsulAgentClient(consulUrl, "", ServiceTls.NONE.context());
         URI apiUrl = URI.create("http://127.0.0.1:" + Jobs.freePort());
         api = new JobApiClient(apiUrl, "");
+        var networks = new GroupNetworks(platform, docker, network, data.resolve("networks"));
+        var all = new ArrayList<>(features.get());
+        if (keepsFirewall) {
+            all.add(new FirewallFeature(networks, docker, true, data.resolve("networks/docker-iptables")));
+        }
         opened = new Features(
                 new FeatureHost(Jobs.NODE, "secret", api, apiUrl, ServiceTls.NONE, consulUrl, "", ConsulTls.NONE, data),
-                features.get());
+                all);
         allocations = new Allocations(new NodeServices(
                 Map.copyOf(drivers),
                 new SharedCores(platform.machine().cores()),
-                new GroupNetworks(platform, docker, network, data.resolve("networks")),
+                networks,
                 new AllocStore(data, wantedFreeDisk),
                 new SecretFolders(platform),
                 new SpecCache(data.resolve("specs"), jobs::get),

@@ -12,6 +12,7 @@ import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.id.CheckKey;
 import dev.caravan.model.job.LifecycleHook;
 import dev.caravan.model.json.Nanos;
 import dev.caravan.model.node.Node;
@@ -174,19 +175,25 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
     }
 
     private Stream<Obstacle> checks() {
+        CheckResult firewall = allocation.agentChecks().get(CheckKey.FIREWALL);
         return Stream.concat(
                         allocation.registrations().checks().values().stream(),
                         allocation.agentChecks().values().stream())
                 .filter(check -> check.status() != CheckStatus.PASSING)
                 .sorted(Comparator.comparing(CheckResult::name))
-                .map(check -> obstacle(
-                        Obstacle.Stage.HEALTH,
-                        "check \"%s\" is %s: %s"
-                                .formatted(
-                                        check.name(),
-                                        check.status().name().toLowerCase(Locale.ROOT),
-                                        check.output().isEmpty() ? "it has no result yet" : check.output()),
-                        check.output().isEmpty() ? "" : "make the task answer it, or correct the check"));
+                .map(check -> check.equals(firewall)
+                        ? obstacle(
+                                Obstacle.Stage.HEALTH,
+                                check.output(),
+                                "mend iptables on the node; the agent tries again unaided")
+                        : obstacle(
+                                Obstacle.Stage.HEALTH,
+                                "check \"%s\" is %s: %s"
+                                        .formatted(
+                                                check.name(),
+                                                check.status().name().toLowerCase(Locale.ROOT),
+                                                check.output().isEmpty() ? "it has no result yet" : check.output()),
+                                check.output().isEmpty() ? "" : "make the task answer it, or correct the check"));
     }
 
     private Stream<Obstacle> verdict() {

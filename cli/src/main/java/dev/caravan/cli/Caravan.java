@@ -113,6 +113,10 @@ public final class Caravan {
         for (Class<?> command : named.isEmpty() ? COMMANDS : named) {
             var subcommand = new CommandLine(command);
             subcommand.getCommandSpec().exitCodeOnInvalidInput(USAGE);
+            subcommand
+                    .getSubcommands()
+                    .values()
+                    .forEach(it -> it.getCommandSpec().exitCodeOnInvalidInput(USAGE));
             subcommand.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_FOOTER, HelpExamples::afterFooter);
             line.addSubcommand(subcommand);
         }

@@ -35,7 +35,13 @@ public record PrivateFiles(ClusterSpec spec) {
             return Map.of();
         }
         return role == Role.JOB_API
-                ? Map.of("caravan.token", secret(CLUSTER_TOKEN), "caravan.join-token", secret(JOIN_TOKEN))
+                ? Map.of(
+                        "caravan.token",
+                        secret(CLUSTER_TOKEN),
+                        "caravan.join-token",
+                        secret(JOIN_TOKEN),
+                        "caravan.join-pools",
+                        "all")
                 : Map.of("caravan.token", secret(role == Role.NODE_AGENT ? JOIN_TOKEN : CLUSTER_TOKEN));
     }
 

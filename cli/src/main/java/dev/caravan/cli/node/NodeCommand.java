@@ -20,7 +20,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code caravan node} lists the nodes, or shows or changes one. */
-@Command(name = "node", description = "List the nodes, or show or change one.")
+@Command(
+        name = "node",
+        description = "List the nodes, or show, change or revoke one.",
+        subcommands = {RevokeCommand.class, JoinTokenCommand.class})
 public final class NodeCommand extends ApiCommand implements Runnable {
     record Node(
             String id,
@@ -30,6 +33,7 @@ public final class NodeCommand extends ApiCommand implements Runnable {
             String nodePool,
             String status,
             String statusDescription,
+            boolean revoked,
             SortedMap<String, String> attributes,
             String schedulingEligibility,
             boolean drain,
@@ -38,6 +42,9 @@ public final class NodeCommand extends ApiCommand implements Runnable {
             SortedMap<String, String> meta) {
         /** The list of nodes has no attributes, and tells of a shortage in the description. */
         String statusInWords() {
+            if (revoked) {
+                return status + " (revoked)";
+            }
             String lack = attributes.get("unique.storage.shortage");
             String trouble = lack == null ? statusDescription : "short of disk: " + lack;
             return trouble.startsWith("short of disk") ? status + " (" + trouble + ")" : status;
@@ -75,13 +82,20 @@ public final class NodeCommand extends ApiCommand implements Runnable {
             description = "Remove a value from its meta.")
     List<String> unset = new ArrayList<>();
 
+    @Option(
+            names = {"--pool", "-pool"},
+            paramLabel = "NAME",
+            description = "Move it to this node pool. Drain it first.")
+    @Nullable
+    String pool;
+
     @Mixin
     JsonOption json = new JsonOption();
 
     @Override
     public void run() {
         ApiClient api = connect();
-        if (wanted.isEmpty() && eligible == null && set.isEmpty() && unset.isEmpty()) {
+        if (wanted.isEmpty() && eligible == null && pool == null && set.isEmpty() && unset.isEmpty()) {
             json.printOr(api.get("/nodes"), this::list);
         } else {
             String id = change(api, IdLookup.node(api, wanted));
@@ -105,6 +119,9 @@ public final class NodeCommand extends ApiCommand implements Runnable {
     }
 
     private String change(ApiClient api, String id) {
+        if (pool != null) {
+            api.send("PUT", "/node/" + id + "/move", Map.of("NodePool", pool));
+        }
         if (eligible != null) {
             api.send(
                     "PUT",

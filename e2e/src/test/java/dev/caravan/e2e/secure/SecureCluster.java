@@ -8,6 +8,7 @@ import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Folders;
 import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
+import dev.caravan.cli.cluster.Role;
 import dev.caravan.e2e.lab.Lab;
 import dev.caravan.model.tls.Pem;
 import dev.caravan.model.tls.ServiceTls;
@@ -65,15 +66,7 @@ final class SecureCluster {
         secureKafka();
         configure(Part.SCHEDULER, Map.of("caravan.token", CLUSTER_TOKEN));
         configure(Part.CONSUL_SYNC, Map.of("caravan.token", CLUSTER_TOKEN));
-        configure(
-                Part.NODE_AGENT,
-                Map.of(
-                        "caravan.token",
-                        JOIN_TOKEN,
-                        "caravan.node.docker.endpoint",
-                        "unix://" + folder.resolve("no-docker.sock"),
-                        "caravan.node.cpu-total-mhz",
-                        "10000"));
+        configureAgent(Part.NODE_AGENT, JOIN_TOKEN);
         configure(
                 Part.JOB_API,
                 Map.of(
@@ -90,6 +83,24 @@ final class SecureCluster {
                         "caravan.database.ca-file",
                         file("ca.pem")));
         cluster.start(Part.ALL, _ -> {});
+    }
+
+    /** Starts a further agent, or the same one again, with this as its {@code caravan.token}. */
+    Part startAgent(int number, String token) throws IOException, InterruptedException {
+        var agent = new Part(Role.NODE_AGENT, number);
+        configureAgent(agent, token);
+        cluster.start(agent);
+        return agent;
+    }
+
+    /** Runs the {@code caravan} command. */
+    Ran caravan(String token, String words) throws IOException, InterruptedException {
+        String launcher =
+                CaravanInstallation.current().home().resolve("caravan").toString();
+        return run(
+                token,
+                Stream.concat(Stream.of(launcher), Stream.of(words.split(" ", -1)))
+                        .toArray(String[]::new));
     }
 
     synchronized void close() {
@@ -209,6 +220,18 @@ final class SecureCluster {
                         "ssl.keystore.location", both,
                         "ssl.truststore.type", "PEM",
                         "ssl.truststore.location", file("ca.pem")));
+    }
+
+    private void configureAgent(Part agent, String token) throws IOException {
+        configure(
+                agent,
+                Map.of(
+                        "caravan.token",
+                        token,
+                        "caravan.node.docker.endpoint",
+                        "unix://" + folder.resolve("no-docker.sock"),
+                        "caravan.node.cpu-total-mhz",
+                        "10000"));
     }
 
     private void configure(Part service, Map<String, String> own) throws IOException {

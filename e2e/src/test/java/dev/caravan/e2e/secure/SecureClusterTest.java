@@ -35,6 +35,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
@@ -85,7 +86,7 @@ class SecureClusterTest {
         root = new User(client(true), secure.url(Part.JOB_API), ROOT);
         root.call("PUT", "/v1/namespace", Map.of("Name", "web"));
         root.call("PUT", "/v1/namespace", Map.of("Name", "payroll"));
-        web = userWith("web", WEB_RULES);
+        web = root.holding("web", WEB_RULES);
         root.call("PUT", "/v1/var/nomad/jobs/salaries?namespace=payroll", Map.of("Items", Map.of("k", "hunter2")));
         salaries = running(root, "salaries", "payroll");
     }
@@ -232,7 +233,7 @@ class SecureClusterTest {
 
     @Test
     void deletingATokenEndsItsStreamAndItsShell() throws Exception {
-        User leaver = userWith(
+        User leaver = root.holding(
                 "leaver",
                 "namespace \"payroll\" { capabilities = [\"read-job\", \"alloc-exec\", \"alloc-node-exec\"] }");
         var events = leaver.stream("/v1/event/stream?namespace=payroll");
@@ -334,19 +335,18 @@ class SecureClusterTest {
         }
     }
 
+    @Nested
+    class Nodes extends NodeStories {
+        Nodes() {
+            super(secure, root);
+        }
+    }
+
     private HttpClient client(boolean withCertificate) throws Exception {
         return HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .sslContext(secure.tls(withCertificate).context())
                 .build();
-    }
-
-    private User userWith(String name, String rules) throws InterruptedException {
-        root.call("PUT", "/v1/acl/policy/" + name, Map.of("Rules", rules));
-        return root.with(
-                root.call("PUT", "/v1/acl/token", Map.of("Name", name, "Type", "client", "Policies", List.of(name)))
-                        .path("SecretID")
-                        .asText());
     }
 
     /** Its allocation, once that runs and is in Consul. */

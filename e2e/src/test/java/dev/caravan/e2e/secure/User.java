@@ -10,12 +10,22 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Someone who calls the API with one token. A body that is not text is sent as JSON. */
 record User(HttpClient client, URI base, String token) {
     User with(String other) {
         return new User(client, base, other);
+    }
+
+    /** Makes a client token that holds a policy of these rules. */
+    User holding(String name, String rules) throws InterruptedException {
+        call("PUT", "/v1/acl/policy/" + name, Map.of("Rules", rules));
+        return with(call("PUT", "/v1/acl/token", Map.of("Name", name, "Type", "client", "Policies", List.of(name)))
+                .path("SecretID")
+                .asText());
     }
 
     /** Status 0 means that no answer came. */

@@ -3,9 +3,7 @@ package dev.caravan.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.plan.Step;
-import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.nodes.DrainRules;
 import dev.caravan.ledger.nodes.NodePoolRules;
 import dev.caravan.ledger.plans.SchedulerConfigRules;
@@ -68,8 +66,7 @@ class DrainAndPoolRulesTest {
 
     @Test
     void aNodeCreatesItsPoolWhichThenCannotBeDeleted() {
-        ledger.commit(draft -> MembershipRules.register(
-                draft, new NodeRegistration(birch.withNodePool("gpu"), "secret", "first", 1, null)));
+        ledger.commit(draft -> NodePoolRules.move(draft, birch.id(), "gpu"));
 
         assertThat(NodePoolRules.all(ledger.state)).extracting(NodePool::name).containsExactly("all", "default", "gpu");
         assertThatThrownBy(() -> ledger.commit(draft -> NodePoolRules.delete(draft, "gpu")))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.ledger.jobs.JobRules;
+import dev.caravan.ledger.membership.Invitation;
 import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.publish.Assignments;
 import dev.caravan.model.alloc.Allocation;
@@ -49,7 +50,7 @@ class NodeAndStatusRulesTest {
         assertThat(ledger.report(allocation.withNodeId(other.id()), 1, 1, ClientStatus.FAILED))
                 .isEqualTo(allocation);
         var impostor = new NodeRegistration(node, "guess", "p", 0, null);
-        assertThatThrownBy(() -> ledger.commit(draft -> MembershipRules.register(draft, impostor)))
+        assertThatThrownBy(() -> ledger.commit(draft -> MembershipRules.register(draft, impostor, Invitation.TRUSTED)))
                 .hasMessageContaining("another secret");
     }
 

@@ -11,6 +11,7 @@ import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.ledger.allocations.StatusRules;
 import dev.caravan.ledger.jobs.JobRules;
+import dev.caravan.ledger.membership.Invitation;
 import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.plans.LeaseRules;
 import dev.caravan.ledger.plans.PlanRules;
@@ -135,8 +136,8 @@ final class TestLedger {
                 .address(IpAddress.of(address))
                 .nodeResources(resources)
                 .build();
-        return commit(
-                draft -> MembershipRules.register(draft, new NodeRegistration(node, "secret", process, session, null)));
+        return commit(draft -> MembershipRules.register(
+                draft, new NodeRegistration(node, "secret", process, session, null), Invitation.TRUSTED));
     }
 
     Allocation placement(JobOutline job, Node node) {

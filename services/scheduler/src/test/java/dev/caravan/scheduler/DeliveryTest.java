@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.events.Topics;
 import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.plan.Plan;
+import dev.caravan.ledger.membership.Invitation;
 import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.eval.EvalStatus;
@@ -48,7 +49,9 @@ class DeliveryTest extends Story {
         world.join(node("birch"));
         world.tamper(plan -> {
             world.write(draft -> MembershipRules.register(
-                    draft, new NodeRegistration(node("birch").nodeClass("new").build(), "secret", "agent", 0, null)));
+                    draft,
+                    new NodeRegistration(node("birch").nodeClass("new").build(), "secret", "agent", 0, null),
+                    Invitation.TRUSTED));
             return plan;
         });
         Evaluation evaluation = world.submit(service("web", group("one", 1).tasks(needing(4000))));

@@ -12,9 +12,11 @@ import static dev.caravan.scheduler.world.Nodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.caravan.events.plan.Step;
 import dev.caravan.ledger.allocations.AllocationRules;
 import dev.caravan.ledger.garbage.Garbage;
 import dev.caravan.ledger.garbage.GarbageRules;
+import dev.caravan.ledger.membership.RevocationRules;
 import dev.caravan.ledger.nodes.NodeRules;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -30,6 +32,7 @@ import dev.caravan.scheduler.world.Story;
 import dev.caravan.scheduler.world.World;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -209,6 +212,22 @@ class DisconnectTest extends Story {
         world.pass(10);
 
         assertThat(world.images("sensor")).containsExactly("two", "two");
+    }
+
+    @Test
+    void nothingWaitsForARevokedNodeAndItsHeartbeatsAreNotHeard() {
+        deploy(service("sensor", web("one", 1).disconnect(lostAfter(3600, Reconcile.KEEP_ORIGINAL))));
+        assertThat(live()).containsExactly("birch RUNNING");
+
+        world.commit(draft -> RevocationRules.revoke(draft, new NodeId("birch"), Optional.empty(), false));
+        world.pass(30);
+        world.failOver(false);
+        world.pass(30);
+
+        assertThat(live()).containsExactly("cedar RUNNING");
+        assertThat(world.node("birch").status()).isEqualTo(NodeStatus.DOWN);
+        assertThat(world.plansSent().stream().flatMap(plan -> plan.steps().stream()))
+                .noneMatch(Step.SetNodeStatus.class::isInstance);
     }
 
     private void cutOffWith(DisconnectStrategy rule) {

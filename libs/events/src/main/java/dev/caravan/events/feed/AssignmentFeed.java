@@ -37,6 +37,11 @@ public final class AssignmentFeed implements AutoCloseable {
             return false;
         }
 
+        /** Whether job-api has said that the node for which this process speaks was revoked. */
+        default boolean isRevoked() {
+            return false;
+        }
+
         /** What tells job-api's records from forged ones. */
         default Seals seals() {
             return Seals.NONE;
@@ -178,6 +183,9 @@ public final class AssignmentFeed implements AutoCloseable {
             } catch (IOException | RuntimeException e) {
                 if (source.isTooOld()) {
                     listener.tooOld(String.valueOf(e.getMessage()));
+                }
+                if (source.isRevoked()) {
+                    listener.revoked();
                 }
                 if (first) {
                     LOG.log(Level.WARNING, "Cannot fetch assignments from job-api, and will keep trying: " + e);

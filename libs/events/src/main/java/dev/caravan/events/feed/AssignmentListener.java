@@ -13,4 +13,7 @@ public interface AssignmentListener {
 
     /** job-api refuses this process, so its view will stay as it is. This is called again at each attempt. */
     default void tooOld(String reason) {}
+
+    /** The followed node was revoked, so all its allocations have ended. This is called again at each attempt. */
+    default void revoked() {}
 }

@@ -51,12 +51,16 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     private static final Duration SNAPSHOT = Duration.ofSeconds(60);
 
     private static final int NOT_JOINED = 401;
+    private static final int FORBIDDEN = 403;
+    private static final int REVOKED = 410;
 
     private final HttpClient http;
     private final URI base;
     private final String configuredToken;
     private volatile String token;
     private volatile int formatLevel = FormatLevel.FIRST;
+    private volatile boolean awaitsRegistration;
+    private volatile boolean revoked;
 
     public JobApiClient(URI base, String token) {
         this(base, token, ServiceTls.NONE);
@@ -72,6 +76,16 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
         this.base = base;
         this.configuredToken = token;
         this.token = token;
+    }
+
+    /**
+     * Makes the client of an agent. Its join token may have expired long ago, so until it has registered, and so has its
+     * node's token, no denial of another request is final.
+     */
+    public static JobApiClient ofAgent(URI base, String token, ServiceTls tls) {
+        var client = new JobApiClient(base, token, tls);
+        client.awaitsRegistration = true;
+        return client;
     }
 
     /** For this service's Kafka records. An agent's are its node's once it has registered, so do not keep them. */
@@ -90,6 +104,11 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
         return formatLevel > FormatLevel.HIGHEST;
     }
 
+    @Override
+    public boolean isRevoked() {
+        return revoked;
+    }
+
     public ClusterSnapshot cluster() throws IOException, InterruptedException {
         return snapshot(InternalPaths.CLUSTER, ClusterSnapshot.class);
     }
@@ -104,6 +123,8 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
                 request(InternalPaths.NODES, QUICK, configuredToken).PUT(BodyPublishers.ofByteArray(Json.bytes(node)));
         var accepted = read(send(request), NodeRegistration.Accepted.class);
         token = accepted.token();
+        awaitsRegistration = false;
+        revoked = false;
         return accepted;
     }
 
@@ -175,12 +196,13 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     }
 
     private HttpResponse<InputStream> open(HttpRequest.Builder request) throws IOException, InterruptedException {
+        boolean early = awaitsRegistration;
         var reply = exchange(request, BodyHandlers.ofInputStream());
         if (reply.statusCode() < 400) {
             return reply;
         }
         try (InputStream body = reply.body()) {
-            throw failure(reply.statusCode(), body.readAllBytes());
+            throw failure(reply.statusCode(), body.readAllBytes(), early);
         }
     }
 
@@ -195,9 +217,13 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     }
 
     private HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException, InterruptedException {
+        boolean early = awaitsRegistration;
         var reply = exchange(request, BodyHandlers.ofByteArray());
         if (reply.statusCode() >= 400) {
-            throw failure(reply.statusCode(), reply.body());
+            throw failure(
+                    reply.statusCode(),
+                    reply.body(),
+                    early && !reply.uri().getPath().endsWith(InternalPaths.ROOT + InternalPaths.NODES));
         }
         return reply;
     }
@@ -209,12 +235,16 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
                         .build(),
                 body);
         reply.headers().firstValueAsLong(FormatLevel.HEADER).ifPresent(level -> formatLevel = (int) level);
+        if (reply.statusCode() == REVOKED) {
+            revoked = true;
+        }
         return reply;
     }
 
-    private static IOException failure(int status, byte[] body) {
+    /** @param early the request had to do without the node's token */
+    private static IOException failure(int status, byte[] body, boolean early) {
         String message = "job-api answered " + status + ": " + new String(body, StandardCharsets.UTF_8);
-        return status < 500 && status != 429 && status != NOT_JOINED
+        return status < 500 && status != 429 && status != NOT_JOINED && !(early && status == FORBIDDEN)
                 ? new Refused(status, message)
                 : new IOException(message);
     }

@@ -12,6 +12,7 @@ import dev.caravan.model.format.FormatNeeded;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.FormatGate;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.text.Texts;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +27,9 @@ public final class StatusRules {
     private StatusRules() {}
 
     public static void accept(Draft draft, StatusReport report) {
+        if (draft.state().table(Kind.REVOCATION).get(report.node().value()).isPresent()) {
+            return;
+        }
         switch (FormatGate.lowered(draft.formatLevel(), report, StatusReport.class)) {
             case StatusReport.FromAgent(var node, long session, var statuses) -> {
                 if (draft.state()

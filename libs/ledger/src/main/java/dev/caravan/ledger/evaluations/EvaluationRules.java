@@ -5,10 +5,14 @@ import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.EvaluationBuilder;
 import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.EvalId;
+import dev.caravan.model.id.JobKey;
+import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Nanos;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.outline.JobOutline;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 
 /** These rules write evaluations. */
 public final class EvaluationRules {
@@ -16,6 +20,16 @@ public final class EvaluationRules {
 
     public static Evaluation create(Draft draft, JobOutline job, Trigger trigger) {
         return put(draft, Evaluation.pending(EvalId.random(draft.random()), job, trigger));
+    }
+
+    /** Makes one for each of the jobs, which have lost allocations on the node. */
+    public static void afterNodeUpdate(Draft draft, NodeId node, Collection<JobKey> jobs) {
+        for (JobKey key : new LinkedHashSet<>(jobs)) {
+            draft.state()
+                    .job(key)
+                    .map(job -> Evaluation.pending(EvalId.random(draft.random()), job, Trigger.NODE_UPDATE))
+                    .ifPresent(pending -> put(draft, pending.withNodeId(node)));
+        }
     }
 
     /** An evaluation that has ended stays as it is. */

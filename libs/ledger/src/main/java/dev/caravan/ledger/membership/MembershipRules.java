@@ -8,11 +8,9 @@ import dev.caravan.ledger.nodes.NodePoolRules;
 import dev.caravan.ledger.nodes.NodeRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.Allocation;
-import dev.caravan.model.eval.Evaluation;
-import dev.caravan.model.eval.Trigger;
-import dev.caravan.model.id.EvalId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Digest;
@@ -24,6 +22,7 @@ import dev.caravan.model.node.Eligibility;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeAccess;
 import dev.caravan.model.node.NodeBuilder;
+import dev.caravan.model.node.NodePool;
 import dev.caravan.model.node.NodeStatus;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashSet;
@@ -34,27 +33,40 @@ import java.util.stream.Stream;
 public final class MembershipRules {
     private MembershipRules() {}
 
-    public static Node register(Draft draft, NodeRegistration request) {
-        Node described =
-                NodeMetaRules.overlaid(draft, FormatGate.lowered(draft.formatLevel(), request.node(), Node.class));
-        NodePoolRules.admit(draft, described.nodePool());
-        Node known = draft.state().node(described.id()).orElse(null);
-        long session = admit(draft, request, known == null ? 0 : known.session());
-        if (known == null) {
-            Node joined = NodeBuilder.builder(described)
-                    .status(NodeStatus.READY)
-                    .statusDescription("")
-                    .statusUpdatedAt(draft.now().getEpochSecond())
-                    .schedulingEligibility(Eligibility.ELIGIBLE)
-                    .drainStrategy(null)
-                    .lastDrain(null)
-                    .events(List.of())
-                    .session(session)
-                    .createIndex(draft.index())
-                    .build();
-            return NodeRules.write(
-                    draft, NodeRules.withEvent(draft, joined, "Node registered"), Cause.NODE_REGISTRATION);
+    public static Node register(Draft draft, NodeRegistration request, Invitation invitation) {
+        Node asked = FormatGate.lowered(draft.formatLevel(), request.node(), Node.class);
+        RevocationRules.requireNotRevoked(draft.state(), asked.id());
+        Node known = draft.state().node(asked.id()).orElse(null);
+        String pool = known == null ? JoinTokenRules.poolFor(draft, invitation, asked.nodePool()) : known.nodePool();
+        long session = admit(draft, request, invitation, known == null ? 0 : known.session());
+        if (!(invitation instanceof Invitation.Trusted)
+                && (known == null || !known.name().equals(asked.name()))) {
+            requireFreeName(draft.state(), asked);
         }
+        NodePoolRules.admit(draft, pool);
+        Node described = NodeMetaRules.overlaid(draft, asked.withNodePool(pool).withRevoked(false));
+        return known == null
+                ? join(draft, described, session)
+                : update(draft, known, described, session, asked.nodePool());
+    }
+
+    private static Node join(Draft draft, Node described, long session) {
+        Node joined = NodeBuilder.builder(described)
+                .status(NodeStatus.READY)
+                .statusDescription("")
+                .statusUpdatedAt(draft.now().getEpochSecond())
+                .schedulingEligibility(Eligibility.ELIGIBLE)
+                .drainStrategy(null)
+                .lastDrain(null)
+                .events(List.of())
+                .session(session)
+                .createIndex(draft.index())
+                .build();
+        return NodeRules.write(draft, NodeRules.withEvent(draft, joined, "Node registered"), Cause.NODE_REGISTRATION);
+    }
+
+    /** A node that asks for another pool is not refused, since that would cost it its running tasks. */
+    private static Node update(Draft draft, Node known, Node described, long session, String askedPool) {
         Node updated = NodeBuilder.builder(described)
                 .status(known.status())
                 .statusDescription(known.statusDescription())
@@ -72,6 +84,9 @@ public final class MembershipRules {
             updated = NodeRules.withEvent(
                     draft, updated, "Address changed from " + known.address() + " to " + updated.address());
         }
+        if (session != known.session() && !askedPool.equals(known.nodePool()) && !askedPool.equals(NodePool.DEFAULT)) {
+            updated = NodeRules.withEvent(draft, updated, "Node " + NodePool.staysIn(known, askedPool));
+        }
         if (known.status() != NodeStatus.READY) {
             updated = NodeRules.withStatus(draft, updated, NodeStatus.READY, "Node re-registered");
         }
@@ -85,8 +100,23 @@ public final class MembershipRules {
         return updated;
     }
 
+    /** Jobs are pinned to a node by its name, so a second node of that name would be given their secrets. */
+    private static void requireFreeName(State state, Node node) {
+        state.table(Kind.NODE)
+                .all()
+                .filter(it -> it.status() != NodeStatus.DOWN
+                        && !it.id().equals(node.id())
+                        && it.name().equalsIgnoreCase(node.name()))
+                .findFirst()
+                .ifPresent(holder -> {
+                    throw Refusal.invalid(
+                            "the name \"%s\" belongs to node %s. Set another caravan.node.name, or wait until that node is down"
+                                    .formatted(node.name(), holder.id()));
+                });
+    }
+
     /** Checks who is asking, and gives the session that it may use. */
-    private static long admit(Draft draft, NodeRegistration request, long session) {
+    private static long admit(Draft draft, NodeRegistration request, Invitation invitation, long session) {
         NodeId id = request.node().id();
         String secretHash = Digest.of(request.secret().getBytes(StandardCharsets.UTF_8));
         NodeAccess known = draft.state().table(Kind.NODE_ACCESS).get(id.value()).orElse(null);
@@ -98,7 +128,15 @@ public final class MembershipRules {
         if (known != null && !sameProcess && request.session() != 0 && request.session() < session) {
             throw new Refusal(Refusal.Reason.CONFLICT, "a newer agent process has taken over node " + id);
         }
-        var access = new NodeAccess(id, secretHash, request.process(), request.agent());
+        List<String> joinTokens = Stream.concat(
+                        known == null ? Stream.empty() : known.joinTokens().stream(),
+                        JoinTokenRules.hashOf(draft.state(), invitation).stream())
+                .distinct()
+                .toList();
+        NodeAccess access = FormatGate.lowered(
+                draft.formatLevel(),
+                new NodeAccess(id, secretHash, request.process(), request.agent(), joinTokens),
+                NodeAccess.class);
         if (!access.equals(known)) {
             draft.put(Kind.NODE_ACCESS, access, Cause.INTERNAL);
         }
@@ -122,11 +160,6 @@ public final class MembershipRules {
                             AllocationRules.stop(draft, live, why, false);
                             jobs.add(live.jobKey());
                         }));
-        for (JobKey key : jobs) {
-            draft.state()
-                    .job(key)
-                    .map(job -> Evaluation.pending(EvalId.random(draft.random()), job, Trigger.NODE_UPDATE))
-                    .ifPresent(pending -> EvaluationRules.put(draft, pending.withNodeId(node.id())));
-        }
+        EvaluationRules.afterNodeUpdate(draft, node.id(), jobs);
     }
 }

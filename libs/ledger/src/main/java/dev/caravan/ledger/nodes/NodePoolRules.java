@@ -3,9 +3,11 @@ package dev.caravan.ledger.nodes;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
+import dev.caravan.model.kind.Scope;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodePool;
 import dev.caravan.model.outline.JobStatus;
@@ -15,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** These rules create and delete node pools. */
+/** These rules create and delete node pools, and move nodes between them. */
 public final class NodePoolRules {
     private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9_-]{1,128}");
     private static final int MAX_DESCRIPTION = 256;
@@ -75,14 +77,45 @@ public final class NodePoolRules {
         return pool;
     }
 
-    /** The first node to name a pool creates it. */
+    /** The first node in a pool creates it. */
     public static void admit(Draft draft, String name) {
+        requireFitForNodes(name);
+        if (find(draft.state(), name).isEmpty()) {
+            put(draft, name, "", Map.of());
+        }
+    }
+
+    /** The node must be rid of the work that its old pool brought, or that would run beside the new pool's. */
+    public static Node move(Draft draft, NodeId id, String pool) {
+        Node node = NodeRules.existing(draft, id);
+        if (node.nodePool().equals(pool)) {
+            return node;
+        }
+        admit(draft, pool);
+        Node moved = node.withNodePool(pool);
+        State state = draft.state();
+        List<String> inTheWay = state.table(Kind.ALLOCATION)
+                .in(new Scope.OfNode(id))
+                .filter(it -> !it.clientStatus().isTerminal())
+                .filter(it -> state.version(it.jobKey(), it.jobVersion())
+                        .filter(job -> NodePool.includes(job.nodePool(), moved))
+                        .isEmpty())
+                .map(it -> it.jobKey().toString())
+                .distinct()
+                .limit(5)
+                .toList();
+        if (!inTheWay.isEmpty()) {
+            throw Refusal.invalid("node %s runs jobs of its present pool: %s. Drain it first"
+                    .formatted(node.name(), String.join(", ", inTheWay)));
+        }
+        String event = "Node moved from the pool \"%s\" to \"%s\"".formatted(node.nodePool(), pool);
+        return NodeRules.write(draft, NodeRules.withEvent(draft, moved, event), Cause.NODE_EVENT);
+    }
+
+    public static void requireFitForNodes(String name) {
         if (name.equals(NodePool.ALL) || !NAME.matcher(name).matches()) {
             throw Refusal.invalid("NodePool: \"" + name
                     + "\" cannot be a node's pool; use letters, digits, dashes and underscores, and not \"all\"");
-        }
-        if (find(draft.state(), name).isEmpty()) {
-            put(draft, name, "", Map.of());
         }
     }
 

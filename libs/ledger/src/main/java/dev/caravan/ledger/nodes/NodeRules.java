@@ -20,7 +20,7 @@ public final class NodeRules {
 
     public static void setStatus(Draft draft, NodeId id, NodeStatus status, String description) {
         Node node = existing(draft, id);
-        if (node.status() != status) {
+        if (node.status() != status && !node.revoked()) {
             write(draft, withStatus(draft, node, status, description), Cause.NODE_EVENT);
         }
     }
@@ -29,6 +29,9 @@ public final class NodeRules {
         Node node = existing(draft, id);
         if (node.schedulingEligibility() == eligibility) {
             return node;
+        }
+        if (node.revoked()) {
+            throw Refusal.invalid("node " + node.name() + " was revoked, and takes no work ever again");
         }
         if (node.drainStrategy() != null) {
             throw Refusal.invalid(
@@ -39,7 +42,7 @@ public final class NodeRules {
                 draft, withEvent(draft, node.withSchedulingEligibility(eligibility), message), Cause.NODE_ELIGIBILITY);
     }
 
-    static Node existing(Draft draft, NodeId id) {
+    public static Node existing(Draft draft, NodeId id) {
         return draft.state().node(id).orElseThrow(() -> Refusal.notFound("node"));
     }
 

@@ -9,6 +9,8 @@ public final class Refusal extends RuntimeException {
         NOT_FOUND,
         FORBIDDEN,
         CONFLICT,
+        /** The node that asks was revoked. */
+        REVOKED,
         /** The job is not at the index that the request expected. */
         MOVED
     }

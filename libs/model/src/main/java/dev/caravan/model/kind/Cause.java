@@ -38,6 +38,9 @@ public enum Cause {
     NODE_ELIGIBILITY,
     @JsonProperty("NodeDrain")
     NODE_DRAIN,
+    @Since(2)
+    @JsonProperty("NodeRevoked")
+    NODE_REVOKED,
     @JsonProperty("SchedulerConfigurationUpdated")
     SCHEDULER_CONFIG,
     @Since(2)

@@ -15,10 +15,12 @@ import dev.caravan.model.id.JobKey;
 import dev.caravan.model.keys.SigningKey;
 import dev.caravan.model.kind.Publication.Keys;
 import dev.caravan.model.namespace.Namespace;
+import dev.caravan.model.node.JoinToken;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeAccess;
 import dev.caravan.model.node.NodeMeta;
 import dev.caravan.model.node.NodePool;
+import dev.caravan.model.node.Revocation;
 import dev.caravan.model.outline.JobOutline;
 import dev.caravan.model.outline.LaunchMark;
 import dev.caravan.model.outline.ScalingHistory;
@@ -149,6 +151,27 @@ public final class Kind<V> {
             "node-access",
             NodeAccess.class,
             1,
+            it -> it.node().value(),
+            _ -> List.of(),
+            _ -> Readers.NOBODY,
+            Publication.none(),
+            SchedulerSees.NONE);
+
+    /** Join tokens are keyed by the hash of their secret. */
+    public static final Kind<JoinToken> JOIN_TOKEN = new Kind<>(
+            "join-token",
+            JoinToken.class,
+            2,
+            JoinToken::secretHash,
+            _ -> List.of(),
+            _ -> Readers.NOBODY,
+            Publication.none(),
+            SchedulerSees.NONE);
+
+    public static final Kind<Revocation> REVOCATION = new Kind<>(
+            "revocation",
+            Revocation.class,
+            2,
             it -> it.node().value(),
             _ -> List.of(),
             _ -> Readers.NOBODY,

@@ -1,5 +1,6 @@
 package dev.caravan.model.node;
 
+import dev.caravan.model.format.Since;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.net.PortRanges;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param hostVolumes by name
  * @param drainStrategy set while it is being drained
  * @param consul its Consul agent, if it has one
+ * @param revoked nothing that it says is believed any more, and it stays down
  * @param session rises with each new agent process; messages of an earlier one are dropped
  * @param schedulingIndex the version that plans rely on; it moves with every change but a new session
  */
@@ -40,6 +42,7 @@ public record Node(
         @Nullable Drain drainStrategy,
         @Nullable LastDrain lastDrain,
         List<NodeEvent> events,
+        @Since(2) boolean revoked,
         long session,
         long schedulingIndex,
         long createIndex,

@@ -99,6 +99,14 @@ public final class Registrar implements AssignmentListener {
         }
     }
 
+    /** This process holds the token of a revoked node, and may have missed the record that ended its allocations. */
+    @Override
+    public void revoked() {
+        replaced(nodes.values().stream()
+                .map(it -> new NodeView(cluster, timeline, it.view().node().withRevoked(true), Map.of()))
+                .toList());
+    }
+
     public Set<SpecHash> missingJobs() {
         return Set.copyOf(awaitingJob.keySet());
     }
@@ -281,7 +289,8 @@ public final class Registrar implements AssignmentListener {
         boolean ended = marks.isOf(cluster, timeline)
                 || (marks.cluster().equals(cluster)
                         && node != null
-                        && UnknownAllocations.rulesOut(node.view().node(), timeline, id));
+                        && (node.view().node().revoked()
+                                || UnknownAllocations.rulesOut(node.view().node(), timeline, id)));
         if (!ended || !servedNodes.follows(marks.node())) {
             return false;
         }

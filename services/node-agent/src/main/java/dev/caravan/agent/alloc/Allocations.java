@@ -80,6 +80,12 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
         arrivals.forEach(allocation -> receive(view.timeline(), allocation));
     }
 
+    /** Stops every allocation, since the cluster has replaced them. */
+    @Override
+    public void revoked() {
+        states().forEach(state -> state.assignmentMissing(state.record().timeline()));
+    }
+
     public Optional<AllocHandle> find(AllocId id) {
         return Optional.ofNullable(runners.get(id))
                 .map(runner -> new AllocHandle(runner, nodeServices.store().folder(id)));

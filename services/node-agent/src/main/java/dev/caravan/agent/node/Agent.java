@@ -41,6 +41,7 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.node.AgentEndpoint;
 import dev.caravan.model.node.Node;
+import dev.caravan.model.node.NodePool;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.URI;
@@ -79,6 +80,7 @@ public final class Agent implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Agent.class.getName());
     private static final Duration RESEND = Duration.ofSeconds(1);
     private static final Duration RETRY = Duration.ofMillis(250);
+    private static final Duration AFTER_REFUSAL = Duration.ofSeconds(2);
     private static final Duration FINGERPRINT = Duration.ofSeconds(5);
     private static final Duration COLLECT = Duration.ofSeconds(30);
 
@@ -100,6 +102,8 @@ public final class Agent implements AutoCloseable {
     private final DiskGuard diskGuard;
     private final AssignmentFeed feed;
     private volatile Node node;
+    /** This is the pool that the cluster has the node in, or empty until it has said. */
+    private volatile String pool = "";
     /** This is when the broker last took a heartbeat, on the clock of {@link System#nanoTime}. */
     private volatile long contact = System.nanoTime();
 
@@ -112,7 +116,7 @@ public final class Agent implements AutoCloseable {
         identity = NodeIdentity.open(data);
         DataFormat.upgrade(data);
         platform = platform(data.resolve("run"), settings.processes());
-        api = new JobApiClient(settings.apiUrl(), settings.clusterToken(), settings.tls());
+        api = JobApiClient.ofAgent(settings.apiUrl(), settings.clusterToken(), settings.tls());
         consul = new ConsulAgentClient(
                 settings.consulUrl(),
                 settings.consulToken(),
@@ -168,7 +172,7 @@ public final class Agent implements AutoCloseable {
                 consul,
                 features,
                 new NodeBudget(),
-                () -> node,
+                () -> pool.isEmpty() ? node : node.withNodePool(pool),
                 settings.stopTimeouts()));
         diskGuard = new DiskGuard(allocations, describeNow::release);
         if (diskGuard.measure()) {
@@ -257,7 +261,10 @@ public final class Agent implements AutoCloseable {
     private void keepRegistered() throws IOException, InterruptedException {
         boolean first = membership.session() == 0;
         if (!membership.ensure(node, new AgentEndpoint(edge.url(node.address()), token))) {
-            Thread.sleep(first ? RETRY : RESEND);
+            if (api.isRevoked()) {
+                allocations.revoked();
+            }
+            Thread.sleep(membership.wasRefused() ? AFTER_REFUSAL : first ? RETRY : RESEND);
         } else {
             if (first) {
                 // Only now is the earlier process fenced, so only now does a snapshot show its last word.
@@ -317,6 +324,7 @@ public final class Agent implements AutoCloseable {
 
         @Override
         public void changed(NodeView view, List<Allocation> changed) {
+            followPool(view.node());
             if (!isOurs(view)) {
                 upToDate = false;
             } else if (upToDate) {
@@ -328,10 +336,27 @@ public final class Agent implements AutoCloseable {
             }
         }
 
+        @Override
+        public void revoked() {
+            registerAgain();
+        }
+
+        private void followPool(Node committed) {
+            if (committed.nodePool().equals(pool)) {
+                return;
+            }
+            pool = committed.nodePool();
+            if (pool.equals(node.nodePool()) || node.nodePool().equals(NodePool.DEFAULT)) {
+                LOG.log(Level.INFO, "This node is in the pool {0}", pool);
+            } else {
+                LOG.log(Level.WARNING, "This node {0}", NodePool.staysIn(committed, node.nodePool()));
+            }
+        }
+
         private boolean isOurs(NodeView view) {
             boolean restored = !timeline.isEmpty() && !timeline.equals(view.timeline());
             timeline = view.timeline();
-            if (restored || view.node().session() != membership.session()) {
+            if (restored || view.node().revoked() || view.node().session() != membership.session()) {
                 // job-api decides: it refuses a process that was fenced, and takes back one that a restore forgot.
                 registerAgain();
             }

@@ -24,6 +24,7 @@ final class Membership {
     private @Nullable Node registered;
     private int registeredAtLevel;
     private String complaint = "";
+    private boolean refused;
 
     Membership(NodeIdentity identity, JobApiClient api, Optional<String> region, Consumer<String> onFenced) {
         this.identity = identity;
@@ -35,6 +36,11 @@ final class Membership {
     /** The session is 0 until the first node registration. */
     long session() {
         return session;
+    }
+
+    /** Whether the last attempt that failed was answered with a no, which only an operator can change. */
+    boolean wasRefused() {
+        return refused;
     }
 
     /** Makes the next {@link #ensure} register though nothing has changed here. */
@@ -62,11 +68,16 @@ final class Membership {
             accepted(node, given);
             return true;
         } catch (IOException e) {
-            if (e instanceof JobApiClient.Refused refused && refused.status() == FENCED) {
+            refused = e instanceof JobApiClient.Refused;
+            if (e instanceof JobApiClient.Refused refusal && refusal.status() == FENCED) {
                 onFenced.accept("another agent process has registered as node " + node.id());
             } else if (!complaint.equals(e.toString())) {
                 complaint = e.toString();
-                LOG.log(Level.WARNING, "Cannot register with job-api, and will keep trying: {0}", complaint);
+                if (refused) {
+                    LOG.log(Level.ERROR, "job-api refuses this node, so it gets no work: {0}", e.getMessage());
+                } else {
+                    LOG.log(Level.WARNING, "Cannot register with job-api, and will keep trying: {0}", complaint);
+                }
             }
             return false;
         }

@@ -80,8 +80,12 @@ public final class Connectivity {
         jobApi.seen(now);
     }
 
-    /** A node registration counts as hearing from the node. */
+    /** A node registration counts as hearing from the node. Nothing is heard from a revoked one. */
     public void track(Node node, Instant now) {
+        if (node.revoked()) {
+            forget(node.id());
+            return;
+        }
         Peer peer = peers.computeIfAbsent(node.id(), _ -> new Peer(now, node.session()));
         if (node.session() != peer.session) {
             peer.session = node.session();

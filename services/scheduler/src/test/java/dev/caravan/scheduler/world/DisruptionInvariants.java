@@ -35,8 +35,9 @@ final class DisruptionInvariants {
         }
     }
 
-    static void afterChange(State before, Allocation was, Allocation now) {
-        if (was.isLive() && now.clientStatus() == ClientStatus.LOST) {
+    static void afterChange(State before, State after, Allocation was, Allocation now) {
+        boolean revoked = after.node(now.nodeId()).filter(Node::revoked).isPresent();
+        if (was.isLive() && now.clientStatus() == ClientStatus.LOST && !revoked) {
             nothingIsLostBeforeItsTime(before, was, now);
         }
         if (was.isLive() && now.desiredStatus() == DesiredStatus.EVICT) {

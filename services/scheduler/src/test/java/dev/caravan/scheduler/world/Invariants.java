@@ -57,7 +57,7 @@ public final class Invariants {
                         maxParallelIsRespected(after, allocation);
                     }
                     DrainInvariants.afterChange(before, after, was, allocation);
-                    DisruptionInvariants.afterChange(before, was, allocation);
+                    DisruptionInvariants.afterChange(before, after, was, allocation);
                 }
             } else if (change.value() instanceof Node node) {
                 before.node(node.id()).ifPresent(was -> DrainInvariants.afterChange(after, was, node));

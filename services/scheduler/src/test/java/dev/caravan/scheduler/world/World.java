@@ -12,6 +12,7 @@ import dev.caravan.events.status.StatusReport;
 import dev.caravan.ledger.Ledger;
 import dev.caravan.ledger.allocations.StatusRules;
 import dev.caravan.ledger.jobs.JobRules;
+import dev.caravan.ledger.membership.Invitation;
 import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.nodes.DrainRules;
 import dev.caravan.ledger.plans.LeaseRules;
@@ -94,7 +95,7 @@ public final class World {
     public World join(NodeBuilder... nodes) {
         commit(draft -> Stream.of(nodes)
                 .forEach(node -> MembershipRules.register(
-                        draft, new NodeRegistration(node.build(), "secret", "agent", 0, null))));
+                        draft, new NodeRegistration(node.build(), "secret", "agent", 0, null), Invitation.TRUSTED)));
         return this;
     }
 

@@ -89,6 +89,11 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
         onLoop(() -> registrar.changed(view, changed));
     }
 
+    @Override
+    public void revoked() {
+        onLoop(registrar::revoked);
+    }
+
     /** Going on with a view that stands still would undo what a newer consul-sync writes. */
     @Override
     public void tooOld(String reason) {

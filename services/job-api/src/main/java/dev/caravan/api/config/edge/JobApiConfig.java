@@ -20,6 +20,10 @@ public interface JobApiConfig {
     /** What a new node must show. It opens nothing else. */
     Optional<String> joinToken();
 
+    /** The node pools that {@link #joinToken} admits to, where {@code all} stands for any. */
+    @WithDefault("default")
+    Set<String> joinPools();
+
     /** How far back the event stream reaches. */
     @WithDefault("24h")
     Duration eventRetention();

@@ -1,8 +1,9 @@
 package dev.caravan.api.features.internal;
 
-import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
+import dev.caravan.api.plumbing.acl.TokenSecrets;
 import dev.caravan.events.internal.NodeRegistration;
+import dev.caravan.ledger.membership.Invitation;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.id.NodeId;
@@ -11,6 +12,7 @@ import dev.caravan.model.json.Digest;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.kind.Scope;
 import java.nio.charset.StandardCharsets;
+import java.util.Set;
 
 /** These checks decide what a node may ask of job-api. */
 public final class NodeRequestChecks {
@@ -34,13 +36,13 @@ public final class NodeRequestChecks {
         return request;
     }
 
-    /** A known node needs only its own secret, so a new join token shuts none out. */
-    public static void requireInvited(Caller caller, NodeId node, State state) {
-        boolean invited = caller.type() == Caller.Type.JOINING || caller.type() == Caller.Type.SERVICE;
-        if (!invited && state.table(Kind.NODE_ACCESS).get(node.value()).isEmpty()) {
-            throw Access.denied(
-                    "a new node needs the join token: set its caravan.token to job-api's caravan.join-token");
-        }
+    /** @param pools those that the configured join token admits to */
+    public static Invitation invitation(Caller caller, String secret, Set<String> pools) {
+        return switch (caller.type()) {
+            case SERVICE -> Invitation.TRUSTED;
+            case JOINING -> new Invitation.Configured(TokenSecrets.hash(secret), pools);
+            default -> new Invitation.Other(TokenSecrets.hash(secret));
+        };
     }
 
     /** Whether a node is registered with this id and secret. */

@@ -7,8 +7,10 @@ import dev.caravan.api.plumbing.acl.rules.AccessRequest;
 import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.acl.rules.AccessRule.Trait;
 import dev.caravan.api.plumbing.acl.rules.Visibility;
+import dev.caravan.ledger.membership.RevocationRules;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.id.NodeId;
 import dev.caravan.model.namespace.Namespace;
 import java.time.InstantSource;
 import java.util.Objects;
@@ -132,8 +134,12 @@ public final class Authorizer {
 
     private Step fromService(Request request, State state) {
         Caller caller = callers.service(request.secret());
+        if (caller.type() == Caller.Type.NODE) {
+            RevocationRules.requireNotRevoked(state, new NodeId(caller.id()));
+        }
         if (request.rule().allows().test(ask(request, caller, Fetched.NOTHING, state))) {
-            return new Admit(new Permit(request.rule(), caller, "", target(request, Fetched.NOTHING), null));
+            return new Admit(
+                    new Permit(request.rule(), caller, request.secret(), target(request, Fetched.NOTHING), null));
         }
         throw caller.type() == Caller.Type.JOINING ? new NotJoined() : denied(request);
     }

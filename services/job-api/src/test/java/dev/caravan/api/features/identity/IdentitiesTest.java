@@ -87,7 +87,7 @@ class IdentitiesTest {
         draft.put(Kind.ALLOCATION, allocation, Cause.INTERNAL);
         for (NodeId node : List.of(ELM, FIR)) {
             String hash = Digest.of(node.value().getBytes(StandardCharsets.UTF_8));
-            draft.put(Kind.NODE_ACCESS, new NodeAccess(node, hash, "", null), Cause.INTERNAL);
+            draft.put(Kind.NODE_ACCESS, new NodeAccess(node, hash, "", null, List.of()), Cause.INTERNAL);
         }
     }
 

@@ -20,6 +20,7 @@ import dev.caravan.api.plumbing.operations.Returns;
 import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.events.trust.NodeToken;
+import dev.caravan.ledger.membership.RevocationRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.acl.AclToken;
@@ -194,6 +195,7 @@ public class TokenResource {
     public Uni<Response> ofNode(String id) {
         acls.requireEnabled();
         return reads.latest().map(state -> {
+            RevocationRules.requireNotRevoked(state, new NodeId(id));
             NodeId node = state.node(new NodeId(id))
                     .orElseThrow(() -> Refusal.notFound("node"))
                     .id();

@@ -17,6 +17,7 @@ import dev.caravan.events.internal.InternalPaths;
 import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.trust.NodeToken;
+import dev.caravan.ledger.membership.Invitation;
 import dev.caravan.ledger.membership.MembershipRules;
 import dev.caravan.ledger.publish.Assignments;
 import dev.caravan.ledger.publish.SchedulerView;
@@ -46,6 +47,7 @@ public class InternalResource {
     private final FormatKeeper formats;
     private final String region;
     private final Optional<String> token;
+    private final Set<String> joinPools;
 
     InternalResource(Store store, Blobs blobs, SchedulerLeases leases, FormatKeeper formats, JobApiConfig settings) {
         this.store = store;
@@ -54,6 +56,7 @@ public class InternalResource {
         this.formats = formats;
         this.region = settings.region();
         this.token = settings.token();
+        this.joinPools = settings.joinPools();
     }
 
     @GET
@@ -111,12 +114,13 @@ public class InternalResource {
     public Uni<Response> register(@BeanParam Query query, byte[] body) {
         NodeRegistration request = NodeRequestChecks.read(body);
         NodeId id = request.node().id();
-        Caller caller = query.caller();
+        Invitation invitation =
+                NodeRequestChecks.invitation(query.caller(), query.permit().secret(), joinPools);
         String format = query.header(FormatLevel.HEADER);
         String own = token.map(it -> NodeToken.issue(it, id).text()).orElse("");
         return store.commit(Write.of(draft -> {
-                    NodeRequestChecks.requireInvited(caller, id, draft.state());
-                    long session = MembershipRules.register(draft, request).session();
+                    long session =
+                            MembershipRules.register(draft, request, invitation).session();
                     // A refusal here undoes the registration, whose secret has shown who is asking.
                     formats.admit("node-agent " + request.node().name(), format);
                     return new NodeRegistration.Accepted(

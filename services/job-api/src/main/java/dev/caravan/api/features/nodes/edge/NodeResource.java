@@ -15,6 +15,7 @@ import dev.caravan.api.plumbing.operations.Takes;
 import dev.caravan.api.store.Watch;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Store;
+import dev.caravan.ledger.nodes.NodePoolRules;
 import dev.caravan.ledger.nodes.NodeRules;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.id.NodeId;
@@ -86,6 +87,20 @@ public class NodeResource {
             default -> throw Refusal.invalid("Eligibility: must be eligible or ineligible");
         };
         return store.commit(Write.of(draft -> NodeRules.setEligibility(draft, new NodeId(id), wanted)))
+                .map(done ->
+                        Replies.written(done.index(), new Updated(done.value().modifyIndex(), done.index())));
+    }
+
+    /** A pool decides whose secrets a node is given, so {@code node:write} is not enough. */
+    @PUT
+    @Path("node/{id}/move")
+    @Requires(Permission.MANAGEMENT)
+    @Described(tag = "Nodes", summary = "Move a node to another pool")
+    @Takes(shape = "{NodePool: string}")
+    @Returns(Updated.class)
+    public Uni<Response> move(String id, byte[] body) {
+        String pool = Body.parse(body).text("NodePool");
+        return store.commit(Write.of(draft -> NodePoolRules.move(draft, new NodeId(id), pool)))
                 .map(done ->
                         Replies.written(done.index(), new Updated(done.value().modifyIndex(), done.index())));
     }

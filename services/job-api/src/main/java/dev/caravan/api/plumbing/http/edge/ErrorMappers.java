@@ -23,6 +23,7 @@ class ErrorMappers {
             case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;
             case CONFLICT -> 409;
+            case REVOKED -> 410;
             // Nomad answers a failed check-and-set so, and its clients expect it.
             case MOVED -> 500;
         };

@@ -10,7 +10,7 @@ use strict;
 use warnings;
 
 # Loaded before the rest is compiled, for their constants, and before any fork, so that supervisors share the memory.
-BEGIN { require(__FILE__ =~ s{\.pl$}{/$_.pl}r) for qw(common root filter task logs run chores commands) }
+BEGIN { require(__FILE__ =~ s{\.pl$}{/$_.pl}r) for qw(common etc root filter task logs run chores commands) }
 
 # Out of the agent's process tree, session and cgroup, so that whatever ends the agent leaves the tasks alone.
 sub detach {

@@ -67,18 +67,26 @@ sub bind_tree {
     return $top;
 }
 
-# What the task's folder holds at the same path, such as a mount point or a template, is laid over the host's files.
+# What the task's folder holds at the same path, such as a mount point or a template, is laid over the host's files. So are
+# any further layers. A mount over one of the host's files would be lost when the host replaces that file.
 sub show_system_folder {
-    my ($root, $path) = @_;
+    my ($root, $path, @layers) = @_;
     my $flags = READ_ONLY | NO_SUID | NO_DEV;
     return bind_tree($path, $root, $path, $flags) unless -d $path;
     my $own = mount_point($root, $path);
-    opendir(my $listing, path_of($own)) or die "cannot list $path: $!\n";
-    return bind_tree($path, $root, $path, $flags) unless grep { !/^\.\.?$/ } readdir $listing;
-    sysopen(my $hosts, $path, O_PATH) or die "cannot open $path: $!\n";
-    my @below = grep { !lstat(path_of($own) . $_) } mounts_below(real_path($path));
-    mount('overlay', $own, 'overlay', $flags, 'lowerdir=' . path_of($own) . ':' . path_of($hosts));
+    return bind_tree($path, $root, $path, $flags) unless @layers || names_in(path_of($own));
+    my @opened = map { sysopen(my $layer, $_, O_PATH) or die "cannot open $_: $!\n"; $layer } @layers, $path;
+    my @paths = map { path_of($_) } $own, @opened;
+    my @below = grep { my $mount = $_; !grep { lstat($_ . $mount) } @paths[0 .. @layers] } mounts_below(real_path($path));
+    mount('overlay', $own, 'overlay', $flags, 'lowerdir=' . join ':', @paths);
     bind_tree($path . $_, $root, $path . $_, $flags) for grep { -e $path . $_ } @below;
+}
+
+sub show_system {
+    my ($root, $own_etc, @system) = @_;
+    show_system_folder($root, $_, $_ eq '/etc' ? $own_etc // () : ()) for @system;
+    return if !defined $own_etc || grep { $_ eq '/etc' } @system;
+    bind_tree("$own_etc/$_", $root, "/etc/$_", READ_ONLY | NO_SUID | NO_DEV) for names_in($own_etc);
 }
 
 sub make_devices {
@@ -130,7 +138,7 @@ sub change_root {
         mount_point($root, $inside, !-d $source)
             if (grep { index($inside, "$_/") == 0 } @system) && !(-e $inside && real_path($inside) eq $inside);
     }
-    show_system_folder($root, $_) for @system;
+    show_system($root, one($request, 'overlay'), @system);
     make_devices($root);
     show_kernel($request, $root);
     for my $volume (volumes($request)) {

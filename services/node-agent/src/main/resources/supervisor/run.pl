@@ -47,6 +47,7 @@ sub start_task {
     close $_ for $complain, @outputs;
     sysread $complaints, my $complaint, 900;
     die $complaint if length $complaint;
+    keep_etc_covered(one($request, 'overlay'), $pid) if one($request, 'overlay') && !one($request, 'root');
     return $pid;
 }
 

@@ -25,12 +25,10 @@ sub make_namespaces {
         call('sethostname', 'set the hostname', "$hostname", length $hostname);
     }
     call('unshare', 'make an IPC namespace', NEW_IPC) if one($request, 'own-ipc');
-    my @overlays = all($request, 'overlay');
-    return unless @overlays || one($request, 'root');
+    return unless one($request, 'overlay') || one($request, 'root');
     call('unshare', 'make a mount namespace', NEW_MOUNT);
     mount(0, '/', 0, SLAVE | RECURSIVE);
-    while (my ($source, $target) = splice @overlays, 0, 2) { mount($source, $target, 0, BIND) }
-    change_root($request) if one($request, 'root');
+    one($request, 'root') ? change_root($request) : cover_etc(one($request, 'overlay'));
 }
 
 sub change_user {

@@ -59,6 +59,10 @@ record ProcessIsolation(
         return capabilities.mask() & ProcFs.capabilities();
     }
 
+    boolean shows(Path ofHost) {
+        return systemFolders.stream().anyMatch(ofHost::startsWith);
+    }
+
     void addTo(SupervisorRequest request, Launch launch, Cgroup cgroup) {
         request.add("root", launch.folder().root())
                 .add("own-pids", flag(ownPids))

@@ -56,13 +56,12 @@ record ProcessPlan(
         if (network != null) {
             request.add("namespace", network.namespace());
             if (!network.hostname().isEmpty()) {
-                request.add("hostname", network.hostname())
-                        .addAll("overlay", List.of(ResolverFiles.hosts(launch, network, List.of()), "/etc/hosts"));
+                request.add("hostname", network.hostname());
             }
         }
-        if (launch.dns() != null) {
-            request.addAll("overlay", List.of(ResolverFiles.resolvConf(launch, launch.dns()), "/etc/resolv.conf"));
-        }
+        ResolverFiles.forProcess(
+                        launch, path -> isolation.map(it -> it.shows(path)).orElse(true))
+                .ifPresent(folder -> request.add("overlay", folder));
         if (cgroup.isPresent()) {
             cgroup.get().create(launch);
             long most = isolation.map(ProcessIsolation::pidsLimit).orElse(0L);

@@ -24,7 +24,7 @@ final class SupervisorLauncher implements AutoCloseable {
     private static final int LONGEST_PATH = 100;
 
     private static final List<String> PARTS =
-            List.of("common", "root", "filter", "task", "logs", "run", "chores", "commands");
+            List.of("common", "etc", "root", "filter", "task", "logs", "run", "chores", "commands");
 
     private final Path folder;
     private final Path script;

@@ -14,7 +14,6 @@ import dev.caravan.model.alloc.DriverNetwork;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.CheckKey;
 import dev.caravan.model.net.IpAddress;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +54,7 @@ class FirewallStoriesTest extends Story {
         Needs.throwawayMachine();
         Needs.docker();
         changed = true;
-        run("""
+        node.shell("""
                 docker network create --subnet 172.26.94.0/24 --ipv6 --subnet fd00:ca:94::/64 caravan-far
                 iptables-save >saved4; ip6tables-save >saved6
                 echo 1 >/proc/sys/net/ipv6/conf/all/forwarding
@@ -75,7 +74,7 @@ class FirewallStoriesTest extends Story {
             try {
                 stopAll();
             } finally {
-                run("""
+                node.shell("""
                         kill $(cat server); ip link delete to-far; ip netns delete far
                         ip6tables -w -F; ip6tables -w -P FORWARD ACCEPT
                         iptables-restore -w <saved4; ip6tables-restore -w <saved6
@@ -100,19 +99,19 @@ class FirewallStoriesTest extends Story {
         start(PORT.formatted("host"), container("main", PUBLISHED + ON_NETWORK, SERVER));
         node.address = IpAddress.of(NODE_V6);
         start(PORT.formatted("cni/lab"), shell("main", SERVER));
-        if (run("cat saved6").contains(":DOCKER ")) {
+        if (node.shell("cat saved6").contains(":DOCKER ")) {
             start(PORT.formatted("host"), container("main", PUBLISHED + ON_NETWORK, SERVER));
         }
         node.address = IpAddress.of(NODE);
         awaitTraffic();
         assertThat(started).noneMatch(this::isRepaired);
 
-        run("iptables -w -F; ip6tables -w -F");
+        node.shell("iptables -w -F; ip6tables -w -F");
         started.forEach(id -> node.await(id, _ -> isRepaired(id)));
         awaitTraffic();
 
         node.killAgent();
-        run(RELOAD);
+        node.shell(RELOAD);
         node.startAgent();
         start(NO_RESTART, PORT.formatted("host"), container("main", PUBLISHED, SERVER));
         awaitTraffic();
@@ -122,19 +121,19 @@ class FirewallStoriesTest extends Story {
         assertThat(node.exec(started.get(2), "main", fetch(neighbour + ":8080")))
                 .as("a call to another of Docker's networks")
                 .doesNotContain("hello");
-        assertThat(run("iptables -w -S; iptables -w -t nat -S | grep -v -e '^-[PN]'")
+        assertThat(node.shell("iptables -w -S; iptables -w -t nat -S | grep -v -e '^-[PN]'")
                         .lines())
                 .doesNotHaveDuplicates();
         List<AllocId> all = List.copyOf(started);
         stopAll();
-        assertThat(run("iptables-save; ip6tables-save"))
+        assertThat(node.shell("iptables-save; ip6tables-save"))
                 .doesNotContain(all.stream().map(AllocId::value).toList())
                 .doesNotContain("--to-destination");
     }
 
     @Test
     void anAdvertisedPortIsOpenToOtherHostsAndNoOtherIs() throws Exception {
-        run("iptables -w -P FORWARD DROP; ip -n far route add default via " + NODE
+        node.shell("iptables -w -P FORWARD DROP; ip -n far route add default via " + NODE
                 + "; ip -n far -6 route add default via " + NODE_V6);
         node.startAgent();
         String advertised = "service {\n name = \"shop\"\n port = \"8080\"\n address_mode = \"driver\"\n}";
@@ -151,10 +150,10 @@ class FirewallStoriesTest extends Story {
         assertThat(fromFar(network.ipv4().withPort(8081))).isEmpty();
         assertThat(isRepaired(id)).isFalse();
 
-        run("iptables -w -I DOCKER-USER -s " + FAR + " -j REJECT");
+        node.shell("iptables -w -I DOCKER-USER -s " + FAR + " -j REJECT");
         assertThat(fromFar(address)).as("the operator's rule comes first").isEmpty();
         stopAll();
-        assertThat(run("iptables-save; ip6tables-save")).doesNotContain(id.value());
+        assertThat(node.shell("iptables-save; ip6tables-save")).doesNotContain(id.value());
     }
 
     @Test
@@ -162,18 +161,19 @@ class FirewallStoriesTest extends Story {
         node.startAgent();
         AllocId broken = start(PORT.formatted("bridge"), shell("main", SERVER));
         AllocId other = start(PORT.formatted("bridge"), shell("main", SERVER));
-        String chain = run("iptables -w -t nat -S CARAVAN-PORTS | grep " + broken + " | sed 's/.* //'")
+        String chain = node.shell("iptables -w -t nat -S CARAVAN-PORTS | grep " + broken + " | sed 's/.* //'")
                 .strip();
 
         // The kernel refuses the jump to this chain, since that would close a loop.
-        run("printf '*nat\\n-F\\n-A " + chain + " -j CARAVAN-PORTS\\nCOMMIT\\n' | iptables-restore -w --noflush");
+        node.shell(
+                "printf '*nat\\n-F\\n-A " + chain + " -j CARAVAN-PORTS\\nCOMMIT\\n' | iptables-restore -w --noflush");
         node.await(broken, it -> it.agentChecks().containsKey(CheckKey.FIREWALL));
         node.await(other, _ -> isRepaired(other));
 
         assertThat(node.get(broken).agentChecks().get(CheckKey.FIREWALL).output())
                 .contains("iptables-restore failed");
         assertThat(node.get(other).agentChecks()).isEmpty();
-        run("iptables -w -t nat -F " + chain);
+        node.shell("iptables -w -t nat -F " + chain);
         node.await(broken, it -> it.agentChecks().isEmpty() && isRepaired(broken));
         awaitTraffic();
     }
@@ -211,20 +211,10 @@ class FirewallStoriesTest extends Story {
     }
 
     private String fromFar(String address) throws Exception {
-        return run("ip netns exec far " + fetch(address) + " 2>/dev/null || true");
+        return node.shell("ip netns exec far " + fetch(address) + " 2>/dev/null || true");
     }
 
     private static String fetch(String address) {
         return "busybox timeout 1 busybox wget -Y off -qO- http://" + address + "/";
-    }
-
-    private String run(String script) throws Exception {
-        Process process = new ProcessBuilder("sh", "-ec", script)
-                .directory(node.data.toFile())
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        String errors = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(process.waitFor()).as(errors).isZero();
-        return output;
     }
 }

@@ -290,6 +290,16 @@ public final class TestNode implements AutoCloseable {
         }
     }
 
+    /** Runs a script on the node itself, in its data folder, and returns its output. */
+    public String shell(String script) throws IOException, InterruptedException {
+        Process process =
+                new ProcessBuilder("sh", "-ec", script).directory(data.toFile()).start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        String errors = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(process.waitFor()).as(errors).isZero();
+        return output;
+    }
+
     /** The live processes that carry the allocation's id. */
     public static List<ProcessHandle> processes(AllocId id) {
         return ProcessHandle.allProcesses()

@@ -42,7 +42,11 @@ record AllocCollector(NodeServices nodeServices, Map<AllocId, AllocRunner> runne
             }
         }
         for (AllocId stray : strays(nodeServices.networks().owners())) {
-            nodeServices.networks().remove(stray);
+            try {
+                nodeServices.networks().remove(stray);
+            } catch (IOException e) {
+                LOG.log(Level.DEBUG, "The network of allocation {0} cannot be collected now: {1}", stray, e);
+            }
         }
         for (AllocId owner : nodeServices.store().owners()) {
             if (!runners.containsKey(owner)) {

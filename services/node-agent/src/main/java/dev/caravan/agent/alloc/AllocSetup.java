@@ -132,7 +132,7 @@ record AllocSetup(
             return Optional.empty();
         }
         if (state.record().prepared()) {
-            Optional<GroupNetworks.Joined> found = nodeServices.networks().find(state.id());
+            Optional<GroupNetworks.Joined> found = nodeServices.networks().find(state.id(), this::tell);
             if (found.isPresent()) {
                 return found;
             }
@@ -141,9 +141,7 @@ record AllocSetup(
         }
         // A record must exist first, or a new agent would take the network for a stray.
         state.save();
-        GroupNetworks.Joined joined = nodeServices
-                .networks()
-                .make(wish(own.get()), message -> state.addEventToAll(TaskEvents.now("Driver", message)));
+        GroupNetworks.Joined joined = nodeServices.networks().make(wish(own.get()), this::tell);
         state.change(it -> it.withNetwork(joined.status()));
         return Optional.of(joined);
     }
@@ -164,6 +162,10 @@ record AllocSetup(
                 driver.discard(state.id());
             }
         }
+    }
+
+    private void tell(String progress) {
+        state.addEventToAll(TaskEvents.now("Driver", progress));
     }
 
     private boolean isCancelled() {

@@ -87,7 +87,7 @@ final class LaunchFactory {
                 .groupNetwork(context.network().orElse(null))
                 .dns(dns(task, environment))
                 .progress(message -> {
-                    state.addEvent(task.name(), TaskEvents.now("Driver", message));
+                    state.changeTask(task.name(), it -> it.unlessRepeated(TaskEvents.now("Driver", message)));
                     state.report();
                 })
                 .build();

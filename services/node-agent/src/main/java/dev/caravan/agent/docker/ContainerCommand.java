@@ -5,6 +5,7 @@ import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.TerminalInput;
 import dev.caravan.agent.driver.WindowSize;
 import dev.caravan.agent.files.LogFiles;
+import dev.caravan.agent.http.SocketExchange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +29,7 @@ final class ContainerCommand implements Command {
     private final String container;
     private final String id;
     private final boolean terminal;
-    private final EngineExchange exchange;
+    private final SocketExchange exchange;
     private final Pipe stdout = Pipe.open();
     private final Pipe stderr = Pipe.open();
     private final Thread splitter;
@@ -49,8 +50,7 @@ final class ContainerCommand implements Command {
         id = engine.call("POST", "/containers/" + container + "/exec", request)
                 .path("Id")
                 .asText();
-        exchange = engine.open(
-                "POST", "/exec/" + id + "/start", Map.of("Upgrade", "tcp"), Map.of("Tty", terminal), Duration.ZERO);
+        exchange = engine.stream("POST", "/exec/" + id + "/start", Map.of("Upgrade", "tcp"), Map.of("Tty", terminal));
         splitter = Thread.startVirtualThread(this::split);
         if (size != null) {
             // Engines before 23 do not read ConsoleSize.

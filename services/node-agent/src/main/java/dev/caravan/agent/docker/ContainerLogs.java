@@ -83,7 +83,7 @@ final class ContainerLogs {
         long since = Math.max(0, TimeUnit.NANOSECONDS.toSeconds(Math.max(copied[0], copied[1])) - 1);
         String path = "/containers/" + container + "/logs?stdout=1&stderr=1&timestamps=1&follow=" + follow + "&since="
                 + since;
-        try (var exchange = engine.open("GET", path, Map.of(), null, Duration.ZERO)) {
+        try (var exchange = engine.stream("GET", path, Map.of(), null)) {
             InputStream in = exchange.body();
             for (var frame = next(in); frame != null; frame = next(in)) {
                 int slot = frame.output() == LogFiles.Output.STDOUT ? 0 : 1;

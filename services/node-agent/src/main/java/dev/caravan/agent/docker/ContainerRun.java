@@ -1,6 +1,8 @@
 package dev.caravan.agent.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.background.Backoff;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Exit;
 import dev.caravan.agent.driver.Run;
@@ -9,14 +11,20 @@ import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.driver.WindowSize;
 import dev.caravan.model.alloc.DriverNetwork;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A container run is a run of a {@code docker} task. */
 final class ContainerRun implements Run {
+    private static final System.Logger LOG = System.getLogger(ContainerRun.class.getName());
     private static final Duration LAST_OUTPUT = Duration.ofSeconds(10);
 
     private final EngineClient engine;
@@ -25,7 +33,9 @@ final class ContainerRun implements Run {
     private final String id;
     private final Signal stopSignal;
     private final boolean choseCores;
+    private final Consumer<String> progress;
     private final DriverNetwork network;
+    private final AtomicReference<@Nullable List<Integer>> wantedCores = new AtomicReference<>();
     private final CompletableFuture<Exit> exit = new CompletableFuture<>();
 
     ContainerRun(
@@ -34,7 +44,9 @@ final class ContainerRun implements Run {
             ContainerLogs logs,
             JsonNode container,
             DriverNetwork network,
-            boolean choseCores) {
+            boolean choseCores,
+            Consumer<String> progress) {
+        this.progress = progress;
         this.choseCores = choseCores;
         this.engine = engine;
         this.containers = containers;
@@ -57,7 +69,9 @@ final class ContainerRun implements Run {
 
     @Override
     public void signal(Signal signal) throws IOException {
-        engine.callUnlessGone("POST", "/containers/" + id + "/kill?signal=" + signal);
+        try (var _ = engine.watch(progress)) {
+            engine.callUnlessGone("POST", "/containers/" + id + "/kill?signal=" + signal);
+        }
     }
 
     @Override
@@ -88,9 +102,10 @@ final class ContainerRun implements Run {
     }
 
     @Override
-    public void moveTo(List<Integer> cores) throws IOException {
-        if (!choseCores) {
-            engine.call("POST", "/containers/" + id + "/update", Map.of("CpusetCpus", ContainerRequest.cpuset(cores)));
+    public void moveTo(List<Integer> cores) {
+        if (!choseCores && wantedCores.getAndSet(cores) == null) {
+            // The caller holds up the starts of every driver, so it does not wait for the engine.
+            BackgroundThread.spawn("move-container", this::move);
         }
     }
 
@@ -98,6 +113,28 @@ final class ContainerRun implements Run {
     public void release() throws IOException {
         containers.remove(id);
         logs.forget();
+    }
+
+    /** Goes on until the container has the cores that were asked for last. */
+    private void move() throws InterruptedException {
+        List<Integer> sent;
+        do {
+            sent = Backoff.retry(
+                    () -> update(Objects.requireNonNull(wantedCores.get())),
+                    why -> LOG.log(Level.WARNING, "Cannot move container {0} to other cores yet: {1}", id, why));
+        } while (!wantedCores.compareAndSet(sent, null));
+    }
+
+    private List<Integer> update(List<Integer> cores) throws IOException {
+        try {
+            if (!exit.isDone()) {
+                engine.call(
+                        "POST", "/containers/" + id + "/update", Map.of("CpusetCpus", ContainerRequest.cpuset(cores)));
+            }
+        } catch (EngineClient.ErrorReply e) {
+            LOG.log(e.isGone() ? Level.DEBUG : Level.WARNING, "Cannot move container {0} to other cores: {1}", id, e);
+        }
+        return cores;
     }
 
     private void watch() {

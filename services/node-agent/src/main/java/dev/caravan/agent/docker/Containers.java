@@ -129,7 +129,7 @@ final class Containers {
     Optional<JsonNode> awaitExit(String id) throws InterruptedException {
         while (true) {
             try {
-                EngineClient.read(engine.open("POST", "/containers/" + id + "/wait", Map.of(), null, Duration.ZERO));
+                EngineClient.read(engine.stream("POST", "/containers/" + id + "/wait", Map.of(), null));
             } catch (IOException goneOrAway) {
                 Thread.sleep(RETRY);
             }

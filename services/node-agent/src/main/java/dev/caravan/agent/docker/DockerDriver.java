@@ -126,10 +126,12 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
     public CompletableFuture<?> prepare(Launch launch) {
         return inBackground(() -> {
             ImageRequest wanted = ImageRequest.of(new TaskConfig(type(), launch.config()), settings);
-            if (wanted.archive().isEmpty()) {
-                images.pull(wanted, launch.progress());
-            } else {
-                images.load(wanted, launch.folder(), launch.progress());
+            try (var _ = engine.watch(launch.progress())) {
+                if (wanted.archive().isEmpty()) {
+                    images.pull(wanted, launch.progress());
+                } else {
+                    images.load(wanted, launch.folder(), launch.progress());
+                }
             }
             return launch;
         });
@@ -138,7 +140,7 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
     @Override
     public Run start(Launch launch) throws StartFailure, InterruptedException {
         String name = Containers.nameOf(launch.id());
-        try {
+        try (var _ = engine.watch(launch.progress())) {
             var config = new TaskConfig(type(), launch.config());
             var pins = new PinnedSources(binds, cursors, launch.id());
             ObjectNode request = ContainerRequest.of(launch, config, settings, coreMhz, pins, this::bridgeAddress);
@@ -200,6 +202,13 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
     @Override
     public Holder hold(AllocId allocation, String hostname, Consumer<String> progress)
             throws IOException, InterruptedException {
+        try (var _ = engine.watch(progress)) {
+            return startHolder(allocation, hostname, progress);
+        }
+    }
+
+    private Holder startHolder(AllocId allocation, String hostname, Consumer<String> progress)
+            throws IOException, InterruptedException {
         try {
             images.pull(ImageRequest.infra(settings), progress);
         } catch (StartFailure e) {
@@ -213,8 +222,12 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
     }
 
     @Override
-    public Optional<Holder> holderOf(AllocId allocation) throws InterruptedException {
-        return containers.inspectWhenReachable(holderName(allocation)).flatMap(DockerDriver::holder);
+    public Optional<Holder> holderOf(AllocId allocation) throws IOException {
+        try {
+            return containers.inspect(holderName(allocation)).flatMap(DockerDriver::holder);
+        } catch (IOException e) {
+            throw new IOException("Docker at " + engine + " cannot be asked: " + e.getMessage(), e);
+        }
     }
 
     @Override
@@ -245,7 +258,8 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
                 new ContainerLogs(engine, launch, container, cursors),
                 container,
                 network,
-                config.has("cpuset_cpus"));
+                config.has("cpuset_cpus"),
+                launch.progress());
     }
 
     private static String holderName(AllocId allocation) {

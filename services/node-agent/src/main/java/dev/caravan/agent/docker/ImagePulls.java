@@ -116,7 +116,12 @@ final class ImagePulls {
                 own.fetch(
                         key.reference(),
                         () -> EngineClient.follow(
-                                engine.open("POST", path, key.credentials().headers(), null, Duration.ZERO),
+                                engine.stream(
+                                        "POST",
+                                        path,
+                                        key.credentials().headers(),
+                                        null,
+                                        silenceLimit.plus(firstReport)),
                                 this::note));
                 done.complete(true);
             } catch (IOException | RuntimeException e) {

@@ -1,6 +1,7 @@
 package dev.caravan.agent.network;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.caravan.agent.background.Backoff;
 import dev.caravan.agent.driver.GroupNetwork;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.platform.Platform;
@@ -132,10 +133,16 @@ public final class GroupNetworks {
                         .toList();
     }
 
-    /** The network that an earlier agent made, if it is whole. */
-    public Optional<Joined> find(AllocId allocation) throws IOException, InterruptedException {
+    /** The network that an earlier agent made, if it is whole. It waits while that cannot be known, and says why. */
+    public Optional<Joined> find(AllocId allocation, Consumer<String> progress)
+            throws IOException, InterruptedException {
         Optional<Saved> saved = load(allocation).filter(it -> it.result().isObject());
-        return saved.isEmpty() ? Optional.empty() : namespace(saved.get()).map(place -> joined(saved.get(), place));
+        return saved.isEmpty()
+                ? Optional.empty()
+                : Backoff.retry(
+                                () -> namespace(saved.get()),
+                                why -> progress.accept("Waiting to learn what became of the group's network. " + why))
+                        .map(place -> joined(saved.get(), place));
     }
 
     /** Removes what is left of an earlier attempt first. */
@@ -244,7 +251,7 @@ public final class GroupNetworks {
     }
 
     /** The ports go first, so that they never lead to an address that another group has been given. */
-    private void detach(Saved saved) throws InterruptedException {
+    private void detach(Saved saved) throws IOException, InterruptedException {
         CniPlugins.Attachment attachment = saved.attachment();
         if (saved.onBridge()) {
             attempt(attachment.allocation(), () -> firewall.release(attachment.allocation(), attachment.ports()));
@@ -252,6 +259,7 @@ public final class GroupNetworks {
         for (FirewallRule rule : saved.addedRules()) {
             attempt(attachment.allocation(), () -> rule.family().change(List.of(rule), List.of()));
         }
+        // If this fails, the holder may still have the address, so the rest is left for the collector.
         Optional<Path> namespace = namespace(saved).map(NamespaceHolders.Holder::namespace);
         attempt(attachment.allocation(), () -> plugins.delete(attachment, namespace, saved.result()));
     }
@@ -278,7 +286,7 @@ public final class GroupNetworks {
         return new NamespaceHolders.Holder("", mountOf(request.allocation()));
     }
 
-    private Optional<NamespaceHolders.Holder> namespace(Saved saved) throws InterruptedException {
+    private Optional<NamespaceHolders.Holder> namespace(Saved saved) throws IOException {
         AllocId allocation = saved.attachment().allocation();
         return saved.inContainer()
                 ? holders.holderOf(allocation)

@@ -14,8 +14,8 @@ public interface NamespaceHolders {
     Holder hold(AllocId allocation, String hostname, Consumer<String> progress)
             throws IOException, InterruptedException;
 
-    /** Nothing unless it runs. Waits while that cannot be known. */
-    Optional<Holder> holderOf(AllocId allocation) throws InterruptedException;
+    /** Nothing unless it runs. It fails while that cannot be known. */
+    Optional<Holder> holderOf(AllocId allocation) throws IOException;
 
     /** Completes when the holder has exited. */
     CompletableFuture<?> lossOf(Holder holder);

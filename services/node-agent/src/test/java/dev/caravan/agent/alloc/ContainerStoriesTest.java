@@ -8,12 +8,15 @@ import static dev.caravan.agent.Jobs.service;
 import static dev.caravan.agent.Jobs.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.caravan.agent.Jobs;
 import dev.caravan.agent.Needs;
+import dev.caravan.agent.docker.EngineRelay;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DriverNetwork;
 import dev.caravan.model.id.AllocId;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -116,6 +119,41 @@ class ContainerStoriesTest extends Story {
                     .as("%s", node.events(id, "main"))
                     .isEqualTo("once\n");
             assertThat(node.events(id, "main")).containsOnlyOnce("Terminated: Exit Code: 42");
+        }
+    }
+
+    @Test
+    void anEngineThatStopsAnsweringIsNamedAndHoldsUpNoOtherDriver() throws Exception {
+        try (var relay = new EngineRelay(node.data.resolve("engine.sock"))) {
+            node.engine = relay::engine;
+            Needs.throwawayMachine();
+            AllocId running = ready(service(container("main", "", POLITE)));
+            relay.freeze();
+
+            AllocId waiting = node.run(service(container("main", "", POLITE)));
+            AllocId onBridge = node.run(service("network { mode = \"bridge\" }", container("main", "", POLITE)));
+            node.stop(running);
+            node.await(node.run(batch(Jobs.shell("main", "true"))), ClientStatus.COMPLETE);
+            for (AllocId id : List.of(running, waiting, onBridge)) {
+                node.await(
+                        id,
+                        _ -> !node.events(id, "main").isEmpty()
+                                && node.events(id, "main")
+                                        .getLast()
+                                        .matches(
+                                                "Driver: Waiting for Docker at unix:.*: Docker gave no answer within 5 s"));
+            }
+            AllocId late = node.run(service(NO_RESTART, container("main", "", POLITE)));
+            node.await(late, ClientStatus.FAILED);
+            assertThat(node.events(late, "main")).anyMatch(it -> it.matches("Driver Failure: .*no answer within 5 s"));
+
+            relay.thaw();
+            node.await(running, ClientStatus.COMPLETE);
+            for (AllocId id : List.of(waiting, onBridge)) {
+                node.await(id, ClientStatus.RUNNING);
+                node.stop(id);
+                node.await(id, ClientStatus.COMPLETE);
+            }
         }
     }
 

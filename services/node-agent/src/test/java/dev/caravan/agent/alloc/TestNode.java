@@ -82,6 +82,7 @@ public final class TestNode implements AutoCloseable {
     public Duration poststopLimit = Duration.ZERO;
     public double wantedFreeDisk;
     public boolean keepsFirewall;
+    public Supplier<EngineClient> engine = () -> new EngineClient(Needs.DOCKER);
     public Map<String, HostVolume> hostVolumes = Map.of();
     public URI consulUrl = URI.create("http://127.0.0.1:" + Jobs.freePort());
     /** Whether consul-sync confirms each commit. */
@@ -109,7 +110,7 @@ public final class TestNode implements AutoCloseable {
         platform = new LinuxPlatform(data.resolve("run"), ProcessConfigs.defaults(true));
         var settings = DockerConfigs.strict(Needs.INFRA_IMAGE);
         var docker = new DockerDriver(
-                new EngineClient(Needs.DOCKER),
+                engine.get(),
                 settings,
                 new NodeId(data.getFileName().toString()),
                 data.resolve("docker"),

@@ -13,18 +13,20 @@ import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Stands between a driver and the real engine. It notes the requests, and can lose a reply. */
-final class EngineRelay implements AutoCloseable {
+public final class EngineRelay implements AutoCloseable {
     private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     private final Path socket;
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private final AtomicBoolean lost = new AtomicBoolean();
+    private volatile CompletableFuture<Boolean> thawed = CompletableFuture.completedFuture(true);
     private volatile String doomed = "no request";
 
-    EngineRelay(Path socket) throws IOException {
+    public EngineRelay(Path socket) throws IOException {
         this.socket = socket;
         server.bind(UnixDomainSocketAddress.of(socket));
         Thread.startVirtualThread(() -> {
@@ -39,13 +41,22 @@ final class EngineRelay implements AutoCloseable {
         });
     }
 
-    EngineClient engine() {
+    public EngineClient engine() {
         return new EngineClient(URI.create("unix://" + socket));
     }
 
     /** The engine does what it is asked, and the caller hears only a hang-up. */
     void loseNextReplyTo(String path) {
         doomed = path;
+    }
+
+    /** From now on connections are taken and never served, as by an engine that has had a SIGSTOP. */
+    public void freeze() {
+        thawed = new CompletableFuture<>();
+    }
+
+    public void thaw() {
+        thawed.complete(true);
     }
 
     boolean lost() {
@@ -63,6 +74,7 @@ final class EngineRelay implements AutoCloseable {
     }
 
     private void serve(SocketChannel client) {
+        thawed.join();
         try (client;
                 var engine = SocketChannel.open(UnixDomainSocketAddress.of(Needs.DOCKER.getPath()))) {
             var start = ByteBuffer.allocate(4096);

@@ -163,7 +163,7 @@ class BridgeFirewallTest {
         Files.writeString(saved, Files.readString(saved).replaceFirst("\"Result\":.*", "\"Result\":null}"));
 
         GroupNetworks next = newAgent();
-        assertThat(next.find(id)).isEmpty();
+        assertThat(next.find(id, _ -> {})).isEmpty();
         next.remove(id);
 
         assertThat(rules()).doesNotContain(id.value(), "--dport " + OUTER);

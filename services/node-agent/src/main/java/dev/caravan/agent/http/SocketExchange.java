@@ -1,4 +1,4 @@
-package dev.caravan.agent.docker;
+package dev.caravan.agent.http;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.SocketAddress;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -25,15 +26,14 @@ import org.apache.hc.core5.http.impl.io.IdentityInputStream;
 import org.apache.hc.core5.http.impl.io.SessionInputBufferImpl;
 import org.apache.hc.core5.http.io.SessionInputBuffer;
 import org.apache.hc.core5.http.message.BasicHttpResponse;
-import org.jspecify.annotations.Nullable;
 
 /**
- * An engine exchange is one HTTP request on a connection of its own. The JDK's client can use neither a Unix socket nor
+ * A socket exchange is one HTTP request on a connection of its own. The JDK's client can use neither a Unix socket nor
  * an upgraded connection.
  */
-final class EngineExchange implements AutoCloseable {
-    record Body(String type, long length, InputStream bytes) {
-        static Body json(byte[] bytes) {
+public final class SocketExchange implements AutoCloseable {
+    public record Body(String type, long length, InputStream bytes) {
+        public static Body json(byte[] bytes) {
             return new Body("application/json", bytes.length, new ByteArrayInputStream(bytes));
         }
     }
@@ -42,20 +42,25 @@ final class EngineExchange implements AutoCloseable {
 
     private final SocketChannel channel;
     private final SessionInputBuffer buffer = new SessionInputBufferImpl(512, LONGEST_LINE);
-    private final @Nullable Future<?> deadline;
+    private final Future<?> deadline;
     private HttpResponse answer = new BasicHttpResponse(HttpStatus.SC_SERVER_ERROR);
 
-    /** @param limit for the whole exchange; zero for none */
-    EngineExchange(SocketAddress address, Duration limit) throws IOException {
-        channel = SocketChannel.open(address);
-        deadline = limit.isZero()
-                ? null
-                : ForkJoinPool.commonPool().schedule(this::hangUp, limit.toMillis(), TimeUnit.MILLISECONDS);
+    /**
+     * Takes over a channel that is not connected yet.
+     *
+     * @param limit for the whole exchange. Past it, whatever is under way fails with a {@link ClosedChannelException}
+     */
+    public SocketExchange(SocketChannel channel, Duration limit) {
+        this.channel = channel;
+        deadline = ForkJoinPool.commonPool().schedule(this::hangUp, limit.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Sends the request, and reads the answer's head. */
-    void ask(String method, String path, Map<String, String> more, Body body) throws IOException {
-        var head = new StringBuilder("%s %s HTTP/1.1\r\nHost: docker\r\nContent-Type: %s\r\nContent-Length: %s\r\n"
+    /** Connects, sends the request, and reads the answer's head. */
+    public void ask(SocketAddress server, String method, String path, Map<String, String> more, Body body)
+            throws IOException {
+        // This waits too, once a server that has stopped has a full backlog.
+        channel.connect(server);
+        var head = new StringBuilder("%s %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: %s\r\nContent-Length: %s\r\n"
                 .formatted(method, path, body.type(), body.length()));
         head.append(more.containsKey("Upgrade") ? "Connection: Upgrade\r\n" : "Connection: close\r\n");
         more.forEach((name, value) -> head.append(name + ": " + value + "\r\n"));
@@ -64,7 +69,7 @@ final class EngineExchange implements AutoCloseable {
         try {
             body.bytes().transferTo(out);
         } catch (IOException refusedEarly) {
-            // The engine can answer before it has read the whole of a bad archive, and its answer says more.
+            // A server can answer before it has read the whole of a bad archive, and its answer says more.
             channel.shutdownOutput();
         }
         try {
@@ -78,24 +83,29 @@ final class EngineExchange implements AutoCloseable {
         }
     }
 
-    int status() {
+    /** Lets the rest of the answer take any time, as a stream must. */
+    public void liftLimit() {
+        deadline.cancel(false);
+    }
+
+    public int status() {
         return answer.getCode();
     }
 
-    String header(String name) {
+    public String header(String name) {
         return answer.containsHeader(name) ? answer.getFirstHeader(name).getValue() : "";
     }
 
-    InputStream body() {
+    public InputStream body() {
         InputStream in = Channels.newInputStream(channel);
         boolean chunked = header("Transfer-Encoding").equalsIgnoreCase("chunked");
-        // readNBytes ends with a read of no bytes, which must not wait for the engine's next ones.
+        // readNBytes ends with a read of no bytes, which must not wait for the server's next ones.
         return new BufferedInputStream(
                 chunked ? new ChunkedInputStream(buffer, in) : new IdentityInputStream(buffer, in), 2048);
     }
 
     /** The sending side of an upgraded connection. Closing it leaves the other side open. */
-    OutputStream upstream() {
+    public OutputStream upstream() {
         return new FilterOutputStream(Channels.newOutputStream(channel)) {
             @Override
             public void write(byte[] bytes, int from, int length) throws IOException {
@@ -111,9 +121,7 @@ final class EngineExchange implements AutoCloseable {
 
     @Override
     public void close() {
-        if (deadline != null) {
-            deadline.cancel(false);
-        }
+        liftLimit();
         hangUp();
     }
 

@@ -27,6 +27,8 @@ import java.util.TreeMap;
  * @param caFile set if Consul's gRPC port speaks TLS
  */
 record Envoy(Optional<Path> caFile) implements ProxyProgram {
+    static final String ADMIN_SOCKET = "secrets/envoy_admin.sock";
+
     private static final String IMAGE = "docker.io/envoyproxy/envoy:v${NOMAD_envoy_version}";
     private static final Map<String, String> DEFAULTS =
             Map.of("sidecar_image", IMAGE, "gateway_image", IMAGE, "log_level", "info", "proxy_concurrency", "1");
@@ -57,6 +59,7 @@ record Envoy(Optional<Path> caFile) implements ProxyProgram {
                 start.consul().speaksXdsV3(),
                 service.id().value(),
                 name,
+                task.node().attributes().getOrDefault("consul.datacenter", ""),
                 new EnvoyAddress.Pipe(ConsulSockets.pathFor(task, ConsulSockets.GRPC)),
                 admin,
                 start.token(),
@@ -82,14 +85,19 @@ record Envoy(Optional<Path> caFile) implements ProxyProgram {
     }
 
     @Override
+    public ProxyInspector inspector(MeshServices mesh, TaskContext task, Registration service) {
+        return new EnvoyInspector(mesh, task, service.kind().equals("terminating-gateway"));
+    }
+
+    @Override
     public int httpConnections() {
         return 0;
     }
 
     /** Whoever reaches the admin interface controls the proxy, so on the host's network it gets no port. */
-    private static EnvoyAddress admin(TaskContext task) {
+    static EnvoyAddress admin(TaskContext task) {
         if (task.network().isEmpty()) {
-            return new EnvoyAddress.Pipe((task.hasOwnRoot() ? "/" : "") + "secrets/envoy_admin.sock");
+            return new EnvoyAddress.Pipe((task.hasOwnRoot() ? "/" : "") + ADMIN_SOCKET);
         }
         List<String> tasks = task.group().tasks().stream().map(Task::name).toList();
         return new EnvoyAddress.Inet(

@@ -22,6 +22,7 @@ final class MeshServices implements AutoCloseable {
     final MeshCounts counts;
     final ProxyAdmission admission;
     final ServiceTokens tokens;
+    final CatalogAddresses catalog;
     final ListeningPorts listeners = new ListeningPorts();
 
     private final LocalConsul consul;
@@ -34,6 +35,7 @@ final class MeshServices implements AutoCloseable {
         var client = new ConsulAgentClient(
                 host.consulUrl(), host.consulToken(), host.consulTls().load().context());
         consul = new LocalConsul(client, settings, folder.resolve("consul.json"));
+        catalog = new CatalogAddresses(client, settings.configurationDeadline().dividedBy(2));
         admission = new ProxyAdmission(settings.startsAtOnce());
         tokens = new ServiceTokens(client, folder);
     }

@@ -71,7 +71,7 @@ final class ProxyHook implements TaskHook {
 
     @Override
     public void started() {
-        watchdog.start(this::ports);
+        watchdog.start(this::ports, program.inspector(mesh, task, known()));
     }
 
     @Override

@@ -31,6 +31,11 @@ sealed interface ProxyProgram permits Envoy, BuiltInProxy {
         return launch;
     }
 
+    /** Returns an inspector for the run that is under way. */
+    default ProxyInspector inspector(MeshServices mesh, TaskContext task, Registration service) {
+        return ProxyInspector.NONE;
+    }
+
     /** Returns how many connections to Consul's HTTP port one proxy needs. */
     int httpConnections();
 }

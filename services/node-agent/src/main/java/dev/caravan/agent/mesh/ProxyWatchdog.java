@@ -9,8 +9,10 @@ import dev.caravan.model.id.CheckKey;
 import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.workload.SidecarChecks;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,12 +22,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A proxy watchdog checks that one proxy has all its listeners, which makes it ready. Past the deadline without them
- * the proxy is stalled: that gives an event and a failing check, and {@link ProxyRecovery} says what to do about it.
+ * A proxy watchdog checks that one proxy has its listeners and keeps getting updates, which makes it ready. Past the
+ * deadline without that, it is stalled: that gives an event and a failing check, and {@link ProxyRecovery} says what to do about it.
  */
 final class ProxyWatchdog {
     static final String STALLED = "Proxy Stalled";
     static final String RECOVERED = "Proxy Recovered";
+
+    /** A finding is what one look at the proxy has shown. */
+    private sealed interface Finding {
+        /** @param leftOut the ports for which Consul has given no listener */
+        record Ready(String account, List<Integer> leftOut) implements Finding {}
+
+        record Lack(String heading, String detail, boolean mayRestart) implements Finding {}
+    }
 
     private enum State {
         STARTING,
@@ -34,6 +44,7 @@ final class ProxyWatchdog {
         CLOSED
     }
 
+    private static final String UNCONFIGURED = "No configuration arrived";
     private static final Duration WHILE_READY = Duration.ofSeconds(5);
 
     private final MeshServices mesh;
@@ -45,6 +56,7 @@ final class ProxyWatchdog {
     private State state = State.STARTING;
     private ProxyRecovery recovery = ProxyRecovery.NONE;
     private Instant nextRemedy = Instant.MIN;
+    private List<Integer> leftOut = List.of();
     private @Nullable CheckResult reported;
     private @Nullable Thread thread;
 
@@ -57,9 +69,9 @@ final class ProxyWatchdog {
     }
 
     /** @param ports asked anew from time to time, since an update in place can expose another check */
-    synchronized void start(Supplier<List<Integer>> ports) {
+    synchronized void start(Supplier<List<Integer>> ports, ProxyInspector inspector) {
         if (state != State.CLOSED) {
-            thread = BackgroundThread.spawn("proxy-watchdog", () -> watch(ports));
+            thread = BackgroundThread.spawn("proxy-watchdog", () -> watch(ports, inspector));
         }
     }
 
@@ -86,18 +98,18 @@ final class ProxyWatchdog {
         report(CheckStatus.CRITICAL, reason);
     }
 
-    private void watch(Supplier<List<Integer>> ports) throws InterruptedException {
+    private void watch(Supplier<List<Integer>> ports, ProxyInspector inspector) throws InterruptedException {
         List<Integer> wanted = ports.get();
         for (Instant since = Instant.now(); ; ) {
-            Optional<String> lack = findLack(wanted);
+            Finding finding = look(wanted, inspector);
             Duration waited = Duration.between(since, Instant.now());
-            if (lack.isEmpty()) {
-                ready(wanted);
-                Thread.sleep(WHILE_READY);
+            if (finding instanceof Finding.Ready found) {
+                ready(found);
+                Thread.sleep(Collections.min(List.of(WHILE_READY, deadline)));
                 since = Instant.now();
                 wanted = ports.get();
             } else {
-                Optional<ProxyRecovery.Remedy> due = lacking(lack.get(), waited);
+                Optional<ProxyRecovery.Remedy> due = lacking((Finding.Lack) finding, waited);
                 if (due.isPresent()) {
                     apply(due.get());
                 }
@@ -106,21 +118,35 @@ final class ProxyWatchdog {
         }
     }
 
-    /** Returns what the proxy lacks. A failed look does not make it ready, nor does it undo its readiness. */
-    private Optional<String> findLack(List<Integer> ports) throws InterruptedException {
+    /** A failed look does not make the proxy ready, nor does it undo its readiness. */
+    private Finding look(List<Integer> ports, ProxyInspector inspector) throws InterruptedException {
+        Optional<Path> namespace = task.network().map(GroupNetwork::namespace);
         try {
-            List<Integer> missing = mesh.listeners.missing(ports, task.network().map(GroupNetwork::namespace));
-            return missing.isEmpty() ? Optional.empty() : Optional.of("nothing listens on " + named(missing));
+            List<Integer> missing = mesh.listeners.missing(ports, namespace);
+            if (!missing.isEmpty()) {
+                // Consul leaves out the listener of a peer that is down, or of a wildcard that matches no service.
+                if (!inspector.hasAllListeners()) {
+                    return new Finding.Lack(UNCONFIGURED, "nothing listens on " + named(missing), true);
+                }
+                missing = mesh.listeners.missing(ports, namespace);
+            }
+            String account = missing.isEmpty()
+                    ? "listening on " + named(ports)
+                    : "configured, but Consul has given it no listener on " + named(missing);
+            return inspector
+                    .staleness()
+                    .<Finding>map(stale -> new Finding.Lack("No update arrived", stale.reason(), stale.mayRestart()))
+                    .orElse(new Finding.Ready(account, missing));
         } catch (IOException e) {
             synchronized (this) {
-                return state == State.READY
-                        ? Optional.empty()
-                        : Optional.of("its listeners cannot be seen (" + e.getMessage() + ")");
+                return state == State.READY && reported != null
+                        ? new Finding.Ready(reported.output(), leftOut)
+                        : new Finding.Lack(UNCONFIGURED, "its listeners cannot be seen (" + e.getMessage() + ")", true);
             }
         }
     }
 
-    private synchronized void ready(List<Integer> ports) throws InterruptedException {
+    private synchronized void ready(Finding.Ready found) throws InterruptedException {
         requireCurrent();
         if (state == State.STALLED) {
             task.emitEvent(RECOVERED, "The proxy has its configuration, and listens");
@@ -128,29 +154,38 @@ final class ProxyWatchdog {
         become(State.READY);
         recovery = ProxyRecovery.NONE;
         nextRemedy = Instant.MIN;
-        report(CheckStatus.PASSING, "listening on " + named(ports));
+        if (!found.leftOut().isEmpty() && !found.leftOut().equals(leftOut)) {
+            task.emitEvent(
+                    "Listener Left Out",
+                    "Consul has given the proxy no listener on " + named(found.leftOut())
+                            + ", as it does while a peer is down or a wildcard matches no service");
+        }
+        leftOut = found.leftOut();
+        report(CheckStatus.PASSING, found.account());
         onReady.run();
     }
 
-    private synchronized Optional<ProxyRecovery.Remedy> lacking(String lack, Duration waited)
+    private synchronized Optional<ProxyRecovery.Remedy> lacking(Finding.Lack lack, Duration waited)
             throws InterruptedException {
         requireCurrent();
         if (state == State.READY) {
             become(State.STARTING);
-            report(CheckStatus.CRITICAL, lack);
+            report(CheckStatus.CRITICAL, lack.detail());
         }
         Instant now = Instant.now();
         if (waited.compareTo(deadline) < 0 || now.isBefore(nextRemedy)) {
             return Optional.empty();
         }
-        ProxyRecovery.Remedy remedy = recovery.remedy(mesh.consul().answers());
+        ProxyRecovery.Remedy remedy =
+                recovery.remedy(lack.mayRestart() && mesh.consul().answers());
         nextRemedy =
                 now.plus(recovery.pause(deadline, ThreadLocalRandom.current().nextDouble()));
         recovery = recovery.next();
-        String message = "No configuration arrived from Consul within %d s: %s, and %s"
+        String message = "%s from Consul within %d s: %s, and %s"
                 .formatted(
+                        lack.heading(),
                         waited.toSeconds(),
-                        lack,
+                        lack.detail(),
                         task.find(ConsulSockets.class)
                                 .map(ConsulSockets::describeTraffic)
                                 .orElse("it has no way to Consul"));
@@ -165,7 +200,7 @@ final class ProxyWatchdog {
         if (remedy == ProxyRecovery.Remedy.RECONNECT) {
             task.find(ConsulSockets.class).ifPresent(ConsulSockets::disconnect);
             mesh.counts.reconnects.incrementAndGet();
-        } else if (task.restart("The proxy has no configuration from Consul")) {
+        } else if (task.restart("The proxy gets no configuration from Consul")) {
             mesh.counts.restarts.incrementAndGet();
             // Nothing more is to be learned of this run, whose end interrupts the sleep.
             Thread.sleep(Long.MAX_VALUE);

@@ -12,6 +12,7 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /**
  * This class makes the libc calls that the JDK lacks: into a network namespace, and on a netlink socket. Each is linked on
@@ -24,6 +25,8 @@ final class Libc {
 
     private static final int EINTR = 4;
     private static final int CLOEXEC = 0x80000;
+    private static final int O_PATH = 0x200000;
+    private static final int O_NOFOLLOW = Objects.equals(System.getProperty("os.arch"), "aarch64") ? 0x8000 : 0x20000;
     private static final int CLONE_NEWNET = 0x40000000;
     private static final int AF_NETLINK = 16;
     private static final int SOCK_RAW = 3;
@@ -49,6 +52,15 @@ final class Libc {
             } finally {
                 close(file);
             }
+        }
+    }
+
+    /** Returns a descriptor that only names the file. If that is a link, it names the link. */
+    static int pin(Path file) throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment path = arena.allocateFrom(file.toString());
+            return call("open " + file.getFileName(), errno ->
+                    (int) OPEN.invokeExact(errno, path, CLOEXEC | O_PATH | O_NOFOLLOW));
         }
     }
 

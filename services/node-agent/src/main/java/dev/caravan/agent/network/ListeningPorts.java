@@ -1,19 +1,22 @@
 package dev.caravan.agent.network;
 
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
  * This class asks the kernel which TCP ports are listened on in a network namespace, whose loopback nothing outside can
- * dial.
+ * dial. It also makes the sockets that can.
  *
  * <p>It asks as {@code ss} does, by sock_diag(7). Reading {@code /proc/net/tcp} walks the table of every connection of
  * the machine, and costs fifty times as much.
@@ -33,12 +36,12 @@ public final class ListeningPorts implements AutoCloseable {
     /** @param namespace empty for the host's */
     public List<Integer> missing(List<Integer> ports, Optional<Path> namespace)
             throws IOException, InterruptedException {
-        try {
-            return thread.submit(() -> namespace.isEmpty() ? missingHere(ports) : missingIn(namespace.get(), ports))
-                    .get();
-        } catch (ExecutionException e) {
-            throw new IOException(String.valueOf(e.getCause()), e);
-        }
+        return inside(namespace, () -> missingHere(ports));
+    }
+
+    /** A socket stays in the namespace in which it was made. */
+    public SocketChannel socketIn(Path namespace) throws IOException, InterruptedException {
+        return inside(Optional.of(namespace), () -> SocketChannel.open(StandardProtocolFamily.INET));
     }
 
     @Override
@@ -46,10 +49,19 @@ public final class ListeningPorts implements AutoCloseable {
         thread.shutdown();
     }
 
-    private static List<Integer> missingIn(Path namespace, List<Integer> ports) throws IOException {
+    private <T> T inside(Optional<Path> namespace, Callable<T> work) throws IOException, InterruptedException {
+        try {
+            return thread.submit(() -> namespace.isEmpty() ? work.call() : visit(namespace.get(), work))
+                    .get();
+        } catch (ExecutionException e) {
+            throw new IOException(String.valueOf(e.getCause()), e);
+        }
+    }
+
+    private static <T> T visit(Path namespace, Callable<T> work) throws Exception {
         Libc.enter(namespace);
         try {
-            return missingHere(ports);
+            return work.call();
         } finally {
             // Staying would keep the namespace alive after its allocation.
             Libc.enter(AGENTS_NAMESPACE);

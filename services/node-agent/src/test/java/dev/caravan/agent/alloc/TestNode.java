@@ -381,6 +381,7 @@ public final class TestNode implements AutoCloseable {
                 .name("test")
                 .datacenter("dc1")
                 .address(address)
+                .attributes(Map.of("consul.datacenter", "dc1"))
                 .hostVolumes(hostVolumes)
                 .consul(new ConsulAgent(consulUrl, "test"))
                 .build();

@@ -21,15 +21,20 @@ import io.envoyproxy.envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContex
 import io.envoyproxy.envoy.extensions.upstreams.http.v3.HttpProtocolOptions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** All of Envoy's side that can be shown without Envoy: its bootstrap, its version, its token and its stream. */
 @Timeout(60)
@@ -114,10 +119,34 @@ class EnvoyTest {
         assertThat(ours.findValues("pipe")).isEqualTo(theirs.findValues("pipe"));
         assertThat(ours.findValues("route_config")).isEqualTo(theirs.findValues("route_config"));
         assertThat(theirs.at("/stats_config/stats_tags"))
-                .containsAll(ours.at("/stats_config/stats_tags")
+                .containsExactlyInAnyOrderElementsOf(ours.at("/stats_config/stats_tags")
                         .valueStream()
                         .filter(tag -> !tag.path("tag_name").asText().startsWith("consul.source"))
                         .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            cluster.f8f8~v2.shop.default.dc2.internal.td.consul.rq | destination.custom_hash=f8f8 destination.service_subset=v2 destination.service=shop destination.namespace=default destination.datacenter=dc2 destination.routing_type=internal destination.trust_domain=td destination.target=f8f8~v2.shop.default.dc2 destination.full_target=f8f8~v2.shop.default.dc2.internal.td service=shop
+            cluster.v2.shop.ns.east.dc2.internal-v1.td.consul.rq   | destination.service=shop destination.partition=east destination.datacenter=dc2
+            cluster.shop.default.paris.external.td.consul.rq       | destination.service=shop destination.peer=paris
+            tcp.upstream.shop.ns.east.dc2.cx                       | upstream.service=shop upstream.namespace=ns upstream.partition=east upstream.datacenter=dc2
+            http.upstream_peered.shop.ns.paris.rq                  | upstream.service=shop upstream.namespace=ns upstream.peer=paris
+            server.live                                            | source.service=shop source.namespace=default source.partition=default source.datacenter=dc1
+            """)
+    void metricsGetConsulsLabels(String metric, String labels) throws Exception {
+        var found = new ArrayList<String>();
+        for (JsonNode tag : bootstrap(true, "", Map.of()).at("/stats_config/stats_tags")) {
+            Matcher match = Pattern.compile(tag.path("regex").asText()).matcher(metric);
+            if (match.find()) {
+                String value = tag.has("regex")
+                        ? match.group(2)
+                        : tag.path("fixed_value").asText();
+                found.add(tag.path("tag_name").asText().replace("consul.", "") + "=" + value);
+            }
+        }
+
+        assertThat(found).contains(labels.split(" ")).doesNotContain("destination.datacenter=paris");
     }
 
     @Test
@@ -171,6 +200,7 @@ class EnvoyTest {
                 v3,
                 "shop-proxy",
                 "shop",
+                "dc1",
                 new EnvoyAddress.Pipe("/alloc/tmp/consul_grpc.sock"),
                 new EnvoyAddress.Inet("127.0.0.2", 19_001),
                 TestConsul.MASTER_TOKEN,

@@ -2,6 +2,7 @@ package dev.caravan.agent.mesh.envoy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ public record EnvoyBootstrap(
         boolean v3,
         String proxyId,
         String service,
+        String datacenter,
         EnvoyAddress consul,
         EnvoyAddress admin,
         String token,
@@ -60,8 +62,18 @@ public record EnvoyBootstrap(
         document.put("static_resources", Map.of("clusters", clusters, "listeners", listeners));
         document.put("dynamic_resources", dynamicResources());
         document.put("layered_runtime", Map.of("layers", List.of(Map.of("name", "base", "static_layer", runtime()))));
-        telemetry.addTo(document, service, tags);
+        telemetry.addTo(document, fixedTags());
         return document;
+    }
+
+    private Map<String, String> fixedTags() {
+        var fixed = new HashMap<>(tags);
+        fixed.put("local_cluster", service);
+        fixed.put("consul.source.service", service);
+        fixed.put("consul.source.datacenter", datacenter);
+        metadata().forEach((name, value) -> fixed.put("consul.source." + name, value));
+        fixed.values().removeIf(String::isEmpty);
+        return fixed;
     }
 
     private Map<String, String> metadata() {
@@ -76,8 +88,10 @@ public record EnvoyBootstrap(
     }
 
     private Map<String, Object> dynamicResources() {
-        Map<String, Object> source =
-                v3 ? Map.of("ads", Map.of(), "resource_api_version", "V3") : Map.of("ads", Map.of());
+        // With a time limit, Envoy would give up waiting, and call itself ready without a configuration.
+        Map<String, Object> source = v3
+                ? Map.of("ads", Map.of(), "resource_api_version", "V3", "initial_fetch_timeout", "0s")
+                : Map.of("ads", Map.of());
         var grpc = Map.of(
                 "envoy_grpc", Map.of("cluster_name", CONSUL),
                 "initial_metadata", List.of(Map.of("key", "x-consul-token", "value", token)));

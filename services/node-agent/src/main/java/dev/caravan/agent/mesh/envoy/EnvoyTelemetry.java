@@ -5,15 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Envoy telemetry is the part of the bootstrap that sets up metrics and tracing. */
 record EnvoyTelemetry(EnvoyExtensions types, EnvoySettings settings) {
     static final String ADMIN = "self_admin";
-
-    /** Consul names a cluster {@code [HASH~][SUBSET.]SERVICE.NAMESPACE.DATACENTER.internal.TRUST_DOMAIN.consul}. */
-    private static final List<String> CLUSTER_PARTS =
-            List.of("service", "namespace", "datacenter", "routing_type", "trust_domain");
 
     /** Each listener shows one path of the admin interface, and nothing else of it. */
     List<Map<String, Object>> listeners() throws BadSetting {
@@ -29,7 +24,7 @@ record EnvoyTelemetry(EnvoyExtensions types, EnvoySettings settings) {
         return listeners;
     }
 
-    void addTo(Map<String, Object> bootstrap, String service, Map<String, String> tags) throws BadSetting {
+    void addTo(Map<String, Object> bootstrap, Map<String, String> tags) throws BadSetting {
         var sinks = new ArrayList<Object>();
         for (String key : List.of("envoy_statsd_url", "envoy_dogstatsd_url")) {
             if (settings.has(key)) {
@@ -38,7 +33,7 @@ record EnvoyTelemetry(EnvoyExtensions types, EnvoySettings settings) {
         }
         sinks.addAll(settings.fragments("envoy_extra_stats_sinks_json"));
         bootstrap.put("stats_sinks", sinks);
-        bootstrap.put("stats_config", Map.of("use_all_default_tags", true, "stats_tags", statsTags(service, tags)));
+        bootstrap.put("stats_config", Map.of("use_all_default_tags", true, "stats_tags", statsTags(tags)));
         settings.fragments("envoy_stats_config_json").forEach(whole -> bootstrap.put("stats_config", whole));
         settings.fragments("envoy_tracing_json").forEach(whole -> bootstrap.put("tracing", whole));
         if (settings.has("envoy_stats_flush_interval")) {
@@ -46,30 +41,20 @@ record EnvoyTelemetry(EnvoyExtensions types, EnvoySettings settings) {
         }
     }
 
-    private List<Map<String, String>> statsTags(String service, Map<String, String> ours) {
+    private List<Map<String, String>> statsTags(Map<String, String> ours) {
         var fixed = new TreeMap<>(ours);
-        fixed.put("local_cluster", service);
-        fixed.put("consul.source.service", service);
         for (String tag : settings.texts("envoy_stats_tags")) {
             String[] parts = tag.split("=", 2);
             fixed.put(parts[0], parts.length == 2 ? parts[1] : "1");
         }
         var tags = new ArrayList<Map<String, String>>();
         fixed.forEach((name, value) -> tags.add(Map.of("tag_name", name, "fixed_value", value)));
-        for (String part : List.of("service", "namespace", "datacenter")) {
-            String name = (types.v3() ? "consul.destination." : "consul.") + part;
+        ConsulStatsTags.expressions(types.v3()).forEach((name, regex) -> {
             if (!fixed.containsKey(name)) {
-                tags.add(Map.of("tag_name", name, "regex", capturing(part)));
+                tags.add(Map.of("tag_name", name, "regex", regex));
             }
-        }
+        });
         return tags;
-    }
-
-    /** Envoy cuts the first group out of a metric's name, and takes the second for the tag's value. */
-    private static String capturing(String part) {
-        return CLUSTER_PARTS.stream()
-                .map(each -> each.equals(part) ? "([^.]+)\\." : "[^.]+\\.")
-                .collect(Collectors.joining("", "^cluster\\.((?:[^.]+~)?(?:[^.]+\\.)?", "consul\\.)"));
     }
 
     private void expose(

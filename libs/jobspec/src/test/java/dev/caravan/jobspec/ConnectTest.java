@@ -85,6 +85,17 @@ class ConnectTest {
                 .singleElement()
                 .asString()
                 .contains("needs a listener");
+        String gateway = "service {; connect {; gateway {; ingress {; listener {; port = 80; protocol = \"http\";"
+                + " service {; name = \"shop\"; tls {; enabled = true; }; }; service {; name = \"blog\"; %s }; }; }; }; }; }";
+        assertThat(problems(() -> Jobs.job("", gateway.formatted(""), "")))
+                .singleElement()
+                .asString()
+                .contains("enabled", "holds for a whole listener");
+        assertThat(problems(() -> Jobs.job(
+                        "", gateway.formatted("tls {; enabled = true; tls_min_version = \"TLSv1_3\"; };"), "")))
+                .singleElement()
+                .asString()
+                .contains("must agree");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.caravan.jobspec.draft.JobFindings;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.connect.Gateway;
 import dev.caravan.model.job.connect.GatewayProxy;
+import dev.caravan.model.job.connect.GatewayTls;
 import dev.caravan.model.job.connect.Ingress;
 import dev.caravan.model.job.connect.IngressListener;
 import dev.caravan.model.job.connect.IngressService;
@@ -60,6 +61,7 @@ final class MeshGatewayRules extends BlockRules {
                     listener,
                     "Services",
                     "a tcp listener cannot tell services apart, so it can have only one");
+            tls(ingress, listener);
             for (IngressService service : listener.services()) {
                 required(service.name(), service, "Name");
                 boolean all = service.name().equals("*");
@@ -70,6 +72,37 @@ final class MeshGatewayRules extends BlockRules {
                         "Hosts",
                         "cannot be set on a tcp listener, nor for the service *");
             }
+        }
+    }
+
+    /** Consul sets TLS for a whole listener. Only a certificate from SDS can be one service's own. */
+    private void tls(Ingress ingress, IngressListener listener) {
+        GatewayTls ofGateway = ingress.tls();
+        boolean onForAll = ofGateway != null && (ofGateway.enabled() || ofGateway.sds() != null);
+        List<GatewayTls> blocks = listener.services().stream()
+                .flatMap(service -> Stream.ofNullable(service.tls()))
+                .toList();
+        long ownCertificates = blocks.stream().filter(tls -> tls.sds() != null).count();
+        List<GatewayTls> enabling = blocks.stream()
+                .filter(tls -> tls.enabled() && tls.sds() == null)
+                .toList();
+        if (!onForAll
+                && !enabling.isEmpty()
+                && enabling.size() + ownCertificates < listener.services().size()) {
+            findings.problem(
+                    enabling.getFirst(),
+                    "Enabled",
+                    "holds for a whole listener: set it for each of its services, or give this service a listener of its own");
+        }
+        for (GatewayTls tls : blocks) {
+            GatewayTls first = blocks.getFirst();
+            require(
+                    tls.tlsMinVersion().equals(first.tlsMinVersion())
+                            && tls.tlsMaxVersion().equals(first.tlsMaxVersion())
+                            && tls.cipherSuites().equals(first.cipherSuites()),
+                    tls,
+                    "",
+                    "versions and cipher suites hold for a whole listener, so its services must agree on them");
         }
     }
 

@@ -49,7 +49,7 @@ public record ConfigEntry(String kind, String name, Record block, Author author)
     }
 
     public ObjectNode document() {
-        ObjectNode document = SparseJson.of(block).put("Kind", kind).put("Name", name);
+        ObjectNode document = settings().put("Kind", kind).put("Name", name);
         document.putObject("Meta")
                 .put("caravan-cluster", author.cluster())
                 .put("caravan-timeline", author.timeline())
@@ -72,7 +72,7 @@ public record ConfigEntry(String kind, String name, Record block, Author author)
                 meta.path("caravan-job").asText(),
                 meta.path("caravan-job-index").asLong(),
                 meta.path("caravan-job-version").asLong());
-        boolean suits = SparseJson.covers(held, SparseJson.of(block));
+        boolean suits = SparseJson.covers(held, settings());
         if (!writer.cluster().equals(author.cluster())) {
             return leave(
                     !suits,
@@ -89,6 +89,12 @@ public record ConfigEntry(String kind, String name, Record block, Author author)
                     " was written for the newer job " + writer.job() + ": give one of the gateways another name");
         }
         return new Step.Put(held.path("ModifyIndex").asLong());
+    }
+
+    private ObjectNode settings() {
+        ObjectNode settings = SparseJson.of(block);
+        IngressTls.moveToListeners(settings);
+        return settings;
     }
 
     private Step leave(boolean wrong, String how) {

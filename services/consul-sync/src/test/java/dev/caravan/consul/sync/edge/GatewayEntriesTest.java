@@ -8,8 +8,11 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.caravan.consul.Fixtures;
 import dev.caravan.consul.diff.ConfigEntry;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.job.connect.GatewayTls;
 import dev.caravan.model.job.connect.Ingress;
 import dev.caravan.model.job.connect.IngressListener;
+import dev.caravan.model.job.connect.IngressService;
+import dev.caravan.model.job.connect.Sds;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.node.ConsulAgent;
 import dev.caravan.model.node.Node;
@@ -56,6 +59,26 @@ class GatewayEntriesTest extends OnRealConsul {
     }
 
     @Test
+    void aServicesTlsGoesToItsListenerButForItsOwnCertificate() {
+        var secure = new GatewayTls(true, "TLSv1_3", "", List.of(), null);
+        var own = new GatewayTls(true, "", "", List.of(), new Sds("vault", "shop"));
+        var block = new Ingress(null, List.of(listener("tcp", secure), listener("http", own), listener("tcp", own)));
+        var entry =
+                new ConfigEntry("ingress-gateway", "gate", block, new ConfigEntry.Author("ours", "t", "gate", 1, 0));
+
+        String sds = "'SDS':{'ClusterName':'vault','CertResource':'shop'}";
+        assertThat(entry.document()
+                        .path("Listeners")
+                        .valueStream()
+                        .map(it -> it.toString().replace('"', '\'')))
+                .containsExactly(
+                        "{'Port':80,'Protocol':'tcp','Services':[{'Name':'shop'}],'TLS':{'Enabled':true,'TLSMinVersion':'TLSv1_3'}}",
+                        "{'Port':80,'Protocol':'http','Services':[{'Name':'shop','TLS':{" + sds + "}}]}",
+                        "{'Port':80,'Protocol':'tcp','Services':[{'Name':'shop'}],'TLS':{'Enabled':true," + sds + "}}");
+        assertThat(stepFrom(entry, entry)).isEqualTo(new ConfigEntry.Step.Leave(Optional.empty()));
+    }
+
+    @Test
     void onlyAnOlderEntryOfOursIsReplaced() {
         ConfigEntry wanted = entry(8080, "ours", "gate", 10, 2);
         ObjectNode byHand = entry(8080, "", "", 0, 0).document();
@@ -73,6 +96,11 @@ class GatewayEntriesTest extends OnRealConsul {
         assertThat(stepFrom(wanted, entry(1, "theirs", "gate", 1, 0)))
                 .asString()
                 .contains("not this cluster's to change");
+    }
+
+    private static IngressListener listener(String protocol, GatewayTls tls) {
+        return new IngressListener(
+                80, protocol, List.of(new IngressService("shop", List.of(), tls, null, null, null, null, null)));
     }
 
     private static ConfigEntry.Step stepFrom(ConfigEntry wanted, ConfigEntry held) {

@@ -33,14 +33,16 @@ class ResolverStoriesTest extends Story {
         Files.createDirectory(node.data.resolve("resolve"));
         Files.writeString(node.data.resolve("resolve/stub-resolv.conf"), STUB);
         Files.writeString(node.data.resolve("resolve/resolv.conf"), "nameserver 192.0.2.9\nsearch lan.test\n");
-        node.shell("cp -a /etc etc; ln -sf $PWD/resolve/stub-resolv.conf etc/resolv.conf; mount --bind etc /etc");
+        node.shell("""
+                mkdir etc; mount -t tmpfs tmpfs etc; cp -a /etc/. etc
+                ln -sf $PWD/resolve/stub-resolv.conf etc/resolv.conf; mount --bind etc /etc""");
         mounted = true;
     }
 
     @AfterEach
     void showTheRealEtc() throws Exception {
         if (mounted) {
-            node.shell("umount -l /etc");
+            node.shell("umount -l /etc etc");
         }
     }
 

@@ -132,6 +132,7 @@ class CommandsTest {
                 .putObject("ParameterizedJob")
                 .putArray("MetaRequired")
                 .add("to");
+        job.json().withArray("/ParameterizedJob/MetaOptional").add("omitted");
         job.group().remove("Update");
         job.task().remove("Services");
         job.task().putObject("DispatchPayload").put("File", "in/number");
@@ -139,7 +140,7 @@ class CommandsTest {
                 .withObjectProperty("Config")
                 .putArray("args")
                 .add("-c")
-                .add("echo $(cat local/in/number)$NOMAD_META_to >>$NOTES/starts");
+                .add("echo $(cat local/in/number)$NOMAD_META_to'${NOMAD_META_omitted}' >>$NOTES/starts");
         lab.api().call("PUT", "/v1/jobs", job.request());
         Files.writeString(folder.resolve("payload"), "4000000");
 

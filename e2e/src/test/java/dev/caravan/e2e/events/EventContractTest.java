@@ -134,7 +134,19 @@ class EventContractTest {
         job.json().putObject("Meta").put("key", SECRET + "-meta");
         job.task().withObject("/Env").put("PASSWORD", SECRET + "-env");
         job.task().withArray("/Config/args").add(SECRET + "-argument");
-        job.task().withObject("/Services/0").putArray("Tags").add(SECRET + "-tag");
+        job.task()
+                .withObject("/Services/0")
+                .putArray("Tags")
+                .add(SECRET + "-tag")
+                .add("${USED}");
+        job.task()
+                .withArray("/Services/0/Checks")
+                .addObject()
+                .put("Type", "http")
+                .put("Path", "/${USED}")
+                .put("OnUpdate", "ignore")
+                .put("Interval", 1_000_000_000)
+                .put("Timeout", 1_000_000_000);
         job.task()
                 .putArray("Templates")
                 .addObject()
@@ -142,6 +154,12 @@ class EventContractTest {
                 .put(
                         "EmbeddedTmpl",
                         SECRET + "-template {{ with nomadVar \"" + variable + "\" }}{{ .password }}{{ end }}");
+        job.task()
+                .withArray("/Templates")
+                .addObject()
+                .put("DestPath", "secrets/env")
+                .put("Envvars", true)
+                .put("EmbeddedTmpl", "USED=" + SECRET + "-used");
         job.task().putObject("Identity").put("Env", true);
         lab.run(job);
         String rendered = "/v1/client/fs/cat/"
@@ -157,12 +175,15 @@ class EventContractTest {
                 .group(1));
         eventually(() -> assertThat(
                         lab.consul().get("/v1/health/checks/" + job.id()).toString())
-                .contains(SECRET + "-check-output", SECRET + "-tag"));
+                .contains(SECRET + "-check-output", SECRET + "-tag", "\"" + SECRET + "-used\""));
+        eventually(() ->
+                assertThat(lab.consul().get("/v1/agent/checks").toString()).contains("/" + SECRET + "-used"));
         eventually(() -> assertThat(lab.api()
                         .get("/v1/job/" + job.id() + "/deployment")
                         .path("Status")
                         .asText())
                 .isEqualTo("successful"));
+        assertThat(lab.allocations(job).toString()).doesNotContain(SECRET);
         assertThat(lab.api().send("DELETE", "/v1/var/" + variable, "").status()).isEqualTo(204);
         lab.api().call("DELETE", "/v1/job/" + job.id() + "?purge=true", "");
         return job;

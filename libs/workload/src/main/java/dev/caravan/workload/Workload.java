@@ -13,8 +13,11 @@ import dev.caravan.workload.address.AddressRule;
 import dev.caravan.workload.env.TaskEnvironment;
 import dev.caravan.workload.env.TaskFolders;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +90,33 @@ public record Workload(Job job, Allocation allocation, Node node) {
         return group().task(task).map(this::servicesOf).orElse(Resolution.NONE);
     }
 
+    /**
+     * Returns the variables that a task's node must report, because its registrations use them and nobody else knows
+     * them. A script's command line is not among those, since the agent runs it. What was reported for this run stands,
+     * whatever a template has come to say since.
+     *
+     * @param actual the variables that the task has on its node
+     */
+    public Map<String, String> serviceVariables(Task task, TaskEnvironment actual) {
+        Map<String, String> reported = stateOf(task).serviceVariables();
+        TaskEnvironment known = environmentOf(task);
+        var used = new TreeMap<String, String>();
+        TaskEnvironment noting = known.preferring(name -> {
+            Optional<String> value = Optional.ofNullable(reported.get(name)).or(() -> actual.lookup(name));
+            if (value.isPresent() && !value.equals(known.lookup(name))) {
+                used.put(name, value.get());
+            }
+            return value;
+        });
+        resolve(task.name(), task.services(), noting);
+        if (allocation.isCanary()) {
+            // A promotion changes the registration without waiting for the node.
+            new Workload(job, allocation.withDeploymentStatus(null), node)
+                    .resolve(task.name(), task.services(), noting);
+        }
+        return Collections.unmodifiableMap(used);
+    }
+
     private boolean isDue(Registration ofGroup) {
         return ofGroup.mesh() instanceof MeshRole.Proxy proxy
                 ? proxy.part().taskIn(group()).filter(this::serves).isPresent()
@@ -94,19 +124,27 @@ public record Workload(Job job, Allocation allocation, Node node) {
     }
 
     private boolean serves(Task task) {
-        return allocation
-                .taskStates()
-                .getOrDefault(task.name(), TaskState.PENDING)
-                .serving();
+        return stateOf(task).serving();
+    }
+
+    private TaskState stateOf(Task task) {
+        return allocation.taskStates().getOrDefault(task.name(), TaskState.PENDING);
     }
 
     private Resolution servicesOf(Task task) {
-        return task.services().isEmpty()
-                ? Resolution.NONE
-                : resolve(
-                        task.name(),
-                        task.services(),
-                        TaskEnvironment.of(job, allocation, node, task, TaskFolders.ISOLATED));
+        if (task.services().isEmpty()) {
+            return Resolution.NONE;
+        }
+        Map<String, String> reported = stateOf(task).serviceVariables();
+        return resolve(
+                task.name(),
+                task.services(),
+                environmentOf(task).preferring(name -> Optional.ofNullable(reported.get(name))));
+    }
+
+    /** What anyone can work out of a task's variables, without its node. */
+    private TaskEnvironment environmentOf(Task task) {
+        return TaskEnvironment.of(job, allocation, node, task, TaskFolders.ISOLATED);
     }
 
     private Resolution resolve(@Nullable String task, List<Service> services, TaskEnvironment environment) {

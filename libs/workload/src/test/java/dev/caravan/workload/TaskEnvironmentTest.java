@@ -85,6 +85,22 @@ class TaskEnvironmentTest {
     }
 
     @Test
+    void theNamesInEnvAreTheUsers() {
+        var env =
+                Map.of("Logging:Level", "debug", "cache-size", "1", "cache_size", "2", "größe", "3", "NOMAD_x-y", "4");
+
+        TaskEnvironment environment =
+                environment(Samples.task().withEnv(env), it -> it).with(Map.of("a/b", "5"));
+
+        assertThat(environment.variables())
+                .containsAllEntriesOf(env)
+                .containsEntry("a/b", "5")
+                .doesNotContainKey("Logging_Level");
+        assertThat(environment.interpolate("${cache-size}${cache_size}${NOMAD_x-y}${env[\"Logging:Level\"]}"))
+                .isEqualTo("124debug");
+    }
+
+    @Test
     void aConfigTreeIsInterpolatedThroughout() {
         Map<String, Object> config = Map.of(
                 "labels", List.of(Map.of("${meta.rack}", "${NOMAD_DC}")), "args", List.of("$${NOMAD_DC}", 7, true));

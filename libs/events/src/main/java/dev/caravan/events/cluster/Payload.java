@@ -30,7 +30,9 @@ public record Payload(String member, Object value) {
             .collect(Collectors.toUnmodifiableMap(Payload::memberOf, kind -> kind));
 
     public static <V> Payload of(Kind<V> kind, V value) {
-        return new Payload(memberOf(kind), Objects.requireNonNull(value));
+        return new Payload(
+                memberOf(kind),
+                Objects.requireNonNull(kind.publication().orElseThrow().shown().apply(value)));
     }
 
     public static Payload of(PlanOutcome outcome) {

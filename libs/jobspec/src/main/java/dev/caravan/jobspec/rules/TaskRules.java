@@ -43,6 +43,11 @@ final class TaskRules extends BlockRules {
                 "is reserved: a task's folder has its name");
         new DriverRules(group, task, findings).check();
         noNul(task.env(), task, "Env");
+        for (String variable : task.env().keySet()) {
+            if (variable.isEmpty() || variable.indexOf('=') >= 0) {
+                findings.problem(task, "Env", variable, "the name of a variable cannot be empty or hold \"=\"");
+            }
+        }
         noNul(task.meta(), task, "Meta");
         signal(task.killSignal(), task, "KillSignal");
         resources(task.resources());

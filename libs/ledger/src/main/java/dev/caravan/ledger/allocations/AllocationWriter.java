@@ -15,7 +15,6 @@ import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The allocation writer is the one place that writes an allocation, and so decides which of its indexes move. */
@@ -27,19 +26,21 @@ public final class AllocationWriter {
             boolean canary,
             boolean groupServing,
             @Nullable NetworkStatus network,
-            Map<String, Optional<DriverNetwork>> servingTasks) {
+            Map<String, ServingTask> servingTasks) {
 
         static RegistrationInputs of(Allocation it) {
-            var serving = new HashMap<String, Optional<DriverNetwork>>();
+            var serving = new HashMap<String, ServingTask>();
             it.taskStates().forEach((task, state) -> {
                 if (state.serving()) {
-                    serving.put(task, Optional.ofNullable(state.driverNetwork()));
+                    serving.put(task, new ServingTask(state.driverNetwork(), state.serviceVariables()));
                 }
             });
             return new RegistrationInputs(
                     it.isLive(), it.specHash(), it.isCanary(), it.groupServing(), it.networkStatus(), serving);
         }
     }
+
+    private record ServingTask(@Nullable DriverNetwork network, Map<String, String> variables) {}
 
     private AllocationWriter() {}
 
@@ -74,8 +75,9 @@ public final class AllocationWriter {
     }
 
     private static void write(Draft draft, Allocation changed, Cause cause) {
-        var stamped =
-                AllocationBuilder.builder(changed).modifyIndex(draft.index()).modifyTime(Nanos.of(draft.now()));
+        var stamped = AllocationBuilder.builder(changed.isLive() ? changed : changed.withoutServiceVariables())
+                .modifyIndex(draft.index())
+                .modifyTime(Nanos.of(draft.now()));
         Allocation before = existing(draft, changed.id());
         if (!RegistrationInputs.of(before).equals(RegistrationInputs.of(changed))) {
             stamped.registrationIndex(draft.index());

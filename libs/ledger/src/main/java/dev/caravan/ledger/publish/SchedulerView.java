@@ -66,7 +66,7 @@ public final class SchedulerView {
     /** The allocation without what only people and agents read. */
     private static Allocation essentials(Allocation allocation) {
         AllocMetrics metrics = allocation.metrics();
-        var tasks = new LinkedHashMap<>(allocation.taskStates());
+        var tasks = new LinkedHashMap<>(allocation.withoutServiceVariables().taskStates());
         // A verdict quotes the events.
         if (!allocation.isWatched()) {
             tasks.replaceAll((_, task) -> task.withEvents(List.of()));

@@ -13,6 +13,7 @@ import dev.caravan.model.node.Node;
 import dev.caravan.model.outline.GroupOutline;
 import dev.caravan.model.outline.JobOutline;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -124,6 +125,17 @@ public record Allocation(
     /** The restarts of all its tasks together. */
     public int restarts() {
         return taskStates.values().stream().mapToInt(TaskState::restarts).sum();
+    }
+
+    /** The allocation as all may see it who do not work out its registrations. */
+    public Allocation withoutServiceVariables() {
+        if (taskStates.values().stream()
+                .allMatch(task -> task.serviceVariables().isEmpty())) {
+            return this;
+        }
+        var states = new LinkedHashMap<>(taskStates);
+        states.replaceAll((_, task) -> task.withServiceVariables(Map.of()));
+        return withTaskStates(states);
     }
 
     public boolean isCanary() {

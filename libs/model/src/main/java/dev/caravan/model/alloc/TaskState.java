@@ -1,9 +1,11 @@
 package dev.caravan.model.alloc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.caravan.model.format.Since;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param events the latest ones, oldest first
  * @param serving whether the agent wants the task's services registered now; it is cleared before a restart or stop
  * @param driverNetwork the current run's own network, if its driver gives it one
+ * @param serviceVariables the variables that the task's registrations use and only its node knows, such as those of a
+ *     template. They may be secrets, so events and the API leave them out
  */
 @RecordBuilder
 public record TaskState(
@@ -24,11 +28,15 @@ public record TaskState(
         @Nullable Instant finishedAt,
         List<TaskEvent> events,
         boolean serving,
-        @Nullable DriverNetwork driverNetwork)
+        @Nullable DriverNetwork driverNetwork,
+        @Since(2) Map<String, String> serviceVariables)
         implements TaskStateBuilder.With {
 
     public static final TaskState PENDING =
-            new TaskState(Phase.PENDING, false, 0, null, null, null, List.of(), false, null);
+            new TaskState(Phase.PENDING, false, 0, null, null, null, List.of(), false, null, Map.of());
+
+    /** The JSON of an allocation's service variables has at most this size, over all its tasks. */
+    public static final int MAX_SERVICE_VARIABLE_BYTES = 16 * 1024;
 
     public enum Phase {
         @JsonProperty("pending")

@@ -124,7 +124,10 @@ public final class Kind<V> {
             it -> List.of(new Scope.OfJob(it.jobKey()), new Scope.OfNode(it.nodeId())),
             it -> new Readers.OfJobs(it.namespace()),
             Publication.as(
-                    "Allocation", "Allocation", it -> Keys.ofJob(it.id().value(), it.jobKey(), it.deploymentId())),
+                    "Allocation",
+                    "Allocation",
+                    it -> Keys.ofJob(it.id().value(), it.jobKey(), it.deploymentId()),
+                    Allocation::withoutServiceVariables),
             SchedulerSees.SELECTED);
 
     public static final Kind<Deployment> DEPLOYMENT = new Kind<>(

@@ -5,14 +5,16 @@ import dev.caravan.model.id.JobKey;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A publication says how the changes of one kind of record appear as public events.
  *
  * @param member the name under which an event's {@code Payload} holds the record
+ * @param shown leaves out of a record what is not public
  */
-public record Publication<V>(String topic, String member, Function<V, Keys> keys) {
+public record Publication<V>(String topic, String member, Function<V, Keys> keys, UnaryOperator<V> shown) {
     /**
      * These keys are what a subscription matches an event by.
      *
@@ -32,7 +34,12 @@ public record Publication<V>(String topic, String member, Function<V, Keys> keys
     }
 
     static <V> Optional<Publication<V>> as(String topic, String member, Function<V, Keys> keys) {
-        return Optional.of(new Publication<>(topic, member, keys));
+        return as(topic, member, keys, UnaryOperator.identity());
+    }
+
+    static <V> Optional<Publication<V>> as(
+            String topic, String member, Function<V, Keys> keys, UnaryOperator<V> shown) {
+        return Optional.of(new Publication<>(topic, member, keys, shown));
     }
 
     static <V> Optional<Publication<V>> none() {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,10 +29,20 @@ public final class TaskEnvironment {
     private static final Pattern REFERENCE = Pattern.compile("(\\$?)\\$\\{([^${}]++)}");
     private static final Pattern INDEXED = Pattern.compile("(env|attr|meta)\\[\\s*\"([^\"]*)\"\\s*]");
 
+    /** Names with this prefix are made from labels and keys, and are spelt so that a shell can read them. */
+    private static final String OWN_PREFIX = "NOMAD_";
+
     private final NodeVariables node;
     private final Map<String, String> variables;
+    private final Function<String, Optional<String>> preferred;
 
     private TaskEnvironment(NodeVariables node, Map<String, String> variables) {
+        this(node, variables, _ -> Optional.empty());
+    }
+
+    private TaskEnvironment(
+            NodeVariables node, Map<String, String> variables, Function<String, Optional<String>> preferred) {
+        this.preferred = preferred;
         this.node = node;
         this.variables = variables;
     }
@@ -50,7 +61,7 @@ public final class TaskEnvironment {
         return of(job, allocation, node, task, folders, Map.of());
     }
 
-    /** With variables {@code inherited} from the host, such as {@code PATH}, that the task may use and override */
+    /** With variables {@code inherited} from the node, such as {@code PATH}, that the task may use and override. */
     public static TaskEnvironment of(
             Job job, Allocation allocation, Node node, Task task, TaskFolders folders, Map<String, String> inherited) {
         return new TaskEnvironment(new NodeVariables(node, job.region()), Map.of())
@@ -78,8 +89,13 @@ public final class TaskEnvironment {
     /** Adds or replaces variables, such as those of a template. Their values are taken literally. */
     public TaskEnvironment with(Map<String, String> more) {
         var all = new HashMap<>(variables);
-        more.forEach((name, value) -> all.put(exportable(name), value));
-        return new TaskEnvironment(node, all);
+        more.forEach((name, value) -> all.put(name.startsWith(OWN_PREFIX) ? exportable(name) : name, value));
+        return new TaskEnvironment(node, all, preferred);
+    }
+
+    /** Asks {@code answers} first for the value of each reference that is interpolated. */
+    public TaskEnvironment preferring(Function<String, Optional<String>> answers) {
+        return new TaskEnvironment(node, variables, answers);
     }
 
     /** The value of {@code NOMAD_DC}, {@code attr.kernel.name}, {@code env["a.b"]} and the like. */
@@ -90,8 +106,9 @@ public final class TaskEnvironment {
             name = indexed.group(1).equals("env") ? indexed.group(2) : indexed.group(1) + "." + indexed.group(2);
         }
         String ofNode = node.get(name);
-        // Only a dash is forgiven, for labels such as my-port. A shell's ${A:-b} must not find a variable A__b.
-        return Optional.ofNullable(ofNode != null ? ofNode : variables.get(name.replace('-', '_')));
+        // Only a dash is forgiven, for labels such as my-port. A shell's ${NOMAD_A:-b} must not find NOMAD_A__b.
+        String exported = name.startsWith(OWN_PREFIX) && !variables.containsKey(name) ? name.replace('-', '_') : name;
+        return Optional.ofNullable(ofNode != null ? ofNode : variables.get(exported));
     }
 
     public String interpolate(String text) {
@@ -143,7 +160,11 @@ public final class TaskEnvironment {
             return Matcher.quoteReplacement(
                     escapes && !dollar.isEmpty()
                             ? found.group().substring(1)
-                            : lookup(found.group(2)).map(dollar::concat).orElse(found.group()));
+                            : preferred
+                                    .apply(found.group(2))
+                                    .or(() -> lookup(found.group(2)))
+                                    .map(dollar::concat)
+                                    .orElse(found.group()));
         });
     }
 
@@ -164,7 +185,9 @@ public final class TaskEnvironment {
     private TaskEnvironment withEnv(Map<String, String> env) {
         var plain = new HashMap<>(env);
         plain.values().removeIf(value -> value.contains("${"));
-        return with(with(plain).interpolate(env));
+        var all = new HashMap<>(variables);
+        all.putAll(with(plain).interpolate(env));
+        return new TaskEnvironment(node, all, preferred);
     }
 
     private static Map<String, String> identity(Job job, Allocation allocation, Node node) {

@@ -1,5 +1,6 @@
 package dev.caravan.consul.diff;
 
+import dev.caravan.model.job.Check;
 import dev.caravan.model.text.Texts;
 import dev.caravan.workload.Probe;
 import dev.caravan.workload.address.ServiceHost;
@@ -19,6 +20,7 @@ public record CheckOutput(String summary, String dialled) {
 
     private static final int MAX_SUMMARY = 300;
     private static final Pattern QUERY = Pattern.compile("\\?[^\\s\"]*?(?=\"|: |\\s|$)");
+    private static final Pattern PATH = Pattern.compile("(https?://[^/\\s]+)/[^\\s\"]*?(?=\"|: |\\s|$)");
     /** The local port of a connection differs on each probe, and would make each look like news. */
     private static final Pattern LOCAL_END = Pattern.compile("\\S+:\\d+->");
 
@@ -48,6 +50,11 @@ public record CheckOutput(String summary, String dialled) {
                 LOCAL_END.matcher(QUERY.matcher(bounded).replaceAll("")).replaceAll("");
         Matcher dialled = DIALLED.matcher(summary);
         return new CheckOutput(Texts.cut(summary, MAX_SUMMARY), dialled.lookingAt() ? dialled.group(1) : "");
+    }
+
+    /** A variable in a check's path may be a secret, so such a path is left out. */
+    public String summaryFor(Check declared) {
+        return declared.path().contains("${") ? PATH.matcher(summary).replaceAll("$1") : summary;
     }
 
     /**

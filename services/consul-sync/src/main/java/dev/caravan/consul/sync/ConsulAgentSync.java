@@ -282,7 +282,7 @@ public final class ConsulAgentSync {
                     seen.put(
                             check.key(),
                             new ConsulStatus.CheckState(
-                                    check.name(), held.status(), held.output().summary()));
+                                    check.name(), held.status(), held.output().summaryFor(check.declared())));
                 }
             }
         }

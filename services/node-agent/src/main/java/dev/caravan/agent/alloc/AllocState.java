@@ -22,8 +22,10 @@ import dev.caravan.model.job.DisconnectStrategy;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.json.Json;
 import dev.caravan.model.node.Node;
 import dev.caravan.workload.Workload;
+import dev.caravan.workload.env.TaskEnvironment;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -242,6 +244,38 @@ final class AllocState implements StatusSender.Source {
 
     synchronized void setWithdrawn(String task, boolean out) {
         if (out ? withdrawn.add(task) : withdrawn.remove(task)) {
+            changed();
+        }
+    }
+
+    /** Records the variables that a running task's registrations use. If they are too large to report, the task fails. */
+    synchronized void updateServiceVariables(Task task, TaskEnvironment environment, Node node) {
+        TaskState before = record.task(task.name()).state();
+        if (before.state() != TaskState.Phase.RUNNING || before.failed()) {
+            return;
+        }
+        Map<String, String> used = workload(node).serviceVariables(task, environment);
+        if (used.equals(before.serviceVariables())) {
+            return;
+        }
+        AllocRecord next = record.withTask(task.name(), it -> it.withState(before.withServiceVariables(used)));
+        int bytes = next.states().values().stream()
+                .mapToInt(it -> Json.bytes(it.serviceVariables()).length)
+                .sum();
+        if (bytes <= TaskState.MAX_SERVICE_VARIABLE_BYTES) {
+            change(_ -> next);
+        } else {
+            String reason =
+                    "The variables that the group's services and checks take from the node may have %d bytes, and have %d with %s"
+                            .formatted(TaskState.MAX_SERVICE_VARIABLE_BYTES, bytes, String.join(", ", used.keySet()));
+            addEvent(task.name(), TaskEvents.now("Setup Failure", reason).withFailsTask(true));
+        }
+    }
+
+    /** Has the status sent again if it holds something that the cluster's earlier format level had no place for. */
+    synchronized void formatLevelRose() {
+        if (record.states().values().stream()
+                .anyMatch(task -> !task.serviceVariables().isEmpty())) {
             changed();
         }
     }

@@ -138,6 +138,10 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
                 .map(_ -> nodeServices.store().folder(holder.id()));
     }
 
+    public void formatLevelRose() {
+        states().forEach(AllocState::formatLevelRose);
+    }
+
     /** Stops the allocations whose {@code stop_on_client_after} has passed without contact with the cluster. */
     public void silentFor(Duration silence) {
         states().filter(state -> state.cutOffAfter(silence)).forEach(AllocState::trySave);

@@ -90,8 +90,9 @@ final class HookChain<H extends Hook> {
     }
 
     /** Resumes beside a running task, until each hook has succeeded, one has failed for good, or {@link #interrupt}. */
-    void resumeInBackground(Consumer<HookFailure> onFailure) {
+    void resumeInBackground(Consumer<HookFailure> onFailure, Runnable onSuccess) {
         if (all.isEmpty()) {
+            onSuccess.run();
             return;
         }
         worker = BackgroundThread.spawn("resume-hooks", () -> {
@@ -107,6 +108,7 @@ final class HookChain<H extends Hook> {
                     Thread.sleep(RESUME_AGAIN);
                 }
             }
+            onSuccess.run();
         });
     }
 

@@ -103,6 +103,8 @@ final class LaunchFactory {
                         folder.secrets().toString());
         var given = new HashMap<>(driver.inheritedVariables());
         references.values().forEach(given::putAll);
+        // The env block may use these, but cannot override them.
+        variables.values().forEach(given::putAll);
         var environment = TaskEnvironment.of(state.job(), context.allocation(), context.node(), task(), folders, given);
         for (Map<String, String> set : variables.values()) {
             environment = environment.with(set);
@@ -112,9 +114,7 @@ final class LaunchFactory {
 
     private Map<String, String> exported(TaskEnvironment environment) {
         var exported = new TreeMap<>(environment.variables());
-        references.values().stream()
-                .flatMap(hidden -> hidden.keySet().stream())
-                .forEach(name -> exported.remove(name.replaceAll("[^A-Za-z0-9_.]", "_")));
+        references.values().stream().flatMap(hidden -> hidden.keySet().stream()).forEach(exported::remove);
         return exported;
     }
 

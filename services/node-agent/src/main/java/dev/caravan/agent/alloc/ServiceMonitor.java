@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,15 +74,21 @@ final class ServiceMonitor implements AutoCloseable {
     Optional<Duration> update() throws InterruptedException {
         Workload workload = state.workload(nodeServices.node().get());
         Allocation now = workload.allocation();
+        Set<String> ready = tasks.values().stream()
+                .filter(TaskRunner::variablesAreKnown)
+                .map(TaskRunner::name)
+                .collect(Collectors.toSet());
         List<Object> latest = List.of(
                 state.jobHash(),
                 now.groupServing(),
                 now.taskStates().values().stream()
                         .map(task -> Arrays.asList(task.serving(), task.startedAt()))
-                        .toList());
+                        .toList(),
+                ready);
         if (!latest.equals(resolvedFrom)) {
             resolvedFrom = latest;
-            resolve(workload);
+            tasks.values().forEach(TaskRunner::updateServiceVariables);
+            resolve(state.workload(workload.node()), ready);
         }
         var waits = new ArrayList<Duration>();
         for (Watched each : watched) {
@@ -103,13 +110,14 @@ final class ServiceMonitor implements AutoCloseable {
         runners.clear();
     }
 
-    private void resolve(Workload workload) {
+    /** @param ready the tasks whose variables are known. A service of another may yet come to be resolved */
+    private void resolve(Workload workload, Set<String> ready) {
         Resolution resolution = workload.registrations();
         for (Resolution.Unresolved each : resolution.unresolved()) {
             TaskEvent event = TaskEvents.now("Setup Failure", each.message()).withFailsTask(true);
             if (each.task() == null) {
                 state.addEventToAll(event);
-            } else {
+            } else if (ready.contains(each.task())) {
                 state.addEvent(each.task(), event);
             }
         }

@@ -57,6 +57,8 @@ final class TaskRunner {
     private volatile boolean stopOrdered;
     /** This is false while it is not known whether there is a run: before adoption, and while the driver starts one. */
     private volatile boolean runIsKnown;
+    /** This is false for an adopted run, until the features have set its variables again. */
+    private volatile boolean variablesAreKnown;
 
     TaskRunner(String name, DefaultAllocContext context, Driver driver, ServiceWithdrawal withdrawal) {
         this.name = name;
@@ -77,6 +79,16 @@ final class TaskRunner {
 
     TaskEnvironment environment() {
         return launchFactory.environment();
+    }
+
+    boolean variablesAreKnown() {
+        return variablesAreKnown;
+    }
+
+    void updateServiceVariables() {
+        if (variablesAreKnown) {
+            state.updateServiceVariables(task(), environment(), context.node());
+        }
     }
 
     TaskBudget budget() {
@@ -251,6 +263,7 @@ final class TaskRunner {
         }
         restartOrder = null;
         runIsKnown = false;
+        variablesAreKnown = true;
         return Optional.of(sharedCores.track(launch, driver.start(launch)));
     }
 
@@ -262,7 +275,12 @@ final class TaskRunner {
         current = run;
         runIsKnown = true;
         if (!progress().is(TaskState.Phase.RUNNING)) {
-            state.changeTask(name, it -> it.started(Instant.now(), run.network().orElse(null)));
+            // No status may say that the task serves before it holds what the services need.
+            synchronized (state) {
+                state.changeTask(
+                        name, it -> it.started(Instant.now(), run.network().orElse(null)));
+                updateServiceVariables();
+            }
             state.report();
             state.trySave();
         }
@@ -270,7 +288,7 @@ final class TaskRunner {
         if (!adopted) {
             hooks.notifyEach(TaskHook::started);
         } else if (!exit.isDone()) {
-            hooks.resumeInBackground(this::notResumed);
+            hooks.resumeInBackground(this::notResumed, this::markVariablesKnown);
         }
         state.wakeWhenDone(exit);
         state.await(() -> exit.isDone() || stopOrdered || pendingRestart() != null);
@@ -341,6 +359,11 @@ final class TaskRunner {
                     state.id(),
                     e);
         }
+    }
+
+    private void markVariablesKnown() {
+        variablesAreKnown = true;
+        state.wake();
     }
 
     private void markRunKnown() {

@@ -36,8 +36,10 @@ import dev.caravan.events.internal.JobApiClient;
 import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
+import dev.caravan.model.json.FormatGate;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.node.AgentEndpoint;
 import dev.caravan.model.node.Node;
@@ -106,6 +108,8 @@ public final class Agent implements AutoCloseable {
     private volatile String pool = "";
     /** This is when the broker last took a heartbeat, on the clock of {@link System#nanoTime}. */
     private volatile long contact = System.nanoTime();
+
+    private int formatLevel = FormatLevel.FIRST;
 
     public Agent(AgentSettings settings, Edge edge, List<Feature> extras) throws IOException, InterruptedException {
         this.settings = settings;
@@ -259,6 +263,10 @@ public final class Agent implements AutoCloseable {
     }
 
     private void keepRegistered() throws IOException, InterruptedException {
+        if (api.formatLevel() > formatLevel) {
+            formatLevel = api.formatLevel();
+            allocations.formatLevelRose();
+        }
         boolean first = membership.session() == 0;
         if (!membership.ensure(node, new AgentEndpoint(edge.url(node.address()), token))) {
             if (api.isRevoked()) {
@@ -299,7 +307,10 @@ public final class Agent implements AutoCloseable {
     }
 
     private void report(List<AllocationStatus> statuses) {
-        ReportPacker.pack(identity.id(), membership.session(), statuses)
+        List<AllocationStatus> lowered = statuses.stream()
+                .map(it -> FormatGate.lowered(api.formatLevel(), it, AllocationStatus.class))
+                .toList();
+        ReportPacker.pack(identity.id(), membership.session(), lowered)
                 .forEach(record -> edge.publish(
                         Topics.ALLOCATION_STATUS,
                         identity.id(),

@@ -24,7 +24,7 @@ final class EnvFile {
     /** Parsing takes up to this much heap for each byte, if the lines are short. */
     static final int HEAP_A_BYTE = 48;
 
-    private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_./]*");
+    private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_./:-]*");
     /** Linux starts no program with a longer variable. */
     private static final int LONGEST_LINE = 128 * 1024 - 1;
 
@@ -57,7 +57,8 @@ final class EnvFile {
             }
             String name = line.substring(0, equals).strip().replaceFirst("^export\\s+", "");
             if (!NAME.matcher(name).matches()) {
-                throw new Malformed(number, "has a name that is not letters, digits, \"_\", \".\" and \"/\"");
+                throw new Malformed(
+                        number, "has a name that is not letters, digits, \"_\", \".\", \"/\", \":\" and \"-\"");
             }
             variables.put(name, new EnvFile(line.substring(equals + 1).strip(), number).value());
         }

@@ -7,6 +7,7 @@ import dev.caravan.model.alloc.TaskState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** How an image behaves, as a function of when its allocation arrived on its node and the time now. */
 public record Program(Tasks tasks, Checks checks, Duration exitTime) {
@@ -77,13 +78,13 @@ public record Program(Tasks tasks, Checks checks, Duration exitTime) {
         var started = TaskEvent.of("Started", since, "Task started by client");
         var events =
                 restarts == 0 ? List.of(started) : List.of(TaskEvent.of("Terminated", since, "Exit Code: 1"), started);
-        return new TaskState(TaskState.Phase.RUNNING, false, restarts, null, since, null, events, true, null);
+        return new TaskState(TaskState.Phase.RUNNING, false, restarts, null, since, null, events, true, null, Map.of());
     }
 
     public static TaskState ended(Instant started, Instant at, boolean failed, String type, String message) {
         var events = List.of(
                 TaskEvent.of(type, at, message), TaskEvent.of("Not Restarting", at, "Policy allows no restarts"));
-        return new TaskState(TaskState.Phase.DEAD, failed, 0, null, started, at, events, false, null);
+        return new TaskState(TaskState.Phase.DEAD, failed, 0, null, started, at, events, false, null, Map.of());
     }
 
     public static CheckResult result(String check, CheckStatus status, Instant since) {

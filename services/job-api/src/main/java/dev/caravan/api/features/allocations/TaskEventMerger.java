@@ -23,7 +23,7 @@ final class TaskEventMerger {
         if (allocation.taskStates().isEmpty()) {
             return null;
         }
-        var states = new LinkedHashMap<>(allocation.taskStates());
+        var states = new LinkedHashMap<>(allocation.withoutServiceVariables().taskStates());
         states.replaceAll((task, state) -> {
             List<TaskEvent> remarks = Stream.concat(verdict(allocation), refusals(allocation, task))
                     .toList();

@@ -59,6 +59,8 @@ public record DispatchRequest(
                 .formatted(spec.id(), idPrefix.isEmpty() ? "" : idPrefix + "-", now.getEpochSecond(), random.nextInt());
         var merged = new TreeMap<>(spec.meta());
         merged.putAll(meta);
+        // A reference to an omitted key must give nothing, and not stay as it is written.
+        rules.metaOptional().forEach(key -> merged.putIfAbsent(key, ""));
         Submission child = ChildJobs.of(
                 spec,
                 id,

@@ -59,7 +59,8 @@ public record TaskProgress(TaskState state, int run, RestartAttempts attempts, I
         TaskState next = state.withState(TaskState.Phase.PENDING)
                 .withRestarts(state.restarts() + 1)
                 .withLastRestart(now)
-                .withDriverNetwork(null);
+                .withDriverNetwork(null)
+                .withServiceVariables(Map.of());
         return new TaskProgress(next, run + 1, restart.attempts(), now.plus(restart.delay()), again)
                 .after(TaskEvent.of("Restarting", now, "Task restarting in " + TaskEvents.duration(restart.delay()))
                         .withDetails(Map.of(
@@ -79,6 +80,7 @@ public record TaskProgress(TaskState state, int run, RestartAttempts attempts, I
     public TaskProgress dead(Instant now) {
         return withState(state.withState(TaskState.Phase.DEAD)
                         .withFinishedAt(now)
+                        .withServiceVariables(Map.of())
                         .withDriverNetwork(null))
                 .withAgain(false);
     }

@@ -24,6 +24,8 @@ final class NodeRanking {
     /** The lookahead is shared among the segments. A fleet this small is compared whole. */
     private static final int LOOKAHEAD = 16;
 
+    private static final double TIE_BREAK = 1e-9;
+
     private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingDouble(
                     (Candidate each) -> -each.score())
             .thenComparingInt(each -> each.host().position());
@@ -88,7 +90,10 @@ final class NodeRanking {
     private final int lookahead;
     private final boolean packs;
     private final List<SegmentQueue> queues;
+    /** These counts include the outgoing allocations. */
     private final Map<FleetHost, Integer> siblings = new HashMap<>();
+
+    private final Map<FleetHost, Integer> outgoing = new HashMap<>();
 
     NodeRanking(
             JobOutline job,
@@ -112,6 +117,12 @@ final class NodeRanking {
     void count(FleetHost host, int change) {
         siblings.merge(host, change, Integer::sum);
         spreading.count(host.node(), change);
+    }
+
+    /** As {@link #count}, for an allocation that will not stay. It only breaks ties. */
+    void countOutgoing(FleetHost host, int change) {
+        siblings.merge(host, change, Integer::sum);
+        outgoing.merge(host, change, Integer::sum);
     }
 
     /** Removes and returns the best node. It comes up again only after {@link #offer}. */
@@ -173,12 +184,19 @@ final class NodeRanking {
     }
 
     private double antiAffinity(FleetHost host) {
-        int there = siblingsOn(host);
-        return there == 0 ? 0 : -(there + 1.0) / count;
+        int going = outgoing.getOrDefault(host, 0);
+        int there = siblingsOn(host) - going;
+        return (there == 0 ? 0 : -(there + 1.0) / count) - going * TIE_BREAK;
     }
 
-    /** The score stays below the penalty for one sibling, so packing never gathers a group on one node. */
+    /**
+     * The score stays below the penalty for one sibling, so packing never gathers a group on one node. A node with an
+     * outgoing allocation gets none, and so comes after its equals.
+     */
     private double packing(FleetHost host) {
+        if (outgoing.getOrDefault(host, 0) > 0) {
+            return 0;
+        }
         double fullness = plannedFleet.on(host).fullness();
         return (packs ? fullness : 1 - fullness) / (count + 1.0);
     }

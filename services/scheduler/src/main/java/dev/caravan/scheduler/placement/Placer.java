@@ -27,6 +27,7 @@ public final class Placer {
 
     private final JobOutline job;
     private final GroupOutline group;
+    private final boolean canaries;
     private final PlannedFleet plannedFleet;
     private final RandomGenerator random;
     private final FeasibleNodes feasible;
@@ -37,17 +38,21 @@ public final class Placer {
 
     /**
      * @param index of the allocations that it places, which matters only to a {@code per_alloc} volume
+     * @param canaries whether it places canaries. They start beside the allocations of other versions, which will all
+     *     go, and so are spread as if those had gone
      * @param neighbours the job's live allocations, of every group
      */
     public Placer(
             JobOutline job,
             GroupOutline group,
             int index,
+            boolean canaries,
             Collection<Allocation> neighbours,
             PlannedFleet plannedFleet,
             RandomGenerator random) {
         this.job = job;
         this.group = group;
+        this.canaries = canaries;
         this.plannedFleet = plannedFleet;
         this.random = random;
         feasible = plannedFleet.feasible(NodeRequirements.of(job, group, index));
@@ -151,7 +156,11 @@ public final class Placer {
     private @Nullable FleetHost rank(Allocation allocation, int change) {
         FleetHost host = plannedFleet.fleet().host(allocation.nodeId());
         if (host != null && allocation.taskGroup().equals(group.name())) {
-            ranking.count(host, change);
+            if (canaries && allocation.jobVersion() != job.version()) {
+                ranking.countOutgoing(host, change);
+            } else {
+                ranking.count(host, change);
+            }
         }
         return host;
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A placer set holds the placers that one plan uses for one group, kept in step with each other. */
 final class PlacerSet {
     /** @param index 0 unless the group has a {@code per_alloc} volume, which gives each index nodes of its own */
-    private record Key(long version, int index) {}
+    private record Key(long version, int index, boolean canaries) {}
 
     private final PlanContext planning;
     private final String group;
@@ -33,22 +33,27 @@ final class PlacerSet {
         this.group = group;
     }
 
-    /** A placer is made at the first need, and so after the plan's stops, which it need not be told of. */
     Placer of(JobOutline version, int index) {
+        return of(version, index, false);
+    }
+
+    Placer of(Vacancy vacancy) {
+        return of(vacancy.version(), vacancy.index(), vacancy.canary());
+    }
+
+    /** A placer is made at the first need, and so after the plan's stops, which it need not be told of. */
+    private Placer of(JobOutline version, int index, boolean canaries) {
         GroupOutline outline = version.group(group).orElseThrow();
         boolean perIndex =
                 !outline.volumes().isEmpty() && outline.volumes().stream().anyMatch(VolumeRequest::perAlloc);
         return placers.computeIfAbsent(
-                new Key(version.version(), perIndex ? index : 0),
+                new Key(version.version(), perIndex ? index : 0, canaries),
                 key -> planning.placer(
                         atLowerPriority(version),
                         outline,
                         key.index(),
+                        canaries,
                         planning.draft().live()));
-    }
-
-    Placer of(Vacancy vacancy) {
-        return of(vacancy.version(), vacancy.index());
     }
 
     Placer.Outcome find(Vacancy vacancy) {

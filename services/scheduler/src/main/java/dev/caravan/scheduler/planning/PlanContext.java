@@ -23,7 +23,12 @@ record PlanContext(
     }
 
     Placer placer(JobOutline version, GroupOutline group, int index, Collection<Allocation> neighbours) {
-        return new Placer(version, group, index, neighbours, plannedFleet, inputs.random());
+        return placer(version, group, index, false, neighbours);
+    }
+
+    Placer placer(
+            JobOutline version, GroupOutline group, int index, boolean canaries, Collection<Allocation> neighbours) {
+        return new Placer(version, group, index, canaries, neighbours, plannedFleet, inputs.random());
     }
 
     Instant now() {

@@ -45,10 +45,15 @@ final class LocalsEvaluator {
     }
 
     private void declare(Attribute local) {
-        if (context.evaluator.locals().declare(local.name())) {
-            declared.put(local.name(), local);
-        } else {
-            context.error(local.nameSpan(), "the local " + Diagnostic.quote(local.name()) + " is declared twice", null);
+        context.evaluator.locals().declare(local.name());
+        Attribute earlier = declared.put(local.name(), local);
+        if (earlier != null) {
+            context.problems.warning(
+                    earlier.nameSpan(),
+                    "the local %s is declared again at line %d, and the last counts"
+                            .formatted(
+                                    Diagnostic.quote(local.name()),
+                                    local.nameSpan().line()));
         }
     }
 

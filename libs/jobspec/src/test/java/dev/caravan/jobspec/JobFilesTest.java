@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JobFilesTest {
@@ -213,6 +214,40 @@ class JobFilesTest {
                 .asString()
                 .contains("at most 16 MB");
         assertThat(problems(() -> parsed.read(HERE))).singleElement().asString().contains("at most 16 MB");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            volume "a" { type = "host"; source = "s" } | ''
+            vault { role = "r" }                       | ''
+            ''                                         | identity { env = true }
+            """)
+    void aBlockThatNomadLetsBeRepeatedCountsOnce(String inGroup, String inTask) {
+        assertThat(Jobs.read(Jobs.file("", inGroup + ";" + inGroup, inTask + ";" + inTask)))
+                .isEqualTo(Jobs.read(Jobs.file("", inGroup, inTask)));
+    }
+
+    @Test
+    void aRepeatedDefaultIdentityCountsOnceInApiJsonToo() {
+        Job job = Jobs.readJson("""
+                {'ID': 'a', 'TaskGroups': [{'Name': 'g', 'Tasks': [{'Name': 't', 'Driver': 'exec', 'Config': {'command': 'x'},
+                  'Identity': {'Env': true}, 'Identities': [{'Env': true}]}]}]}""").job();
+
+        assertThat(Jobs.task(job).identities()).isEmpty();
+        assertThat(Jobs.task(job).identity().env()).isTrue();
+    }
+
+    @Test
+    void ofRepeatsThatDifferTheLastCountsWithAWarning() {
+        String volume = "volume \"a\" { type = \"host\"; source = %s };";
+        ReadJob read = Jobs.read("locals { to = \"x\" }\nlocals { to = \"last\" }\n"
+                + Jobs.file("", volume.formatted("\"first\"") + volume.formatted("local.to"), ""));
+
+        assertThat(Jobs.group(read.job()).volumes().get("a").source()).isEqualTo("last");
+        assertThat(read.warnings())
+                .satisfiesExactly(
+                        local -> assertThat(local).contains("\"to\" is declared again at line 2"),
+                        block -> assertThat(block).contains("this \"volume\" block is ignored"));
     }
 
     @Test

@@ -94,6 +94,12 @@ public final class ServerDefaults {
             logs.set("Disabled", true);
         }
         BlockDraft identity = task.block("Identity");
+        // The stock command sends a repeat of the default identity among the named ones.
+        for (BlockDraft named : task.take("Identities")) {
+            if (identity == null || !named.saysTheSameAs(identity)) {
+                task.add("Identities", named);
+            }
+        }
         if (identity != null && isImplicit(identity)) {
             task.clear("Identity");
         }

@@ -5,7 +5,9 @@ import dev.caravan.jobspec.schema.MemberKind;
 import dev.caravan.jobspec.schema.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -202,6 +204,26 @@ public final class BlockDraft {
             }
         }
         return copy;
+    }
+
+    /** Whether the other block, of the same shape, sets the same values throughout. */
+    public boolean saysTheSameAs(BlockDraft other) {
+        for (Member member : shape.members()) {
+            if (!member.kind().holdsBlocks()) {
+                if (!Objects.equals(get(member), other.get(member))) {
+                    return false;
+                }
+                continue;
+            }
+            List<BlockDraft> ours = blocks(member);
+            List<BlockDraft> theirs = other.blocks(member);
+            if (ours.size() != theirs.size()
+                    || !IntStream.range(0, ours.size())
+                            .allMatch(i -> ours.get(i).saysTheSameAs(theirs.get(i)))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** In the order of the shape's members. Not to be changed. */

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * HCL input fills a block draft from one HCL file, by the model's declaration. What has a mistake is reported and left
@@ -38,6 +39,8 @@ public final class HclInput {
     private static final Set<String> REFERENCES = Set.of("PortLabel", "AddressMode", "Volume", "TaskName");
 
     private static final Set<Class<?>> DECLARING = Set.of(TaskGroup.class, Network.class, Resources.class);
+
+    private record Slot(Member member, String label) {}
 
     private final Diagnostics problems;
     private final Shorthands shorthands;
@@ -130,10 +133,14 @@ public final class HclInput {
     private void inner(BodyContent content, BlockDraft draft) {
         var firsts = new HashMap<Member, Span>();
         var maps = new HashMap<Member, Map<String, Attribute>>();
+        var lasts = new LinkedHashMap<Slot, BlockDraft>();
         for (Block block : content.blocks()) {
             Member member = Objects.requireNonNull(draft.shape().inHcl(block.type()));
             Span first = firsts.putIfAbsent(member, block.span());
-            if (first != null && (member.kind() == MemberKind.BLOCK || member.kind() == MemberKind.FREE_MAP)) {
+            if (lastCounts(draft, member)) {
+                BlockDraft read = block(block, member.shape());
+                warnIfLost(lasts.put(new Slot(member, read.label()), read), read, block);
+            } else if (first != null && (member.kind() == MemberKind.BLOCK || member.kind() == MemberKind.FREE_MAP)) {
                 problems.error(
                         block.span(),
                         "only one " + Phrases.quote(block.type()) + " block is allowed here",
@@ -148,7 +155,25 @@ public final class HclInput {
                 gather(block, maps.computeIfAbsent(member, _ -> new LinkedHashMap<>()));
             }
         }
+        lasts.forEach((slot, block) -> draft.add(slot.member(), block));
         maps.forEach((member, attributes) -> draft.set(member, entries(attributes, HclValues.entryOf(member.kind()))));
+    }
+
+    /** Nomad lets these blocks be repeated under one name, and keeps the last. */
+    private static boolean lastCounts(BlockDraft parent, Member member) {
+        return member.kind() == MemberKind.BLOCK_MAP
+                || (parent.shape().type() == TaskGroup.class && member.hclName().equals("vault"));
+    }
+
+    private void warnIfLost(@Nullable BlockDraft earlier, BlockDraft later, Block written) {
+        if (earlier != null && !earlier.saysTheSameAs(later)) {
+            problems.warning(
+                    Objects.requireNonNull(earlier.origin()).header(),
+                    "this %s block is ignored: the one at line %d replaces it"
+                            .formatted(
+                                    Phrases.quote(written.type()),
+                                    written.span().line()));
+        }
     }
 
     private void freeForm(Block block, Member member, BlockDraft draft) {

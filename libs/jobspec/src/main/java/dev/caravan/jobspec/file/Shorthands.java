@@ -129,12 +129,12 @@ final class Shorthands {
         for (BlockDraft identity : task.take("Identities")) {
             if (identity.has("Name") && !identity.text("Name").equals("default")) {
                 task.add("Identities", identity);
-            } else if (task.has("Identity")) {
+            } else if (!task.has("Identity")) {
+                task.add("Identity", identity);
+            } else if (!identity.saysTheSameAs(task.ensure("Identity"))) {
                 problems.error(
                         Objects.requireNonNull(identity.origin()).header(),
                         "a task has one default identity; give this one a name");
-            } else {
-                task.add("Identity", identity);
             }
         }
     }

@@ -36,6 +36,7 @@ final class GroupRules extends BlockRules {
         } else if (new NetworkRules(group, findings).check()) {
             new RegistrationRules(group, findings).check();
             tasks();
+            size();
         }
     }
 
@@ -56,6 +57,17 @@ final class GroupRules extends BlockRules {
                     group,
                     "Tasks",
                     "every task has a lifecycle block, so the group has no main task to keep it running");
+        }
+    }
+
+    private void size() {
+        long bytes = findings.problems().isEmpty() ? AllocationSize.of(group) : 0;
+        if (bytes > AllocationSize.MAX_BYTES) {
+            findings.problem(
+                    group,
+                    "",
+                    "an allocation of this group could take %d KiB to describe, and the limit is %d KiB: split the group, or give it fewer or shorter-named tasks, ports, services and checks"
+                            .formatted(Math.ceilDiv(bytes, 1024), AllocationSize.MAX_BYTES / 1024));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.CheckStatus;
 import dev.caravan.model.alloc.Registrations;
 import dev.caravan.model.id.CheckKey;
+import dev.caravan.model.text.Texts;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,23 @@ import org.jspecify.annotations.Nullable;
 /** A Consul status says what is true of one allocation in Consul, before it has a revision and times. */
 public record ConsulStatus(
         long basis, List<String> services, Map<CheckKey, CheckState> checks, List<Problem> problems) {
-    public record CheckState(String name, CheckStatus status, String output) {}
+    /** A variable can make a name of any length, and the whole allocation must fit in a Kafka record. */
+    private static final int LONGEST_NAME = 255;
 
-    public record Problem(String service, @Nullable String task, String reason) {}
+    private static final int LONGEST_REASON = 500;
+
+    public record CheckState(String name, CheckStatus status, String output) {
+        public CheckState {
+            name = Texts.shortened(name, LONGEST_NAME);
+        }
+    }
+
+    public record Problem(String service, @Nullable String task, String reason) {
+        public Problem {
+            service = Texts.shortened(service, LONGEST_NAME);
+            reason = Texts.shortened(reason, LONGEST_REASON);
+        }
+    }
 
     /** Nothing is registered, as the allocation wishes. */
     public static ConsulStatus deregistered(Allocation allocation) {

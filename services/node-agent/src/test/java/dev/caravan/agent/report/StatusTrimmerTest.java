@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.agent.Jobs;
 import dev.caravan.events.Topics;
 import dev.caravan.events.status.AllocationStatus;
+import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.CheckResult;
 import dev.caravan.model.alloc.CheckStatus;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,11 +77,17 @@ class StatusTrimmerTest {
                 .containsExactly("too large", "news 39");
     }
 
+    /** The largest of these groups would now be refused, but an earlier release may have stored them. */
     private static Allocation place(int tasks, int nameEmoji) {
-        String[] blocks = IntStream.range(0, tasks)
-                .mapToObj(i -> Jobs.shell(i + "\uD83D\uDE00".repeat(nameEmoji), "true"))
-                .toArray(String[]::new);
-        return Jobs.place(Jobs.service(blocks), Jobs.LOOPBACK);
+        Allocation one = Jobs.place(Jobs.service(Jobs.shell("main", "true")), Jobs.LOOPBACK);
+        var shares = new TreeMap<String, AllocatedResources.TaskShare>();
+        for (int i = 0; i < tasks; i++) {
+            shares.put(
+                    i + "\uD83D\uDE00".repeat(nameEmoji),
+                    one.allocatedResources().tasks().get("main"));
+        }
+        return one.withAllocatedResources(
+                new AllocatedResources(shares, one.allocatedResources().shared()));
     }
 
     private static AllocationStatus status(Allocation allocation, int checks) {

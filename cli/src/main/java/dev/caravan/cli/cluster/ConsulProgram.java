@@ -35,8 +35,6 @@ record ConsulProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
             command.add("-hcl=performance { raft_multiplier = 1 } connect { enabled = true }");
         }
         command.add("-hcl=disable_update_check = true");
-        // Each built-in proxy holds three or four, so the usual 200 would end a mesh at some 50 sidecars.
-        command.add("-hcl=limits { http_max_conns_per_client = 4096 }");
         command.add("-hcl=ports { serf_wan = -1 }");
         for (PartPort port : PORTS) {
             command.add(

@@ -23,8 +23,11 @@ record ConsulFacts(
         int grpcTlsPort,
         int connectionLimit,
         List<String> envoyVersions) {
-    /** This many connections are left to consul-sync, templates and the rest of the machine, who share its address. */
-    private static final int LEFT_TO_OTHERS = 32;
+    /**
+     * This many connections are left to those who share the mesh's address. At most, templates take 32, the agent's
+     * other calls 16 and consul-sync 16. The last 16 are for the rest of the machine.
+     */
+    private static final int LEFT_TO_OTHERS = 80;
 
     /** This is the newest Envoy that Consul's documentation lists for 1.7, which does not say so itself. */
     private static final String OLD_ENVOY = "1.13.1";
@@ -61,7 +64,7 @@ record ConsulFacts(
     int connectionsForTheMesh() {
         return connectionLimit <= 0
                 ? Integer.MAX_VALUE
-                : connectionLimit - Math.min(LEFT_TO_OTHERS, connectionLimit / 4);
+                : connectionLimit - Math.min(LEFT_TO_OTHERS, connectionLimit / 2);
     }
 
     private static long rank(String version) {

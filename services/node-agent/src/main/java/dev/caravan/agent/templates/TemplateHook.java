@@ -80,6 +80,7 @@ final class TemplateHook implements TaskHook {
     public void started() {
         TemplateRenderer current = renderer;
         if (current != null) {
+            data.noteFiles();
             follower = BackgroundThread.spawn("templates", () -> follow(current));
         }
         if (closed) {
@@ -109,6 +110,9 @@ final class TemplateHook implements TaskHook {
         task.setVariables(Map.of());
         TaskEnvironment environment = task.environment();
         Stored<RenderedFiles> note = task.loadNote(RenderedFiles.class);
+        if (!note.isAbsent()) {
+            data.noteFiles();
+        }
         var templates = new ArrayList<TaskTemplate>();
         for (int i = 0; i < task.task().templates().size(); i++) {
             templates.add(new TaskTemplate(i, task, environment, disabled, anew || note.isAbsent()));

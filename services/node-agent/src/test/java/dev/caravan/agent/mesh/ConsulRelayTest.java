@@ -117,6 +117,28 @@ class ConsulRelayTest {
     }
 
     @Test
+    void aWaitForACertificateIsShortenedAndCountsAfterItsProxyHasGone() throws Exception {
+        String rest = "index=7 HTTP/1.1\r\nHost: localhost\r\n\r\n";
+        try (var relay = new TestRelay(folder, address, 1)) {
+            TestRelay.Way way = relay.open();
+            try (var proxy = SocketChannel.open(way.address());
+                    Socket far = server.accept()) {
+                proxy.write(UTF_8.encode("GET /v1/agent/connect/ca/leaf/web?" + rest));
+                String shortened = "GET /v1/agent/connect/ca/leaf/web?wait=10s&" + rest;
+                assertThat(far.getInputStream().readNBytes(shortened.length()))
+                        .asString(UTF_8)
+                        .isEqualTo(shortened);
+
+                way.outlet().close();
+                TestNode.eventually(() -> relay.target.connections() == 0, () -> "the connection stays open");
+                try (var _ = SocketChannel.open(relay.open().address())) {
+                    awaitTrouble(relay, "are held back");
+                }
+            }
+        }
+    }
+
+    @Test
     void consulsOwnRefusalNamesItsLimit() throws Exception {
         var crowd = new ArrayList<Socket>();
         try (var consul = new TestConsul(folder, "limits { http_max_conns_per_client = 5 }");

@@ -47,13 +47,13 @@ class ProxyRulesTest {
     }
 
     @Test
-    void consulsDefaultLimitAdmits56BuiltInProxies() {
+    void consulsDefaultLimitAdmits40BuiltInProxies() {
         int limit = new ConsulFacts("1.7.3", true, false, 8502, -1, 200, List.of()).connectionsForTheMesh();
         int each = new BuiltInProxy("consul").httpConnections();
         var admission = new ProxyAdmission(1);
 
         assertThat(IntStream.range(0, 100).filter(proxy -> admission.reserve(proxy, each, limit)))
-                .hasSize(56);
+                .hasSize(40);
         admission.release(0);
         assertThat(admission.reserve(99, each, limit)).isTrue();
     }

@@ -18,7 +18,7 @@ abstract class TemplateStory extends Story {
     static final String NOOP = "change_mode = \"noop\"";
 
     TemplateFeature feature;
-    int consulConnections = 150;
+    int consulConnections = 24;
 
     @BeforeEach
     void addFeature() {

@@ -19,15 +19,13 @@ import java.util.Optional;
 record ConsulAccess(String token, Optional<Path> caFile, Optional<ClientCertificate> certificate) {
     record ClientCertificate(Path certFile, Path keyFile) {}
 
-    /** The pool serves two watches, a listing's two requests, the writes, and a sweep of the catalog. */
-    private static final int CONNECTIONS = 10;
-
-    ConsulClientOptions options(URI url) {
+    /** @param connections the most that a client with these options opens */
+    ConsulClientOptions options(URI url, int connections) {
         boolean tls = "https".equals(url.getScheme());
         String host = Objects.requireNonNullElse(url.getHost(), "").replaceAll("^\\[|]$", "");
         int port = url.getPort() > 0 ? url.getPort() : (tls ? 443 : 80);
         var options = new ConsulClientOptions().setHost(host).setPort(port);
-        options.setSsl(tls).setMaxPoolSize(CONNECTIONS).setConnectTimeout(2000).setFollowRedirects(false);
+        options.setSsl(tls).setMaxPoolSize(connections).setConnectTimeout(2000).setFollowRedirects(false);
         if (!token.isEmpty()) {
             options.setAclToken(token);
         }

@@ -56,6 +56,13 @@ final class ConsulApi {
     private static final String NODE_SERVICES = "/v1/catalog/node-services/";
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Duration WAIT = Duration.ofSeconds(30);
+
+    /** Each of the two clients has room for the four writes, a listing, and a sweep of the catalog. */
+    private static final int CONNECTIONS_FOR_CALLS = 6;
+
+    /** The two watches have a pool of their own, so that waits which have been given up never hold up a write. */
+    private static final int CONNECTIONS_FOR_WAITS = 4;
+
     private static final int MAX_REASON = 400;
     /** The Consul client has no exception type for a refusal, only this message. */
     private static final Pattern CLIENT_REFUSAL =
@@ -66,13 +73,16 @@ final class ConsulApi {
     private final ConsulAccess access;
     private final ConsulClient consul;
     private final WebClient web;
+    private final WebClient waits;
 
     ConsulApi(Vertx vertx, URI url, ConsulAccess access) {
         this.vertx = vertx;
         this.url = url;
         this.access = access;
-        this.consul = ConsulClient.create(vertx, access.options(url).setTimeout(TIMEOUT.toMillis()));
-        this.web = WebClient.create(vertx, access.options(url));
+        this.consul = ConsulClient.create(
+                vertx, access.options(url, CONNECTIONS_FOR_CALLS).setTimeout(TIMEOUT.toMillis()));
+        this.web = WebClient.create(vertx, access.options(url, CONNECTIONS_FOR_CALLS));
+        this.waits = WebClient.create(vertx, access.options(url, CONNECTIONS_FOR_WAITS));
     }
 
     Uni<Identity> identity() {
@@ -119,7 +129,7 @@ final class ConsulApi {
 
     /** Answers once a service of the node has changed in the catalog, or after 30 s. */
     Uni<Watched<List<HeldService>>> awaitServices(String node, long index) {
-        return await(request(HttpMethod.GET, NODE_SERVICES + escaped(node)), index)
+        return await(waits.get(NODE_SERVICES + escaped(node)), index)
                 .chain(reply -> vertx.executeBlocking(
                         () -> new Watched<>(
                                 reply.index(),
@@ -132,9 +142,7 @@ final class ConsulApi {
      * answer empty.
      */
     Uni<Watched<Buffer>> awaitChecks(String node, long index) {
-        return await(
-                request(HttpMethod.GET, "/v1/health/node/" + escaped(node)).addQueryParam("filter", "CheckID == \"-\""),
-                index);
+        return await(waits.get("/v1/health/node/" + escaped(node)).addQueryParam("filter", "CheckID == \"-\""), index);
     }
 
     /** Returns the catalog's nodes whose Consul agents have stopped answering their peers. */
@@ -174,10 +182,12 @@ final class ConsulApi {
     void close() {
         consul.close();
         web.close();
+        waits.close();
     }
 
     private Uni<Watched<Buffer>> await(HttpRequest<Buffer> request, long index) {
-        return checked(request.addQueryParam("index", String.valueOf(index))
+        return checked(withToken(request)
+                        .addQueryParam("index", String.valueOf(index))
                         .addQueryParam("wait", WAIT.toSeconds() + "s")
                         .timeout(WAIT.plus(TIMEOUT).toMillis())
                         .send())
@@ -190,7 +200,10 @@ final class ConsulApi {
     }
 
     private HttpRequest<Buffer> request(HttpMethod method, String path) {
-        HttpRequest<Buffer> request = web.request(method, path).timeout(TIMEOUT.toMillis());
+        return withToken(web.request(method, path).timeout(TIMEOUT.toMillis()));
+    }
+
+    private HttpRequest<Buffer> withToken(HttpRequest<Buffer> request) {
         return access.token().isEmpty() ? request : request.putHeader("X-Consul-Token", access.token());
     }
 

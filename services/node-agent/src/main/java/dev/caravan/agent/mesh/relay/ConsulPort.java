@@ -19,6 +19,9 @@ public final class ConsulPort {
 
     final AtomicInteger open = new AtomicInteger();
 
+    /** Until these times Consul may still count waits whose clients have gone. The earliest comes first. */
+    private final Deque<Long> abandonedUntil = new ArrayDeque<>();
+
     /** @param name such as {@code gRPC} */
     public ConsulPort(String name) {
         this.name = name;
@@ -43,9 +46,16 @@ public final class ConsulPort {
         return now != null && now.limit() < Integer.MAX_VALUE;
     }
 
+    void abandonWait() {
+        abandonedUntil.add(System.nanoTime() + CertificateWaits.LONGEST.toNanos());
+    }
+
     boolean hasRoom() {
+        while (!abandonedUntil.isEmpty() && abandonedUntil.element() - System.nanoTime() < 0) {
+            abandonedUntil.remove();
+        }
         Endpoint now = endpoint;
-        return now == null || open.get() < now.limit();
+        return now == null || open.get() + abandonedUntil.size() < now.limit();
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,8 @@ final class RelayedConnection {
     private @Nullable Side consul;
     private boolean answered;
     private boolean closed;
+    private boolean asking;
+    private boolean waiting;
     private long dialledAt;
     private long activeAt = System.nanoTime();
 
@@ -151,6 +154,9 @@ final class RelayedConnection {
         } else {
             closeQuietly(consul.channel);
             relaySocket.target.open.decrementAndGet();
+            if (waiting) {
+                relaySocket.target.abandonWait();
+            }
         }
     }
 
@@ -190,9 +196,17 @@ final class RelayedConnection {
         if (fromConsul && !answered) {
             noteAnswer(buffer);
         }
-        to.channel.write(buffer);
-        if (buffer.hasRemaining()) {
-            to.unsent = ByteBuffer.allocate(buffer.remaining()).put(buffer).flip();
+        ByteBuffer bytes = buffer;
+        if (!fromConsul && !asking && relaySocket.target.isLimited()) {
+            Optional<ByteBuffer> shortened = CertificateWaits.shortened(buffer);
+            waiting = shortened.isPresent();
+            bytes = shortened.orElse(buffer);
+        }
+        asking = !fromConsul;
+        waiting &= asking;
+        to.channel.write(bytes);
+        if (bytes.hasRemaining()) {
+            to.unsent = ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
         }
     }
 
@@ -217,6 +231,7 @@ final class RelayedConnection {
      * comes later is that of a blocking query whose Consul has stopped.
      */
     private void noteSilence() {
+        waiting = false;
         if (!answered && !client.finished) {
             boolean turnedAway = relaySocket.target.isLimited() && System.nanoTime() - dialledAt < AT_ONCE.toNanos();
             relaySocket.reportFailure(

@@ -14,7 +14,7 @@ public interface TemplateConfig {
     /** Without this token, templates can read all that the agent's own token can. */
     Optional<String> consulToken();
 
-    /** Consul serves 200 connections from one address by default, and consul-sync may be at the same one. */
-    @WithDefault("150")
+    /** Consul serves 200 connections from one address by default, and consul-sync and the mesh are at the same one. */
+    @WithDefault("24")
     int consulConnections();
 }

@@ -6,79 +6,82 @@ import dev.caravan.template.query.QueryAnswer;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** A blocking query client reads from Consul or job-api, which speak the same blocking queries. */
 final class BlockingQueryClient {
-    /** A credential says whose request it is. Watches are shared only between equal ones. */
-    interface Credential {
-        /** The token is empty if there is none. */
-        String token() throws IOException, InterruptedException;
+    /**
+     * @param index zero where the endpoint cannot block
+     * @param sinceLeader how long the server that answered has not heard from its leader
+     */
+    record Reply(QueryAnswer answer, long index, Duration sinceLeader) {
+        Position position() {
+            return new Position(index, answer.equals(QueryAnswer.ABSENT));
+        }
     }
 
-    /** @param index zero where the endpoint cannot block */
-    record Reply(QueryAnswer answer, long index) {}
+    /** A position is a reply without its content. */
+    record Position(long index, boolean absent) {}
 
-    private static final Duration BLOCK = Duration.ofSeconds(60);
     /** The timeout also covers the sixteenth that a server adds to a wait at random. */
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-
-    private static final int QUICK_CONNECTIONS = 8;
 
     private final String name;
     private final String headerPrefix;
     private final URI url;
     private final HttpClient http;
-    private final Semaphore blockingPermits;
-    private final Semaphore quick = new Semaphore(QUICK_CONNECTIONS, true);
 
-    /** @param mostBlocking how many queries may block at once */
-    BlockingQueryClient(String name, String headerPrefix, URI url, HttpClient http, int mostBlocking) {
+    BlockingQueryClient(String name, String headerPrefix, URI url, HttpClient http) {
         this.name = name;
         this.headerPrefix = headerPrefix;
         this.url = url;
         this.http = http;
-        blockingPermits = new Semaphore(mostBlocking);
     }
 
-    /** A query needs one of these permits to block. */
-    Semaphore blockingPermits() {
-        return blockingPermits;
+    /**
+     * @param token empty for none
+     * @throws IOException with a message that is fit for a task event
+     */
+    Reply read(String target, String token) throws IOException, InterruptedException {
+        return toReply(send(target, token, TIMEOUT));
     }
 
-    /** @throws IOException with a message that is fit for a task event */
-    Reply read(String target, Credential credential) throws IOException, InterruptedException {
-        String token = credential.token();
-        if (!quick.tryAcquire(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
-            throw new IOException(name + " does not answer");
-        }
+    /** Returns when the index has passed {@code index}, or after the wait. */
+    Reply await(String target, String token, long index, Duration wait) throws IOException, InterruptedException {
+        String blocking = target + "index=" + index + "&wait=" + wait.toSeconds() + "s";
+        return toReply(send(blocking, token, wait.plus(TIMEOUT)));
+    }
+
+    /** Returns empty if the server refuses. The content is dropped as it comes, so it may have any size. */
+    Optional<Position> readIndex(String target, String token) throws IOException, InterruptedException {
+        var exchange = http.sendAsync(request(target, token).build(), HttpResponse.BodyHandlers.discarding());
+        HttpResponse<Void> response;
         try {
-            return send(target, token, TIMEOUT);
+            response = exchange.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new IOException(name + " does not answer", e);
         } finally {
-            quick.release();
+            exchange.cancel(true);
         }
+        long index = index(response.headers());
+        return index > 0 && (response.statusCode() == 200 || response.statusCode() == 404)
+                ? Optional.of(new Position(index, response.statusCode() == 404))
+                : Optional.empty();
     }
 
-    /** Returns when the index has passed {@code index}, or after a minute. */
-    Reply await(String target, Credential credential, long index) throws IOException, InterruptedException {
-        String blocking = target + "index=" + index + "&wait=" + BLOCK.toSeconds() + "s";
-        return send(blocking, credential.token(), BLOCK.plus(TIMEOUT));
-    }
-
-    private Reply send(String target, String token, Duration timeout) throws IOException, InterruptedException {
-        var request = HttpRequest.newBuilder(url.resolve(target));
-        if (!token.isEmpty()) {
-            request.header(headerPrefix + "Token", token);
-        }
+    private BoundedReplies.Reply send(String target, String token, Duration timeout)
+            throws IOException, InterruptedException {
         try {
-            return toReply(BoundedReplies.send(http, request.build(), TemplateLimits.BYTES, timeout));
+            return BoundedReplies.send(http, request(target, token).build(), TemplateLimits.BYTES, timeout);
         } catch (TimeoutException e) {
             throw new IOException(name + " does not answer", e);
         } catch (ExecutionException e) {
@@ -87,13 +90,22 @@ final class BlockingQueryClient {
         }
     }
 
+    private HttpRequest.Builder request(String target, String token) {
+        var request = HttpRequest.newBuilder(url.resolve(target));
+        return token.isEmpty() ? request : request.header(headerPrefix + "Token", token);
+    }
+
+    private long index(HttpHeaders headers) {
+        OptionalLong given = headers.firstValueAsLong(headerPrefix + "Index");
+        return given.isPresent() ? Math.max(1, given.getAsLong()) : 0;
+    }
+
     private Reply toReply(BoundedReplies.Reply response) throws IOException {
-        OptionalLong given = response.headers().firstValueAsLong(headerPrefix + "Index");
-        long index = given.isPresent() ? Math.max(1, given.getAsLong()) : 0;
+        long index = index(response.headers());
         byte[] body = response.body();
         String start = new String(body, 0, Math.min(body.length, 200), StandardCharsets.UTF_8).strip();
         // Without an index, a 404 comes from a proxy or from an endpoint that this version lacks.
-        boolean absent = response.status() == 404 && given.isPresent();
+        boolean absent = response.status() == 404 && index > 0;
         if (response.status() != 200 && !absent) {
             throw new IOException(name + " answered " + response.status() + " (" + firstLine(start) + ")");
         }
@@ -103,7 +115,10 @@ final class BlockingQueryClient {
         if (filtered && (absent || start.equals("[]") || start.equals("{}") || start.equals("null"))) {
             throw new IOException(name + " hides every result from this token");
         }
-        return new Reply(absent ? QueryAnswer.ABSENT : QueryAnswer.of(body), index);
+        long sinceLeader = response.headers()
+                .firstValueAsLong(headerPrefix + "LastContact")
+                .orElse(0);
+        return new Reply(absent ? QueryAnswer.ABSENT : QueryAnswer.of(body), index, Duration.ofMillis(sinceLeader));
     }
 
     private static String firstLine(String text) {

@@ -4,6 +4,7 @@ import dev.caravan.template.query.TemplateQuery;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -37,6 +38,29 @@ final class QueryPaths {
         };
     }
 
+    /** Any of Consul's servers may answer this, with or without a leader. */
+    static String fromAnyServer(TemplateQuery.Consul query) {
+        return of(query) + (scope(query).isPresent() ? "stale=true&" : "");
+    }
+
+    static String fromTheLeader(TemplateQuery.Consul query) {
+        return of(query) + (scope(query).isPresent() ? "consistent=true&" : "");
+    }
+
+    /** Returns empty for what the Consul agent answers by itself, or from its own cache. */
+    static Optional<TemplateQuery.Scope> scope(TemplateQuery.Consul query) {
+        return switch (query) {
+            case TemplateQuery.Key key -> Optional.of(key.scope());
+            case TemplateQuery.Keys keys -> Optional.of(keys.scope());
+            case TemplateQuery.Instances instances -> Optional.of(instances.scope());
+            case TemplateQuery.Services services -> Optional.of(services.scope());
+            case TemplateQuery.Node node -> Optional.of(node.scope());
+            case TemplateQuery.Nodes nodes -> Optional.of(nodes.scope());
+            case TemplateQuery.LocalAgent _, TemplateQuery.Datacenters _, TemplateQuery.Leaf _, TemplateQuery.Roots _ ->
+                Optional.empty();
+        };
+    }
+
     /** @param own the job's namespace */
     static String of(TemplateQuery.Cluster query, String own) {
         return switch (query) {
@@ -54,7 +78,7 @@ final class QueryPaths {
         return given.isEmpty() ? otherwise : given;
     }
 
-    private static String target(String endpoint, String name, Map<String, String> parameters) {
+    static String target(String endpoint, String name, Map<String, String> parameters) {
         return "/v1/" + endpoint + escape(name).replace("%2F", "/") + "?"
                 + new TreeMap<>(parameters)
                         .entrySet().stream()

@@ -4,7 +4,6 @@ import dev.caravan.agent.feature.FeatureHost;
 import dev.caravan.agent.http.HttpClients;
 import dev.caravan.agent.identity.TaskIdentity;
 import dev.caravan.template.query.TemplateQuery;
-import java.io.IOException;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.HashMap;
@@ -17,40 +16,30 @@ import javax.net.ssl.SSLContext;
  * token.
  */
 public final class QueryWatches implements AutoCloseable {
-    private record Key(BlockingQueryClient server, String target, BlockingQueryClient.Credential credential) {}
-
-    private record ConsulToken(String token) implements BlockingQueryClient.Credential {
+    /** @param credential a Consul token, or a task's identity */
+    private record Key(String target, Object credential) {
         @Override
         public String toString() {
-            return "a Consul token";
+            return target;
         }
     }
-
-    private record OfTask(TaskIdentity identity) implements BlockingQueryClient.Credential {
-        @Override
-        public String token() throws IOException, InterruptedException {
-            return identity.token();
-        }
-    }
-
-    private static final QueryWatch.Pacer EACH_SECOND = () -> Thread.sleep(Duration.ofSeconds(1));
 
     private final Map<Key, QueryWatch> watches = new HashMap<>();
+    private final ConnectionShares apiReads = new ConnectionShares("job-api", 2, 6, 8);
     private final HttpClient consulHttp;
     private final HttpClient apiHttp;
-    private final BlockingQueryClient consul;
+    private final ConsulQueries consul;
     private final BlockingQueryClient api;
-    private final ConsulToken consulToken;
-    private final KeyIndexPoller keyIndex;
+    private final String consulToken;
 
     /** @param consulConnections how many queries may block on Consul, which refuses an address's 201st connection */
     public QueryWatches(FeatureHost host, String consulToken, int consulConnections) {
         consulHttp = client(host.consulTls().load().context());
         apiHttp = client(host.apiTls().context());
-        consul = new BlockingQueryClient("Consul", "X-Consul-", host.consulUrl(), consulHttp, consulConnections);
-        api = new BlockingQueryClient("job-api", "X-Nomad-", host.apiUrl(), apiHttp, Integer.MAX_VALUE);
-        this.consulToken = new ConsulToken(consulToken);
-        keyIndex = new KeyIndexPoller(consul, this.consulToken);
+        consul = new ConsulQueries(
+                new BlockingQueryClient("Consul", "X-Consul-", host.consulUrl(), consulHttp), consulConnections);
+        api = new BlockingQueryClient("job-api", "X-Nomad-", host.apiUrl(), apiHttp);
+        this.consulToken = consulToken;
     }
 
     public synchronized int count() {
@@ -64,23 +53,26 @@ public final class QueryWatches implements AutoCloseable {
         apiHttp.shutdownNow();
     }
 
-    QuerySubscription watch(TemplateQuery.Consul query, Consumer<WatchUpdate> listener) {
-        boolean ofKeys = query instanceof TemplateQuery.Key key
-                ? key.scope().equals(TemplateQuery.Scope.LOCAL)
-                : query instanceof TemplateQuery.Keys keys && keys.scope().equals(TemplateQuery.Scope.LOCAL);
-        return join(
-                new Key(consul, QueryPaths.of(query), consulToken), ofKeys ? keyIndex.pacer() : EACH_SECOND, listener);
+    QuerySubscription watch(TemplateQuery.Consul query, QueryOwner owner, Consumer<WatchUpdate> listener) {
+        String token = consulToken;
+        return join(new Key(QueryPaths.of(query), token), consul.source(query, token), owner, listener);
     }
 
     QuerySubscription watch(
-            TemplateQuery.Cluster query, String namespace, TaskIdentity identity, Consumer<WatchUpdate> listener) {
-        return join(new Key(api, QueryPaths.of(query, namespace), new OfTask(identity)), EACH_SECOND, listener);
+            TemplateQuery.Cluster query,
+            String namespace,
+            TaskIdentity identity,
+            QueryOwner owner,
+            Consumer<WatchUpdate> listener) {
+        String target = QueryPaths.of(query, namespace);
+        return join(
+                new Key(target, identity), new ClusterQuerySource(api, apiReads, target, identity), owner, listener);
     }
 
-    private synchronized QuerySubscription join(Key key, QueryWatch.Pacer pacer, Consumer<WatchUpdate> listener) {
-        QueryWatch watch =
-                watches.computeIfAbsent(key, _ -> new QueryWatch(key.server(), key.target(), key.credential(), pacer));
-        watch.add(listener);
+    private synchronized QuerySubscription join(
+            Key key, QuerySource source, QueryOwner owner, Consumer<WatchUpdate> listener) {
+        QueryWatch watch = watches.computeIfAbsent(key, _ -> new QueryWatch(source));
+        watch.add(owner, listener);
         return new QuerySubscription() {
             @Override
             public void close() {

@@ -31,7 +31,7 @@ public final class TemplateData {
 
     private static final Duration CATCHING_UP = Duration.ofSeconds(2);
 
-    /** A watch has a thread, and most have a connection. */
+    /** A watch has a thread, and may have a connection. */
     private static final int WATCH_BYTES = 12 << 10;
 
     /** Vault's watches keep each answer as a tree too. */
@@ -59,11 +59,9 @@ public final class TemplateData {
             }
             try {
                 if (update instanceof WatchUpdate.Fresh(QueryAnswer fresh)) {
-                    long bytes = fresh instanceof QueryAnswer.Found(String body) ? body.length() : 0;
-                    task.budget()
-                            .keepShared(
-                                    this, fresh, query instanceof TemplateQuery.Vault ? VAULT_COPIES * bytes : bytes);
-                    answer = fresh;
+                    keep(fresh);
+                } else if (update instanceof WatchUpdate.Doubtful(QueryAnswer doubtful) && !hasFiles) {
+                    keep(doubtful);
                 }
                 latest = update;
                 changed.run();
@@ -72,6 +70,12 @@ public final class TemplateData {
                 // The watch would hold what was refused, and cannot be closed from its own call.
                 BackgroundThread.spawn("template-watch-close", () -> closeIfRefused(this));
             }
+        }
+
+        private void keep(QueryAnswer given) throws OverBudget {
+            long bytes = given instanceof QueryAnswer.Found(String body) ? body.length() : 0;
+            task.budget().keepShared(this, given, query instanceof TemplateQuery.Vault ? VAULT_COPIES * bytes : bytes);
+            answer = given;
         }
 
         synchronized void listen(boolean on) {
@@ -94,6 +98,8 @@ public final class TemplateData {
     private final QueryWatches watches;
     private final TaskContext task;
     private final Runnable changed;
+    private final QueryOwner owner;
+    private volatile boolean hasFiles;
     private boolean closed;
 
     /** @param changed must not block */
@@ -101,6 +107,12 @@ public final class TemplateData {
         this.watches = watches;
         this.task = task;
         this.changed = changed;
+        owner = new QueryOwner(task.job().key(), this);
+    }
+
+    /** From now on, an answer that may be older than the task's files is not taken. */
+    public void noteFiles() {
+        hasFiles = true;
     }
 
     /** Watches these queries, and no others. */
@@ -189,6 +201,7 @@ public final class TemplateData {
         entries.forEach((query, entry) -> {
             switch (entry.latest) {
                 case WatchUpdate.Unavailable unavailable -> failures.put(query, unavailable.reason());
+                case WatchUpdate.Doubtful _ -> failures.put(query, WatchUpdate.Doubtful.REASON);
                 case WatchUpdate.Denied denied -> failures.put(query, denied.reason());
                 case null, default -> {}
             }
@@ -225,11 +238,11 @@ public final class TemplateData {
 
     private QuerySubscription subscribe(TemplateQuery query, Consumer<WatchUpdate> listener) {
         return switch (query) {
-            case TemplateQuery.Consul consul -> watches.watch(consul, listener);
+            case TemplateQuery.Consul consul -> watches.watch(consul, owner, listener);
             case TemplateQuery.Local local -> LocalWatch.start(local, task.files(), task.budget(), listener);
             case TemplateQuery.Cluster cluster ->
                 task.find(TaskIdentity.class)
-                        .map(identity -> watches.watch(cluster, task.job().namespace(), identity, listener))
+                        .map(identity -> watches.watch(cluster, task.job().namespace(), identity, owner, listener))
                         .orElseGet(() -> refuse("the task has no identity", listener));
             case TemplateQuery.Vault vault -> {
                 Optional<TaskSecrets> secrets = task.find(TaskSecrets.class);

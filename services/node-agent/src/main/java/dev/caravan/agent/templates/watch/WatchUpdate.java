@@ -6,6 +6,11 @@ import dev.caravan.template.query.QueryAnswer;
 sealed interface WatchUpdate {
     record Fresh(QueryAnswer answer) implements WatchUpdate {}
 
+    /** This answer may be older than what a task's files hold. It will do for a task that has none. */
+    record Doubtful(QueryAnswer answer) implements WatchUpdate {
+        static final String REASON = "the Consul server that answers has no leader";
+    }
+
     /**
      * The source did not answer, so the answer before stands.
      *

@@ -21,13 +21,7 @@ public record TopicRules(KafkaAccount account, TopicPrefix prefix) {
             case TopicState.Hidden _ ->
                 account.needs(topic).isEmpty() ? List.of(unchecked("Describe", name)) : lacking(topic, Set.of());
             case TopicState.Missing(var notCreated) ->
-                List.of(fault("The topic %s does not exist%s. Create it with one partition, or correct %s"
-                        .formatted(
-                                name,
-                                notCreated
-                                        .map(", and cannot be created: "::concat)
-                                        .orElse(""),
-                                TopicPrefix.SETTING)));
+                List.of(notCreated.map(why -> uncreated(name, why)).orElseGet(() -> awaited(name)));
             case TopicState.Present present -> {
                 var findings = new ArrayList<>(lacking(topic, present.granted()));
                 if (account.keepsTopics()) {
@@ -67,6 +61,19 @@ public record TopicRules(KafkaAccount account, TopicPrefix prefix) {
                     .formatted(name, limit, LEAST_MESSAGE_BYTES)));
         }
         return findings;
+    }
+
+    private static KafkaFinding uncreated(String name, String why) {
+        return fault(
+                "The topic %s does not exist, and cannot be created: %s. Create it with one partition, or correct %s"
+                        .formatted(name, why, TopicPrefix.SETTING));
+    }
+
+    private static KafkaFinding awaited(String name) {
+        return new KafkaFinding(
+                KafkaFinding.Severity.WAITING,
+                "The topic %s does not exist yet. Waiting for job-api, with the same %s, to create it"
+                        .formatted(name, TopicPrefix.SETTING));
     }
 
     private static KafkaFinding unchecked(String operation, String name) {

@@ -21,7 +21,7 @@ class TopicRulesTest {
         var topic = new TopicState.Present(ALL, 6, Optional.empty());
 
         assertThat(JOB_API.findings(Topics.PLANS, topic))
-                .noneMatch(KafkaFinding::isFault)
+                .noneMatch(KafkaFinding::stopsWork)
                 .map(KafkaFinding::text)
                 .satisfiesExactly(
                         it -> assertThat(it).contains("a.plans has 6 partitions"),
@@ -32,14 +32,24 @@ class TopicRulesTest {
     @Test
     void aHiddenTopicLacksEachRightThatTheServiceNeeds() {
         assertThat(SCHEDULER.findings(Topics.HEARTBEATS, new TopicState.Hidden()))
-                .allMatch(KafkaFinding::isFault)
+                .allMatch(KafkaFinding::stopsWork)
                 .map(KafkaFinding::text)
                 .satisfiesExactly(
                         it -> assertThat(it).endsWith("Read on the topic a.heartbeats"),
                         it -> assertThat(it).endsWith("Write on the topic a.heartbeats"));
         assertThat(JOB_API.findings(Topics.HEARTBEATS, new TopicState.Hidden()))
                 .singleElement()
-                .matches(it -> !it.isFault() && it.text().contains("Describe on the topic a.heartbeats"));
+                .matches(it -> !it.stopsWork() && it.text().contains("Describe on the topic a.heartbeats"));
+    }
+
+    @Test
+    void aMissingTopicIsAFaultOnlyForTheServiceThatFailedToCreateIt() {
+        assertThat(SCHEDULER.findings(Topics.PLANS, new TopicState.Missing(Optional.empty())))
+                .map(KafkaFinding::severity)
+                .containsExactly(KafkaFinding.Severity.WAITING);
+        assertThat(JOB_API.findings(Topics.PLANS, new TopicState.Missing(Optional.of("no right"))))
+                .map(KafkaFinding::severity)
+                .containsExactly(KafkaFinding.Severity.FAULT);
     }
 
     @Test
@@ -48,7 +58,7 @@ class TopicRulesTest {
 
         assertThat(JOB_API.findings(Topics.PLANS, new TopicState.Present(ALL, 1, Optional.of(settings))))
                 .singleElement()
-                .matches(it -> it.isFault() && it.text().contains("cleanup.policy=delete,compact"));
+                .matches(it -> it.stopsWork() && it.text().contains("cleanup.policy=delete,compact"));
     }
 
     @Test

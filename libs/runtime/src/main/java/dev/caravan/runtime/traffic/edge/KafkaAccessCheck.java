@@ -87,10 +87,10 @@ public class KafkaAccessCheck implements HealthCheck {
     @Override
     public HealthCheckResponse call() {
         List<KafkaFinding> now = findings;
-        var answer = HealthCheckResponse.named("Kafka").status(now.stream().noneMatch(KafkaFinding::isFault));
+        var answer = HealthCheckResponse.named("Kafka").status(now.stream().noneMatch(KafkaFinding::stopsWork));
         now.stream()
                 .collect(Collectors.groupingBy(
-                        it -> it.isFault() ? "faults" : "warnings",
+                        it -> it.stopsWork() ? "faults" : "warnings",
                         Collectors.mapping(KafkaFinding::text, Collectors.joining(". "))))
                 .forEach(answer::withData);
         return answer.build();
@@ -135,17 +135,25 @@ public class KafkaAccessCheck implements HealthCheck {
     private void log(List<KafkaFinding> before) {
         for (KafkaFinding finding : findings) {
             if (before.contains(finding) && !logged.contains(finding)) {
-                LOG.log(finding.isFault() ? Logger.Level.ERROR : Logger.Level.WARN, finding.text());
+                LOG.log(level(finding), finding.text());
                 logged.add(finding);
             }
         }
         if (!findings.contains(away) && logged.retainAll(findings) && !hasFault()) {
-            LOG.info("Kafka can be used again");
+            LOG.info("Kafka can be used now");
         }
     }
 
+    private static Logger.Level level(KafkaFinding finding) {
+        return switch (finding.severity()) {
+            case WAITING -> Logger.Level.INFO;
+            case WARNING -> Logger.Level.WARN;
+            case FAULT -> Logger.Level.ERROR;
+        };
+    }
+
     private boolean hasFault() {
-        return findings.stream().anyMatch(KafkaFinding::isFault);
+        return findings.stream().anyMatch(KafkaFinding::stopsWork);
     }
 
     private Duration sinceLastCheck() {

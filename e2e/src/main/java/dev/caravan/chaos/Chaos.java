@@ -35,6 +35,8 @@ public final class Chaos {
     private final Random random;
     private final RigJobs jobs;
     private final SimulatedUsers users;
+    private final HostileJobs hostile = new HostileJobs();
+    private final SlowReaders readers = new SlowReaders();
 
     private Chaos(FaultInjector injector, long seed) {
         this.injector = injector;
@@ -54,7 +56,7 @@ public final class Chaos {
                 new Chaos(injector, Long.parseLong(args[3])).run(Duration.ofSeconds(Long.parseLong(args[2])));
         findings.forEach(finding -> System.out.println("BROKEN: " + finding));
         System.out.println("Seed " + args[3] + ": "
-                + (findings.isEmpty() ? "the five promises held" : findings.size() + " findings"));
+                + (findings.isEmpty() ? "the six promises held" : findings.size() + " findings"));
         Files.writeString(
                 Path.of(args[1], "allocations.json"), ClusterClient.send("GET", ClusterClient.API + "allocations", ""));
         System.exit(findings.isEmpty() ? 0 : 1);
@@ -74,10 +76,18 @@ public final class Chaos {
             Thread.sleep(200);
         }
         Set<String> anchors = Promises.anchors();
-        try (ExecutorService thread = Executors.newSingleThreadExecutor()) {
-            Future<Integer> faults = thread.submit(() -> inflict(length));
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            Future<Integer> faults = threads.submit(() -> inflict(length));
+            Future<HostileJobs> submitting = threads.submit(() -> {
+                hostile.workUntil(faults::isDone);
+                return hostile;
+            });
+            Future<SlowReaders> reading = threads.submit(() -> {
+                readers.workUntil(faults::isDone);
+                return readers;
+            });
             users.workUntil(faults::isDone);
-            System.out.println(faults.get() + " faults; " + users);
+            System.out.printf("%d faults; %s; %s; %s%n", faults.get(), users, submitting.get(), reading.get());
         }
         return settle(anchors);
     }
@@ -108,13 +118,13 @@ public final class Chaos {
     private List<String> settle(Set<String> anchors) throws IOException, InterruptedException {
         Instant began = Instant.now();
         while (true) {
-            List<String> findings = Promises.broken(users, jobs.starts(), anchors);
+            List<String> findings = broken(anchors);
             if (findings.isEmpty()) {
                 long seconds = Duration.between(began, Instant.now()).toSeconds();
                 findings = Stream.concat(
                                 ClusterClient.consulWrites(QUIET).stream()
                                         .map(line -> "a settled cluster wrote to Consul: " + line),
-                                Promises.broken(users, jobs.starts(), anchors).stream())
+                                broken(anchors).stream())
                         .toList();
                 if (findings.isEmpty()) {
                     System.out.println("Settled " + seconds + " s after the last fault");
@@ -126,5 +136,11 @@ public final class Chaos {
             }
             Thread.sleep(1000);
         }
+    }
+
+    private List<String> broken(Set<String> anchors) throws InterruptedException {
+        return Stream.of(Promises.broken(users, jobs.starts(), anchors), hostile.broken(), readers.broken())
+                .flatMap(List::stream)
+                .toList();
     }
 }

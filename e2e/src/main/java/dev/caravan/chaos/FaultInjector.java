@@ -64,7 +64,7 @@ record FaultInjector(Rig rig) {
                 out.write(page);
             }
         } catch (IOException noRoom) {
-            if (Files.getFileStore(ballast).getUsableSpace() > 1 << 20) {
+            if (!String.valueOf(noRoom.getMessage()).contains("No space left")) {
                 throw noRoom;
             }
         }

@@ -1,4 +1,4 @@
-/** This package breaks every part of a busy cluster in turn, then checks the five promises from outside. */
+/** This package breaks every part of a busy cluster in turn, then checks the promises from outside. */
 @NullMarked
 package dev.caravan.chaos;
 

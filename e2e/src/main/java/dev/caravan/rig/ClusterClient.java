@@ -14,6 +14,21 @@ import java.util.stream.Stream;
 
 /** This client reaches the cluster as a user does: through the API, Consul and the tasks' own pages. */
 public final class ClusterClient {
+    /** An error reply is any answer but a success. */
+    public static final class ErrorReply extends IOException {
+        private static final long serialVersionUID = 1;
+        private final int status;
+
+        ErrorReply(HttpResponse<String> answer) {
+            super(answer.uri() + " answered " + answer.statusCode() + ": " + answer.body());
+            status = answer.statusCode();
+        }
+
+        public int status() {
+            return status;
+        }
+    }
+
     public static final String API = "http://127.0.0.1:" + ClusterSpec.NOMAD_PORT + "/v1/";
     public static final String CONSUL = "http://127.0.0.1:" + ClusterSpec.CONSUL_PORT + "/v1/";
 
@@ -36,7 +51,7 @@ public final class ClusterClient {
                         .build(),
                 HttpResponse.BodyHandlers.ofString());
         if (answer.statusCode() / 100 != 2) {
-            throw new IOException(answer.uri() + " answered " + answer.statusCode() + ": " + answer.body());
+            throw new ErrorReply(answer);
         }
         return answer;
     }

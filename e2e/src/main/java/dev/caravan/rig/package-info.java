@@ -1,4 +1,4 @@
-/** This package is what the chaos and upgrade runs share: a cluster, its users, and checks of the five promises. */
+/** This package is what the chaos and upgrade runs share: a cluster, its users, and checks of the promises. */
 @NullMarked
 package dev.caravan.rig;
 

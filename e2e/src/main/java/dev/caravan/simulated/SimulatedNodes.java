@@ -8,7 +8,10 @@ import dev.caravan.model.net.PortRanges;
 import dev.caravan.model.node.DriverInfo;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeResources;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -24,13 +27,17 @@ public final class SimulatedNodes {
 
     private SimulatedNodes() {}
 
-    /** Takes job-api's address and the number of nodes. */
-    public static void main(String[] args) throws InterruptedException, ExecutionException {
-        register(URI.create(args[0]), Integer.parseInt(args[1]));
+    /** Takes job-api's address, the number of nodes, and the file that holds the join token. */
+    public static void main(String[] args) throws IOException, InterruptedException, ExecutionException {
+        register(URI.create(args[0]), Integer.parseInt(args[1]), Files.readString(Path.of(args[2])));
     }
 
     public static void register(URI jobApi, int count) throws InterruptedException, ExecutionException {
-        try (var api = new JobApiClient(jobApi, "");
+        register(jobApi, count, "");
+    }
+
+    private static void register(URI jobApi, int count, String token) throws InterruptedException, ExecutionException {
+        try (var api = new JobApiClient(jobApi, token);
                 ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE)) {
             List<Future<NodeRegistration.Accepted>> answers = IntStream.range(0, count)
                     .mapToObj(number -> threads.submit(() -> api.register(registration(number))))

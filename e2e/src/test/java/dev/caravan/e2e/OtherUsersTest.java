@@ -7,11 +7,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.cluster.PrivateFiles;
 import dev.caravan.e2e.lab.Lab;
-import dev.caravan.e2e.lab.Programs;
+import dev.caravan.e2e.lab.OtherUser;
 import dev.caravan.e2e.lab.SharedCluster;
 import dev.caravan.e2e.lab.TestJob;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -25,8 +24,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class OtherUsersTest {
     @Test
     void anotherUserSeesWhatRunsButChangesNothingAndReadsNoSecret(Lab lab) throws Exception {
-        assumeTrue(
-                Lab.MUST_RUN_ALL || System.getProperty("user.name").equals("root"), "it takes root to be another user");
+        assumeTrue(OtherUser.isAvailable(), "it takes root to be another user");
         TestJob job = lab.job("owned");
         String variable = "/v1/var/nomad/jobs/" + job.id();
         lab.api().call("PUT", variable, "{\"Items\": {\"word\": \"sesame\"}}");
@@ -73,23 +71,7 @@ class OtherUsersTest {
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 
-    /** Gives the reply's body, and then its status. */
     private static String asNobody(Lab lab, String method, String path, String token) throws IOException {
-        Process curl = new ProcessBuilder(
-                        Programs.required("setpriv").toString(),
-                        "--reuid=65534",
-                        "--regid=65534",
-                        "--clear-groups",
-                        Programs.required("curl").toString(),
-                        "-qsS",
-                        "--noproxy",
-                        "*",
-                        "-w%{http_code}",
-                        "-X" + method,
-                        "-HX-Nomad-Token: " + token,
-                        lab.api().base() + path)
-                .redirectErrorStream(true)
-                .start();
-        return new String(curl.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        return OtherUser.request(method, lab.api().base() + path, token);
     }
 }

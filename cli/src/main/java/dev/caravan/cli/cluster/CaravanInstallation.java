@@ -62,6 +62,10 @@ public record CaravanInstallation(Path home, Path caches, boolean isRecording) {
                 : built("services", role.label(), "quarkus-app/quarkus-run.jar");
     }
 
+    Path commandJar() {
+        return built("", "cli", "caravan-cli.jar");
+    }
+
     Path postgresArchive() {
         return built("infra", "dev-stores", "postgres.zip");
     }

@@ -1,8 +1,14 @@
 package dev.caravan.cli.cluster;
 
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,5 +64,17 @@ public record ClusterSpec(
     /** An optional file of settings for a service, which win over those that the cluster gives it. */
     public Path settings(Part part) {
         return folder.resolve(part + ".properties");
+    }
+
+    Map<String, String> ownSettings(Part part) {
+        var own = new Properties();
+        if (Files.exists(settings(part))) {
+            try (Reader text = Files.newBufferedReader(settings(part))) {
+                own.load(text);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return own.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, own::getProperty));
     }
 }

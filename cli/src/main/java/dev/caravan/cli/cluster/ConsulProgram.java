@@ -18,6 +18,9 @@ record ConsulProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
             List.of(HTTP, DNS, GRPC, new PartPort(Part.CONSUL, "server"), new PartPort(Part.CONSUL, "serf_lan"));
     private static final Pattern VERSION = Pattern.compile("Consul v(\\d+)\\.(\\d+)");
 
+    /** Whoever sets one of these decides who may reach Consul. */
+    private static final Pattern OWN_ACCESS = Pattern.compile("\\b(acl|addresses|client_addr|datacenter)\\b");
+
     @Override
     public List<PartPort> ports() {
         return PORTS;
@@ -40,18 +43,24 @@ record ConsulProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
             command.add(
                     "-hcl=ports { %s = %d }".formatted(port.equals(HTTP) ? "http" : port.purpose(), numbers.of(port)));
         }
-        if (hasGrpcTlsPort(Processes.run(List.of(consul, "version")))) {
+        boolean isRecent = isFrom114(Processes.run(List.of(consul, "version")));
+        // A server would also take port 8503.
+        if (isRecent) {
             command.add("-hcl=ports { grpc_tls = -1 }");
         }
         Path own = spec.folder().resolve("consul.hcl");
         if (Files.exists(own)) {
             command.add("-config-file=" + own);
         }
-        return command;
+        boolean isGuarded = spec.consulInMemory() == null
+                && new PrivateFiles(spec).hasTokens()
+                && !(Files.exists(own)
+                        && OWN_ACCESS.matcher(Files.readString(own)).find());
+        return isGuarded ? new ConsulGuard(spec, numbers).around(command, isRecent) : command;
     }
 
-    /** From 1.14 a server also takes port 8503 unless told not to. Older ones refuse the setting. */
-    private static boolean hasGrpcTlsPort(String versionText) {
+    /** Consul 1.14 changed the settings of TLS, and older ones refuse the new. */
+    private static boolean isFrom114(String versionText) {
         Matcher version = VERSION.matcher(versionText);
         return version.find() && (Integer.parseInt(version.group(1)) > 1 || Integer.parseInt(version.group(2)) >= 14);
     }

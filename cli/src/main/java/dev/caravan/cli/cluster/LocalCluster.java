@@ -225,8 +225,8 @@ public final class LocalCluster {
             Optional<ProcessHandle> process = process(part);
             if (process.isPresent()) {
                 ending.add(process.get());
-                if (part.equals(Part.POSTGRES)) {
-                    // Its backends would go on answering for a moment.
+                if (part.equals(Part.POSTGRES) || part.equals(Part.CONSUL)) {
+                    // PostgreSQL's backends, or Consul's gate, would go on answering for a moment.
                     process.get().children().forEach(ending::add);
                 }
                 Processes.signal(process.get(), signal.apply(part));

@@ -1,17 +1,10 @@
 package dev.caravan.cli.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** This program is one of the four packaged services, told where the rest of its cluster is. */
 record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi) implements PartProgram {
@@ -29,10 +22,10 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
             var _ = CaravanInstallation.program("perl", "Perl 5, which supervises tasks");
         }
         var command = new ArrayList<>(spec.installation().java(part.role()));
-        // Every user of the machine can read a command line.
-        var arguments = new StringBuilder();
-        settings().forEach((name, value) -> arguments.append(quoted("-D" + name + "=" + value)));
-        command.add("@" + new PrivateFiles(spec).write(part + ".options", arguments.toString()));
+        List<String> arguments = settings().entrySet().stream()
+                .map(setting -> "-D" + setting.getKey() + "=" + setting.getValue())
+                .toList();
+        command.add("@" + new PrivateFiles(spec).writeArguments(part + ".options", arguments));
         command.add("-jar");
         command.add(spec.installation().jar(part.role()).toString());
         return command;
@@ -84,7 +77,9 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
 
     private Map<String, String> settings() {
         var settings = new TreeMap<String, String>();
-        settings.put("kafka.bootstrap.servers", "127.0.0.1:" + port(Part.KAFKA));
+        if (!ownSettings().containsKey("kafka.bootstrap.servers")) {
+            settings.putAll(new KafkaProgram(spec, numbers).clientSettings());
+        }
         settings.put("quarkus.http.host", "127.0.0.1");
         settings.put("quarkus.http.port", Integer.toString(port(part)));
         // This category logs the line that says that the service has started.
@@ -115,25 +110,7 @@ record ServiceProgram(Part part, ClusterSpec spec, Ports numbers, boolean hasApi
     }
 
     private Map<String, String> ownSettings() {
-        Path file = spec.settings(part);
-        var own = new Properties();
-        if (Files.exists(file)) {
-            try (Reader text = Files.newBufferedReader(file)) {
-                own.load(text);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-        return own.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, own::getProperty));
-    }
-
-    /** Writes one line of the JVM's argument file. */
-    private static String quoted(String argument) {
-        String escaped = argument.replace("\\", "\\\\")
-                .replace("\"", "\\\"")
-                .replace("\n", "\\n")
-                .replace("\r", "\\r");
-        return '"' + escaped + "\"\n";
+        return spec.ownSettings(part);
     }
 
     private int port(Part of) {

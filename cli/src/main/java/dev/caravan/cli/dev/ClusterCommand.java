@@ -4,6 +4,7 @@ import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
+import dev.caravan.cli.cluster.PrivateFiles;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.terminal.Terminal;
 import java.io.IOException;
@@ -77,7 +78,7 @@ public final class ClusterCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Part[] parts = names.stream().map(Part::parse).toArray(Part[]::new);
         switch (action) {
-            case START -> cluster().start(names.isEmpty() ? Part.ALL : List.of(parts), _ -> {});
+            case START -> start(names.isEmpty() ? Part.ALL : List.of(parts));
             case KILL -> cluster().kill(names.isEmpty() ? cluster().started().toArray(Part[]::new) : parts);
             case STOP -> {
                 if (names.isEmpty()) {
@@ -102,6 +103,15 @@ public final class ClusterCommand implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    /** A part that joins running ones must be as guarded as they are. */
+    private void start(List<Part> parts) throws IOException, InterruptedException {
+        LocalCluster cluster = cluster();
+        if (cluster.started().isEmpty()) {
+            new PrivateFiles(cluster.spec()).issueTokens();
+        }
+        cluster.start(parts, _ -> {});
     }
 
     private LocalCluster cluster() throws IOException {

@@ -109,7 +109,6 @@ public final class DevCommand implements Callable<Integer> {
 
     private void start(LocalCluster cluster) throws IOException, InterruptedException {
         cluster.reclaim();
-        // Any user of the machine can write to Kafka, so the services must be able to tell their own records.
         new PrivateFiles(cluster.spec()).issueTokens();
         terminal.line("Starting a cluster. Its logs are in " + cluster.spec().logs() + ".");
         if (Rehearsal.isDue(cluster.spec().installation())) {

@@ -6,6 +6,7 @@ import dev.caravan.cli.cluster.ClusterSpec;
 import dev.caravan.cli.cluster.Folders;
 import dev.caravan.cli.cluster.LocalCluster;
 import dev.caravan.cli.cluster.Part;
+import dev.caravan.cli.cluster.PrivateFiles;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.ClientTls;
 import dev.caravan.cli.http.HttpEndpoint;
@@ -45,6 +46,7 @@ final class Rehearsal {
         try {
             cluster.configure(
                     Part.NODE_AGENT, Map.of("caravan.node.docker.endpoint", "unix://" + folder.resolve("no-docker")));
+            new PrivateFiles(cluster.spec()).issueTokens();
             cluster.start(Part.ALL, _ -> {});
             runJob(new ApiClient(
                     HttpEndpoint.of(cluster.url(Part.JOB_API), "X-Nomad-Token", "", ClientTls.DEFAULT), "default"));

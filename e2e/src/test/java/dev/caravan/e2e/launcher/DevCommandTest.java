@@ -2,21 +2,36 @@ package dev.caravan.e2e.launcher;
 
 import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.cluster.CaravanInstallation;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.Lab;
+import dev.caravan.e2e.lab.OtherUser;
 import java.io.IOException;
+import java.io.StringReader;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +62,8 @@ class DevCommandTest {
         Process first = dev(port, consulPort, "examples/hello.json");
         assertExampleAnswers(first);
         JsonNode job = api.get("/v1/job/hello");
+        assertKafkaIsForReadingOnly();
+        assertConsulIsItsOwners(consulPort);
         assertStopsLeavingNothing(first);
 
         // The two examples are one job, so the second run finds it there already.
@@ -79,6 +96,53 @@ class DevCommandTest {
         assertThat(dev.exitValue()).isOne();
         assertThat(output()).contains("bad.nomad.hcl:2", "tipe");
         assertThat(folder.resolve("data")).doesNotExist();
+    }
+
+    private void assertKafkaIsForReadingOnly() throws Exception {
+        Map<String, Object> anonymous =
+                Map.of("bootstrap.servers", "127.0.0.1:" + port("kafka.main"), "enable.idempotence", false);
+        try (var reader = new KafkaConsumer<>(anonymous, new StringDeserializer(), new StringDeserializer());
+                var writer = new KafkaProducer<>(anonymous, new StringSerializer(), new StringSerializer());
+                var admin = Admin.create(anonymous)) {
+            reader.assign(List.of(new TopicPartition("cluster-events", 0)));
+            reader.seekToBeginning(reader.assignment());
+            eventually(() -> assertThat(reader.poll(Duration.ofSeconds(1)))
+                    .anyMatch(it -> it.value().contains("hello")));
+            assertThatThrownBy(writer.send(new ProducerRecord<>("plans", "{}"))::get)
+                    .hasCauseInstanceOf(AuthorizationException.class);
+            assertThatThrownBy(admin.deleteTopics(List.of("plans")).all()::get)
+                    .hasCauseInstanceOf(AuthorizationException.class);
+        }
+    }
+
+    private void assertConsulIsItsOwners(int port) throws Exception {
+        var consul = new Http(URI.create("http://127.0.0.1:" + port));
+        consul.call("PUT", "/v1/kv/word", "sesame");
+        assertThat(consul.send("GET", "/v1/kv/word?raw", "").body()).isEqualTo("sesame");
+        try (var servers = new Socket(InetAddress.getLoopbackAddress(), port("consul.server"))) {
+            // This byte begins a call without TLS, for whose rest an open Consul would wait.
+            servers.setSoTimeout((int) Lab.PATIENCE.toMillis());
+            servers.getOutputStream().write(0);
+            assertThat(servers.getInputStream().read()).isEqualTo(-1);
+        }
+        if (OtherUser.isAvailable()) {
+            assertThat(OtherUser.request("GET", consul.base() + "/v1/health/service/hello", ""))
+                    .contains("hello")
+                    .endsWith("200");
+            assertThat(OtherUser.request("GET", consul.base() + "/v1/kv/word?raw", ""))
+                    .contains("Only root and")
+                    .endsWith("403");
+            assertThat(OtherUser.request("PUT", consul.base() + "/v1/catalog/register", ""))
+                    .endsWith("403");
+            assertThat(OtherUser.request("GET", consul.base() + "/v1/catalog/%2e%2e/kv/word?raw", ""))
+                    .doesNotContain("sesame");
+        }
+    }
+
+    private int port(String name) throws IOException {
+        var ports = new Properties();
+        ports.load(new StringReader(Files.readString(folder.resolve("data/ports.properties"))));
+        return Integer.parseInt(ports.getProperty(name));
     }
 
     private void assertExampleAnswers(Process dev) throws IOException {

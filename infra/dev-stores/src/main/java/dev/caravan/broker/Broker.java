@@ -15,7 +15,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
 /**
- * A one-node Kafka on loopback: {@code Broker FOLDER PORT CONTROLLER_PORT}. Kafka's own scripts format the folder in
+ * A one-node Kafka on loopback: {@code Broker FOLDER PORT CONTROLLER_PORT [SETTINGS_FILE]}. Kafka's own scripts format the folder in
  * a second JVM, which doubles the time to start.
  */
 public final class Broker {
@@ -35,7 +35,8 @@ public final class Broker {
                 .setIgnoreFormatted(true)
                 .run();
 
-        var config = KafkaConfig.fromProps(settings(folder, args[1], args[2]), false);
+        var config = KafkaConfig.fromProps(
+                settings(folder, args[1], args[2], List.of(args).subList(3, args.length)), false);
         var server = new KafkaRaftServer(config, Time.SYSTEM);
         server.startup();
         Runtime.getRuntime().addShutdownHook(new Thread(server::shutdown));
@@ -43,7 +44,8 @@ public final class Broker {
         server.awaitShutdown();
     }
 
-    private static Properties settings(String folder, String port, String controllerPort) throws IOException {
+    private static Properties settings(String folder, String port, String controllerPort, List<String> files)
+            throws IOException {
         var settings = new Properties();
         try (InputStream fixed = Objects.requireNonNull(Broker.class.getResourceAsStream("/broker.properties"))) {
             settings.load(fixed);
@@ -53,12 +55,19 @@ public final class Broker {
         settings.setProperty("advertised.listeners", "PLAINTEXT://127.0.0.1:" + port);
         settings.setProperty(
                 "listeners", "PLAINTEXT://127.0.0.1:" + port + ",CONTROLLER://127.0.0.1:" + controllerPort);
+        for (String file : files) {
+            load(Path.of(file), settings);
+        }
         Path own = Path.of(folder + ".properties");
         if (Files.exists(own)) {
-            try (Reader text = Files.newBufferedReader(own)) {
-                settings.load(text);
-            }
+            load(own, settings);
         }
         return settings;
+    }
+
+    private static void load(Path file, Properties settings) throws IOException {
+        try (Reader text = Files.newBufferedReader(file)) {
+            settings.load(text);
+        }
     }
 }

@@ -1,4 +1,4 @@
-package dev.caravan.api.plumbing.admission;
+package dev.caravan.model.net;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 
-/** The local owners are the users who may do everything while ACLs are off: root, and whoever started job-api. */
+/** The local owners are the users whom a server without ACLs trusts: root, and whoever started it. */
 public record LocalOwners(Set<Integer> uids) {
     public static LocalOwners ofThisProcess() {
         var uids = new HashSet<>(Set.of(0));

@@ -1,4 +1,4 @@
-package dev.caravan.api.plumbing.admission;
+package dev.caravan.model.net;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;

@@ -1,4 +1,4 @@
-package dev.caravan.api.plumbing.admission;
+package dev.caravan.model.net;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

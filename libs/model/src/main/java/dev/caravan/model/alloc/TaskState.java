@@ -6,6 +6,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,41 @@ public record TaskState(
 
     /** The JSON of an allocation's service variables has at most this size, over all its tasks. */
     public static final int MAX_SERVICE_VARIABLE_BYTES = 16 * 1024;
+
+    private static final Set<String> ENDINGS = Set.of(
+            "Driver Failure",
+            "Setup Failure",
+            "Failed Validation",
+            "Failed Artifact Download",
+            "Terminated",
+            "Restart Signaled",
+            "Network Lost");
+    private static final Set<String> VERDICTS = Set.of("Restarting", "Not Restarting");
+
+    /**
+     * Finds the event that says why the task last ended or did not start, where the others say what was done about it.
+     * Failing that, it gives the latest one.
+     */
+    public Optional<TaskEvent> cause() {
+        return events.reversed().stream()
+                .filter(event -> event.type().equals("Evicted"))
+                .findFirst()
+                .or(this::lastEnding)
+                .or(() -> events.reversed().stream().findFirst());
+    }
+
+    /** A template, an artifact or a login that fails has an event of its own type, just before the verdict. */
+    private Optional<TaskEvent> lastEnding() {
+        boolean beforeVerdict = false;
+        for (TaskEvent event : events.reversed()) {
+            boolean isVerdict = VERDICTS.contains(event.type());
+            if (!isVerdict && (beforeVerdict || event.failsTask() || ENDINGS.contains(event.type()))) {
+                return Optional.of(event);
+            }
+            beforeVerdict = isVerdict;
+        }
+        return Optional.empty();
+    }
 
     public enum Phase {
         @JsonProperty("pending")

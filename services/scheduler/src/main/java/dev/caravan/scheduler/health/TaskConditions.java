@@ -10,19 +10,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** This class derives health conditions from an allocation's tasks. */
 final class TaskConditions {
-    /** These events tell why a task is not running, as those that follow them ("Restarting") do not. */
-    private static final Set<String> CAUSES = Set.of(
-            "Driver Failure",
-            "Setup Failure",
-            "Failed Validation",
-            "Failed Artifact Download",
-            "Terminated",
-            "Restart Signaled");
 
     private TaskConditions() {}
 
@@ -83,10 +74,7 @@ final class TaskConditions {
 
     private static String explain(String task, String fault, TaskState state) {
         String restarts = state.restarts() == 0 ? "" : " (restarts: " + state.restarts() + ")";
-        String seen = state.events().reversed().stream()
-                .filter(event -> CAUSES.contains(event.type()))
-                .findFirst()
-                .or(() -> state.events().reversed().stream().findFirst())
+        String seen = state.cause()
                 .map(event -> "last seen: " + AllocationHealth.quoted(event.type() + ": " + event.displayMessage()))
                 .orElse("its node has reported nothing");
         return "task \"" + task + "\" " + fault + restarts + ", " + seen;

@@ -23,7 +23,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -36,10 +35,6 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
 
     /** A task that has run this long since its last restart is taken to have recovered. */
     private static final Duration RECOVERED = Duration.ofMinutes(1);
-
-    /** The events that say why a task ended or did not start, where the others say what was done about it. */
-    private static final Set<String> CAUSE_EVENTS =
-            Set.of("Driver Failure", "Setup Failure", "Terminated", "Restart Signaled", "Network Lost");
 
     Stream<Obstacle> all() {
         return Stream.concat(DrainObstacles.of(state, allocation, now), own());
@@ -113,13 +108,7 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
         boolean looping = task.restarts() > 0
                 && (task.state() == TaskState.Phase.PENDING
                         || (restarted != null && restarted.plus(RECOVERED).isAfter(now)));
-        Optional<TaskEvent> cause = task.events().reversed().stream()
-                .filter(event -> event.type().equals("Evicted"))
-                .findFirst()
-                .or(() -> task.events().reversed().stream()
-                        .filter(event -> CAUSE_EVENTS.contains(event.type()))
-                        .findFirst())
-                .or(() -> task.events().reversed().stream().findFirst());
+        Optional<TaskEvent> cause = task.cause();
         String said = cause.map(event -> ": " + event.displayMessage()).orElse("");
         if (task.failed() || (looping && task.state() != TaskState.Phase.DEAD)) {
             String remedy =

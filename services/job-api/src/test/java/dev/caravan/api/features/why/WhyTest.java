@@ -131,6 +131,22 @@ class WhyTest {
     }
 
     @Test
+    void aFailedPreparationIsToldByItsOwnEventAndNotByAnEarlierExit() {
+        evaluated(Map.of());
+        TaskState failed = TaskState.PENDING
+                .withState(TaskState.Phase.DEAD)
+                .withFailed(true)
+                .withEvents(List.of(
+                        TaskEvent.of("Terminated", START, "Exit Code: 1"),
+                        TaskEvent.of("Restarting", START, "in 1s"),
+                        TaskEvent.of("Template", START, "too much output"),
+                        TaskEvent.of("Not Restarting", START, "Error was unrecoverable")));
+        placed("a", it -> it.clientStatus(ClientStatus.FAILED).taskStates(Map.of("main", failed)));
+
+        assertThat(why().obstacles().getFirst().text()).isEqualTo("task \"main\" failed: too much output");
+    }
+
+    @Test
     void aStartFailureOnManyNodesIsToldOnceByItsCause() {
         evaluated(Map.of());
         List<TaskEvent> events = List.of(

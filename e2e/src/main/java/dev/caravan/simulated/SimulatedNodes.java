@@ -5,6 +5,7 @@ import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.net.PortRanges;
+import dev.caravan.model.node.AgentEndpoint;
 import dev.caravan.model.node.DriverInfo;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeResources;
@@ -46,6 +47,17 @@ public final class SimulatedNodes {
                 answer.get();
             }
         }
+    }
+
+    /** Registers one node whose agent is whatever listens on a port of this machine. */
+    public static NodeId registerWithAgent(URI jobApi, int port) throws IOException, InterruptedException {
+        Node node = node(0);
+        var agent = new AgentEndpoint(
+                URI.create("http://127.0.0.1:" + port), UUID.randomUUID().toString());
+        try (var api = new JobApiClient(jobApi, "")) {
+            api.register(new NodeRegistration(node, UUID.randomUUID().toString(), "simulated", 0, agent));
+        }
+        return node.id();
     }
 
     private static NodeRegistration registration(int number) {

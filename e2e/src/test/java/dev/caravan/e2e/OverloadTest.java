@@ -3,13 +3,19 @@ package dev.caravan.e2e;
 import static dev.caravan.e2e.lab.Lab.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Http;
+import dev.caravan.e2e.lab.Lab;
 import dev.caravan.e2e.lab.OwnCluster;
 import dev.caravan.model.json.Json;
+import dev.caravan.simulated.SimulatedNodes;
+import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -107,6 +113,46 @@ class OverloadTest {
                 }
             }
         }
+    }
+
+    @Test
+    void aCallerWhoHoldsAllItsConnectionsToAnAgentLeavesSomeForOthers() throws Exception {
+        var held = new ArrayList<Socket>();
+        // This agent accepts connections and never answers, as one that follows quiet logs would.
+        try (var agent = new ServerSocket(0, 2000, InetAddress.getLoopbackAddress())) {
+            String path =
+                    "/v1/client/stats?node_id=" + SimulatedNodes.registerWithAgent(api.base(), agent.getLocalPort());
+            agent.setSoTimeout((int) Lab.PATIENCE.toMillis());
+            for (int i = 0; i < 800; i++) {
+                held.add(ask(path, "127.0.0.2"));
+                held.add(agent.accept());
+            }
+            try (Socket refused = ask(path, "127.0.0.2")) {
+                assertThat(refused.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 429");
+            }
+            held.add(ask(path, "127.0.0.3"));
+            held.add(agent.accept());
+
+            for (Socket socket : held.subList(0, 40)) {
+                socket.close();
+            }
+            agent.setSoTimeout(1000);
+            eventually(() -> assertThatNoException().isThrownBy(() -> {
+                held.add(ask(path, "127.0.0.2"));
+                held.add(agent.accept());
+            }));
+        } finally {
+            for (Socket socket : held) {
+                socket.close();
+            }
+        }
+    }
+
+    private static Socket ask(String path, String from) throws IOException {
+        var socket = new Socket(api.base().getHost(), api.base().getPort(), InetAddress.ofLiteral(from), 0);
+        socket.getOutputStream()
+                .write(("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(StandardCharsets.US_ASCII));
+        return socket;
     }
 
     private static int putUnsized(HttpClient client, String body) throws Exception {

@@ -30,6 +30,10 @@ public final class FairQuota {
         add(caller, -amount);
     }
 
+    public synchronized boolean isUnused() {
+        return total == 0;
+    }
+
     /** The new holder may end up over its share, since nothing more is in use than before. */
     synchronized void transfer(String from, String to, long amount) {
         add(from, -amount);

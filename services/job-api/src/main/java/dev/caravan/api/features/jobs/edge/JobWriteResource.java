@@ -92,9 +92,9 @@ public class JobWriteResource {
     @Described(tag = "Jobs", summary = "Turn a job file into JSON", query = "namespace")
     @Takes(shape = "{JobHCL: string, Variables: string, Canonicalize: boolean}")
     @Returns(shape = "object")
-    public Uni<Response> parse(byte[] body) {
+    public Uni<Response> parse(@BeanParam Query query, byte[] body) {
         return submissions
-                .evaluating(() -> JobFile.parse(Body.parse(body)))
+                .evaluating(query, () -> JobFile.parse(Body.parse(body)))
                 .map(json -> Replies.json(json).build());
     }
 

@@ -5,18 +5,16 @@ import dev.caravan.api.features.jobs.JobFile;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.edge.Query;
-import dev.caravan.api.store.Unavailable;
+import dev.caravan.api.plumbing.limits.FairQueue;
 import dev.caravan.jobspec.JobContext;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +26,6 @@ public class SubmissionReader {
     /** A short file can take much time and memory to evaluate, so only this many are read at once. */
     private static final int FILES_AT_ONCE = 2;
 
-    private static final int FILES_WAITING = 1024;
-
     /** A job, and the request's other members. A job file has none. */
     public record Read(Body request, Submission submission) {
         public boolean isFile() {
@@ -38,13 +34,9 @@ public class SubmissionReader {
     }
 
     private final String region;
-    private final ExecutorService files = new ThreadPoolExecutor(
-            FILES_AT_ONCE,
-            FILES_AT_ONCE,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(FILES_WAITING),
-            Thread.ofPlatform().name("job-files-", 0).daemon().factory());
+    private final ExecutorService threads = Executors.newFixedThreadPool(
+            FILES_AT_ONCE, Thread.ofPlatform().name("job-files-", 0).daemon().factory());
+    private final FairQueue files = new FairQueue(FILES_AT_ONCE, threads);
 
     SubmissionReader(JobApiConfig settings) {
         this.region = settings.region();
@@ -59,7 +51,7 @@ public class SubmissionReader {
         byte[] body = given == null ? new byte[0] : given;
         var context = new JobContext(region, query.namedNamespace());
         List<String> vars = query.request().params().getAll("var");
-        Uni<Read> asFile = evaluating(() -> new Read(Body.parse(null), JobFile.submission(body, vars, context)));
+        Uni<Read> asFile = evaluating(query, () -> new Read(Body.parse(null), JobFile.submission(body, vars, context)));
         if (JobFile.isNotJson(body)) {
             return asFile;
         }
@@ -73,17 +65,15 @@ public class SubmissionReader {
         return body.length < SMALL ? read : read.runSubscriptionOn(Infrastructure.getDefaultWorkerPool());
     }
 
-    /** Runs work that evaluates a job file. */
-    <T> Uni<T> evaluating(Supplier<T> work) {
+    /** Runs work that evaluates a job file. Callers take turns, and one that has left loses its own. */
+    <T> Uni<T> evaluating(Query query, Supplier<T> work) {
         return Uni.createFrom()
-                .item(work)
-                .runSubscriptionOn(files)
-                .onFailure(RejectedExecutionException.class)
-                .transform(_ -> new Unavailable(FILES_WAITING + " job files are waiting to be read already"));
+                .completionStage(() -> files.submit(
+                        query.callerKey(), "", new Object(), () -> CompletableFuture.completedFuture(work.get())));
     }
 
     @PreDestroy
     void close() {
-        files.shutdownNow();
+        threads.shutdownNow();
     }
 }

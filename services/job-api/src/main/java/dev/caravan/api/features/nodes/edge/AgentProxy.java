@@ -1,8 +1,11 @@
 package dev.caravan.api.features.nodes.edge;
 
 import dev.caravan.api.features.disks.DiskClaim;
+import dev.caravan.api.features.nodes.AgentConnections;
 import dev.caravan.api.plumbing.http.edge.OutgoingTls;
+import dev.caravan.api.plumbing.http.edge.Query;
 import dev.caravan.api.plumbing.http.edge.VertxReplies;
+import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.DiskTransfer;
 import dev.caravan.ledger.state.Refusal;
@@ -13,7 +16,10 @@ import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.AgentEndpoint;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeAccess;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
@@ -32,8 +38,7 @@ import java.util.function.BiFunction;
 /** The agent proxy passes requests for logs, files, statistics, exec and disks on to an agent, WebSockets included. */
 @Singleton
 class AgentProxy {
-    /** A followed log holds its connection for as long as someone watches. */
-    private static final int CONNECTIONS_PER_AGENT = 1024;
+    private static final int UPGRADED = 101;
 
     /** These credentials are for job-api. A node must not learn an operator's, or another node's. */
     private static final List<String> CREDENTIALS =
@@ -44,12 +49,13 @@ class AgentProxy {
 
     private final Store store;
     private final HttpClient http;
+    private final AgentConnections connections = new AgentConnections();
 
     AgentProxy(Store store, Vertx vertx, OutgoingTls tls) {
         this.store = store;
         this.http = vertx.createHttpClient(
                 tls.calling(new HttpClientOptions().setConnectTimeout(5000)),
-                new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_AGENT).setMaxWaitQueueSize(CONNECTIONS_PER_AGENT));
+                new PoolOptions().setHttp1MaxSize(AgentConnections.MOST).setMaxWaitQueueSize(AgentConnections.MOST));
     }
 
     void toNamedNode(RoutingContext routing) {
@@ -84,6 +90,10 @@ class AgentProxy {
                     .get(node.id().value())
                     .map(NodeAccess::agent)
                     .orElseThrow(() -> Refusal.notFound("an agent on node " + node.name()));
+            if (!takeConnection(routing, node.id())) {
+                VertxReplies.refuse(routing, 429, new Overloaded("connections to node " + node.name()).getMessage());
+                return;
+            }
             CREDENTIALS.forEach(request.headers()::remove);
             request.headers().set(AgentEndpoint.TOKEN_HEADER, agent.token());
             var address = SocketAddress.inetSocketAddress(
@@ -103,6 +113,28 @@ class AgentProxy {
         } catch (Refusal refusal) {
             VertxReplies.refuse(routing, refusal);
         }
+    }
+
+    /** The caller has it until the reply ends, or until the WebSocket closes. */
+    private boolean takeConnection(RoutingContext routing, NodeId node) {
+        String caller = new Query(routing.request()).callerKey();
+        if (routing.response().closed() || !connections.take(node, caller)) {
+            return false;
+        }
+        Promise<Void> ended = Promise.promise();
+        ChannelFuture closing = VertxReplies.channel(routing).closeFuture();
+        ChannelFutureListener onClose = _ -> ended.tryComplete();
+        ended.future().onComplete(_ -> {
+            var _ = closing.removeListener(onClose);
+            connections.release(node, caller);
+        });
+        var _ = closing.addListener(onClose);
+        routing.addEndHandler(_ -> {
+            if (routing.response().getStatusCode() != UPGRADED) {
+                ended.tryComplete();
+            }
+        });
+        return true;
     }
 
     private static Node diskHolder(State state, RoutingContext routing) {

@@ -22,6 +22,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -36,6 +37,9 @@ class AdmissionFilter {
 
     /** The filter runs ahead of Quarkus's own check of the size, which answers without a word. */
     private static final int FIRST = Integer.MIN_VALUE;
+
+    /** A write goes on waiting when its client hangs up, so it keeps its room for this long. */
+    private static final Duration ABANDONED_WRITE = Duration.ofSeconds(10);
 
     private final String region;
     private final OperationTable operations;
@@ -112,7 +116,13 @@ class AdmissionFilter {
         String method = request.method().name();
         RequestLimits.Room room =
                 limits.enter(query.callerKey(), rule, method, request.params().contains("index"));
-        routing.addEndHandler(_ -> room.leave());
+        routing.addEndHandler(ended -> {
+            if (ended.failed() && !method.equals("GET")) {
+                routing.vertx().setTimer(ABANDONED_WRITE.toMillis(), _ -> room.leave());
+            } else {
+                room.leave();
+            }
+        });
         // A connection that closed while the caller was being checked will call no handler.
         if (routing.response().closed()) {
             room.leave();

@@ -12,7 +12,7 @@ final class InheritedVariables {
     private static final Pattern SETTING = Pattern.compile(
             "(CARAVAN|QUARKUS|KAFKA|MP_MESSAGING)_.*|NOMAD_(?!ADDR$).*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS");
     private static final Pattern SECRET = Pattern.compile(
-            ".*(TOKEN|SECRET|PASSWORD|CREDENTIAL|JAAS).*|AWS_ACCESS_KEY_ID|CONSUL_HTTP_AUTH|(CONSUL|VAULT)_LICENSE.*",
+            ".*(TOKEN|SECRET|PASSWORD|CREDENTIAL|JAAS).*|AWS_(ACCESS_KEY_ID|METADATA_URL)|CONSUL_HTTP_AUTH|(CONSUL|VAULT)_LICENSE.*",
             Pattern.CASE_INSENSITIVE);
 
     static final Map<String, String> VARIABLES = System.getenv().entrySet().stream()

@@ -16,6 +16,7 @@ final class HarmlessKeys {
                     eventlog enable_debug leave_on_(interrupt|terminate) disable_(update_check|anonymous_signature)
                     client/(enabled|servers|server_join|state_dir|alloc_dir|alloc_mounts_dir|drain_on_shutdown)
                     client/(no_host_uuid|network_speed|cpu_disable_dmidecode|reserved/iops|fingerprint)
+                    client/(disk_total_mb|disk_free_mb|gc_volumes_on_node_gc)
                     client/gc_(interval|disk_usage_threshold|inode_usage_threshold|parallel_destroys)
                     consul/(auto_advertise|checks_use_advertise|tags|timeout|(client|server)_\\w+)
                     (consul|vault)/(name|allow_unauthenticated) consul/(service|task)_(identity|auth_method)
@@ -49,7 +50,7 @@ final class HarmlessKeys {
             client/cgroup_parent                                 /?(nomad(\\.slice)?)?
             client/preferred_address_family                      (ipv4)?
             client/bind_wildcard_default_host_network            true
-            client/(node_max_allocs|disk_total_mb|disk_free_mb)  0
+            client/node_max_allocs                               0
             client/default_ineligible                            false
             client/(reservable_cores|reserved/cores|chroot_env)  ()
             client/options/fingerprint\\.(allow|white)list        ()

@@ -139,6 +139,13 @@ public final class NomadTranslation {
             "caravan.template.disabled-functions",
             "plugin,writeToFile,executeTemplate");
 
+    /** Each of these keys turns on a protection, which the setting beside it must give in its place. */
+    private static final Map<String, String> PROTECTIONS = Map.of(
+            "acl/enabled", "caravan.token",
+            "tls/http", "caravan.tls.cert-file",
+            "tls/rpc", "caravan.tls.cert-file",
+            "tls/verify_https_client", "caravan.tls.verify-clients");
+
     /** Where two spellings of one of these lists are given, both count. */
     private static final Pattern DENY_LIST =
             Pattern.compile(".*\\.(denied-(drivers|users|envvars)|disabled-functions)");
@@ -195,10 +202,16 @@ public final class NomadTranslation {
 
     private void add(NomadKey key) {
         Optional<String> setting = settingOf(key.path());
+        String own = PROTECTIONS.get(key.slashed());
         if (setting.isPresent()) {
             if (!key.isUnset()) {
                 put(key, setting.get(), key.value());
             }
+        } else if (Boolean.parseBoolean(key.value()) && own != null && !isOverridden.test(own)) {
+            problem(
+                    key,
+                    "this protects Nomad's agent, and Caravan's has settings of its own. Set " + own
+                            + " as docs/security.md describes, or remove the key");
         } else if (HarmlessKeys.include(key)) {
             ignored.add(key.toString());
         } else {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,7 +178,8 @@ class NomadTranslationTest {
                 }
                 """);
 
-        NomadTranslation read = translated();
+        var read = new NomadTranslation(
+                NomadFiles.read(List.of(folder)), Set.of("caravan.token", "caravan.tls.cert-file")::contains);
 
         assertThat(read.problems()).isEmpty();
         assertThat(read.settings())
@@ -195,6 +197,9 @@ class NomadTranslationTest {
             {"plugin": {"docker": {"config": {"tls": {"ca": "/ca.pem"}}}}} | plugin.docker.config.tls.ca      | remove it
             {"client": {"chroot_env": {"/opt/etc": "/etc"}}}               | client.chroot_env./opt/etc       | system-folders
             {"client": {"network_interface": "{{ GetPrivateInterfaces }}"}} | client.network_interface        | Set caravan.node.network-interface
+            {"acl": {"enabled": true}}                                     | acl.enabled                      | Set caravan.token
+            {"tls": {"rpc": true, "http": false}}                          | tls.rpc                          | Set caravan.tls.cert-file
+            {"tls": {"verify_https_client": true}}                         | tls.verify_https_client          | Set caravan.tls.verify-clients
             {"client": {"artifact": {"http_max_size": "huge"}}}            | client.artifact.http_max_size    | write a size
             """)
     void aKeyThatMayBeARestrictionIsAProblem(String content, String key, String remedy) throws IOException {

@@ -48,7 +48,9 @@ final class HostileJobs {
             new Nuisance(
                     "hoarder",
                     constraint("node.unique.name", "node-" + FaultInjector.SMALL_DISK.number())
-                            + tasks(1, "cat /dev/zero >local/hoard; exec sleep 3600", "")));
+                            + tasks(1, "cat /dev/zero >local/hoard; exec sleep 3600", "")
+                                    // That node's disk is in memory, and counts as the task's.
+                                    .replace("memory = 10", "memory = 512")));
 
     private final Set<String> findings = new TreeSet<>();
     private int acknowledged;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.cli.cluster.Role;
+import dev.caravan.e2e.events.EventTopic;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.Lab;
 import dev.caravan.e2e.lab.SharedCluster;
@@ -47,6 +48,27 @@ class OperationsTest {
 
         lab.cluster().stop(Part.POSTGRES);
         eventually(() -> assertThat(readiness(lab, Part.JOB_API).status()).isEqualTo(503));
+    }
+
+    @Test
+    void plansThatNobodyDecidesShowInReadinessAndCostNoJob(Lab lab) throws Exception {
+        TestJob neighbour = lab.run(lab.job("neighbour"));
+        TestJob waiting = lab.job("waiting");
+        try (var events = new EventTopic(lab)) {
+            eventually(() -> assertThat(events.next()).anyMatch(it -> it.value().contains(neighbour.id())));
+            lab.cluster().signal(Part.SCHEDULER, "STOP");
+            lab.api().call("PUT", "/v1/jobs", waiting.request());
+            eventually(() -> assertThat(events.next()).anyMatch(it -> it.value().contains(waiting.id())));
+            lab.cluster().signal(Part.POSTGRES, "STOP");
+            lab.cluster().signal(Part.SCHEDULER, "CONT");
+            eventually(() -> assertThat(readiness(lab, Part.SCHEDULER).body()).contains("has decided no plan for"));
+        } finally {
+            lab.cluster().signal(Part.POSTGRES, "CONT");
+            lab.cluster().signal(Part.SCHEDULER, "CONT");
+        }
+        eventually(() -> lab.assertRunsOnce(waiting));
+        eventually(() -> assertThat(readiness(lab, Part.SCHEDULER).status()).isEqualTo(200));
+        lab.assertRunsOnce(neighbour);
     }
 
     @Test

@@ -13,13 +13,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** Reads {@code cluster-events} as an outsider would. */
-final class EventTopic implements AutoCloseable {
+public final class EventTopic implements AutoCloseable {
     private static final List<TopicPartition> PARTITION = List.of(new TopicPartition(Topics.CLUSTER_EVENTS, 0));
 
     private final KafkaConsumer<String, String> consumer;
 
     /** From its first record on. */
-    EventTopic(Lab lab) {
+    public EventTopic(Lab lab) {
         consumer = new KafkaConsumer<>(
                 Map.of("bootstrap.servers", broker(lab)), new StringDeserializer(), new StringDeserializer());
         consumer.assign(PARTITION);
@@ -31,7 +31,7 @@ final class EventTopic implements AutoCloseable {
     }
 
     /** Returns as soon as there is a record, or after a second. */
-    List<ConsumerRecord<String, String>> next() {
+    public List<ConsumerRecord<String, String>> next() {
         var records = new ArrayList<ConsumerRecord<String, String>>();
         consumer.poll(Duration.ofSeconds(1)).forEach(records::add);
         return records;

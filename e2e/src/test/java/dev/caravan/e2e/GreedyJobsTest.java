@@ -12,6 +12,7 @@ import dev.caravan.e2e.lab.TestJob;
 import dev.caravan.events.Topics;
 import dev.caravan.model.json.Json;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
@@ -75,6 +76,29 @@ class GreedyJobsTest {
                         .isEqualTo("complete"));
         assertThat(allocation(lab, looping).path("TaskStates"))
                 .allMatch(task -> task.toString().contains("Failed to download artifact"));
+        lab.assertRunsOnce(neighbour);
+    }
+
+    @Test
+    void specificationsThatWouldFillTheHeapFailTheirOwnJobs(Lab lab) {
+        TestJob neighbour = lab.run(lab.job("neighbour"));
+        var jobs = new ArrayList<TestJob>();
+        for (int i = 0; i < 10; i++) {
+            TestJob job = lab.job("large");
+            job.group().putObject("ReschedulePolicy").put("Attempts", 0).put("Unlimited", false);
+            // This group never runs, so the agent holds its template only as a part of the specification.
+            ObjectNode idle = job.group().deepCopy().put("Name", "idle").put("Count", 0);
+            for (int n = 0; n < 7; n++) {
+                addTemplate((ObjectNode) idle.at("/Tasks/0"), "local/" + n, "x".repeat(1_000_000));
+            }
+            job.json().withArrayProperty("TaskGroups").add(idle);
+            lab.api().call("PUT", "/v1/jobs", job.request());
+            jobs.add(job);
+        }
+
+        eventually(() ->
+                assertThat(jobs).anySatisfy(job -> assertFailed(lab, job, "the job's specifications would keep")));
+        lab.run(lab.job("newcomer"));
         lab.assertRunsOnce(neighbour);
     }
 

@@ -143,6 +143,12 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
         return read(send(request(InternalPaths.SPECS + "/" + escaped(hash.value()), QUICK)), Job.class);
     }
 
+    /** For a reader that must know a specification's size before it holds it. The caller closes the stream. */
+    public InputStream specJson(SpecHash hash) throws IOException, InterruptedException {
+        return open(request(InternalPaths.SPECS + "/" + escaped(hash.value()), QUICK))
+                .body();
+    }
+
     public IdentityRequest.Signed identity(IdentityRequest wanted) throws IOException, InterruptedException {
         return put(IdentityRequest.PATH, wanted, IdentityRequest.Signed.class);
     }

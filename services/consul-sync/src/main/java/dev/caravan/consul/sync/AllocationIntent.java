@@ -13,6 +13,7 @@ import dev.caravan.workload.Resolution;
 import dev.caravan.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +106,18 @@ record AllocationIntent(
                         entries.stream().noneMatch(entry -> entry.id().value().equals(id)))
                 .forEach(id -> problems.add(new ConsulStatus.Problem(id, null, "not removed yet: " + reason)));
         return ConsulStatus.unconfirmed(allocation, problems);
+    }
+
+    /** Of a job without Consul services only the groups' names are needed, and the rest may be megabytes. */
+    static Job needed(Job job) {
+        return job.taskGroups().stream().anyMatch(AllocationIntent::usesConsul)
+                ? job
+                : job.withMeta(Map.of())
+                        .withTaskGroups(job.taskGroups().stream()
+                                .map(group -> group.withMeta(Map.of())
+                                        .withTasks(List.of())
+                                        .withServices(List.of()))
+                                .toList());
     }
 
     private static boolean usesConsul(TaskGroup group) {

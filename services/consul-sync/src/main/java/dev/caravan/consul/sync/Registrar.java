@@ -112,7 +112,7 @@ public final class Registrar implements AssignmentListener {
     }
 
     public void jobFetched(SpecHash hash, Job job) {
-        jobs.put(hash, job);
+        jobs.put(hash, AllocationIntent.needed(job));
         for (AllocId id : Objects.requireNonNullElse(awaitingJob.remove(hash), Set.<AllocId>of())) {
             AllocationIntent waiting = intents.get(id);
             if (waiting != null) {

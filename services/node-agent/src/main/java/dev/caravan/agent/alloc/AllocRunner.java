@@ -4,6 +4,7 @@ import dev.caravan.agent.alloc.rules.LifecycleRules;
 import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.background.BlockingAction;
+import dev.caravan.agent.budget.OverBudget;
 import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.feature.Hook;
@@ -48,6 +49,7 @@ final class AllocRunner {
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private volatile @Nullable ServiceMonitor serviceMonitor;
     private volatile HookChain<Hook> hooks;
+    private @Nullable SpecHash refusedUpdate;
 
     AllocRunner(
             AllocState state,
@@ -253,13 +255,23 @@ final class AllocRunner {
     private void followUpdate() {
         SpecHash wanted = state.assigned().specHash();
         if (!wanted.equals(state.jobHash())) {
-            CompletableFuture<Job> job = nodeServices.specs().get(wanted);
+            CompletableFuture<Job> job =
+                    nodeServices.specs().get(state.assigned().jobKey(), wanted);
             if (job.isDone() && !job.isCompletedExceptionally()) {
                 context.useJob(wanted, job.join());
                 state.report();
                 state.trySave();
-            } else {
-                var _ = job.thenRun(state::wake);
+            } else if (!job.isDone()) {
+                var _ = job.whenComplete((_, failure) -> {
+                    // Any other failure is forgotten at once, so a wake would fetch again without a pause.
+                    if (failure == null || failure instanceof OverBudget) {
+                        state.wake();
+                    }
+                });
+            } else if (job.exceptionNow() instanceof OverBudget refusal && !wanted.equals(refusedUpdate)) {
+                refusedUpdate = wanted;
+                state.addEventToAll(
+                        TaskEvents.now("Update Refused", "The task keeps its version, since " + refusal.reason()));
             }
         }
     }
@@ -299,6 +311,7 @@ final class AllocRunner {
         }
         // An ended allocation is kept for its logs, and what ran it holds secrets and rendered files.
         hooks = new HookChain<>(state, List.of());
+        state.forgetJob();
         tasks.clear();
         serviceMonitor = null;
         threads.clear();

@@ -37,7 +37,7 @@ record AllocSetup(
     /** Returns false if a stop came first, with nothing yet to stop. */
     boolean fetchJob() throws IOException, InterruptedException {
         SpecHash hash = state.assigned().specHash();
-        CompletableFuture<Job> job = nodeServices.specs().get(hash);
+        CompletableFuture<Job> job = nodeServices.specs().get(state.assigned().jobKey(), hash);
         state.wakeWhenDone(job);
         state.await(() -> job.isDone() || isCancelled());
         if (isCancelled()) {

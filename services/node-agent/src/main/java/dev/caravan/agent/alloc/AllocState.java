@@ -168,6 +168,11 @@ final class AllocState implements StatusSender.Source {
         changed();
     }
 
+    synchronized void forgetJob() {
+        job = null;
+        group = null;
+    }
+
     /** The change is reported within a second, or with the next {@link #report()}. */
     synchronized void change(UnaryOperator<AllocRecord> change) {
         record = change.apply(record);

@@ -41,7 +41,7 @@ public final class TaskBudget {
             throw new OverBudget("the task's templates, their data, its secrets and its variables pass the limit of "
                     + (KEPT_BYTES >> 20) + " MiB that one task may keep in the agent");
         }
-        node.replace(job, old == null ? null : old.object(), oldBytes, object, bytes);
+        node.kept.replace(job, old == null ? null : old.object(), oldBytes, object, bytes);
         kept.put(key, new Kept(object, bytes));
         total += bytes - oldBytes;
     }
@@ -49,7 +49,7 @@ public final class TaskBudget {
     public synchronized void release(Object key) {
         Kept old = kept.remove(key);
         if (old != null) {
-            node.remove(job, old.object());
+            node.kept.remove(job, old.object());
             total -= old.bytes();
         }
     }

@@ -164,7 +164,7 @@ public final class Agent implements AutoCloseable {
         node = fingerprint.describe(Map.of());
         membership = new Membership(identity, api, settings.region(), edge::fenced);
         statusSender = new StatusSender(this::report, RESEND);
-        var specs = new SpecCache(data.resolve("specs"), api::spec);
+        var specs = new SpecCache(data.resolve("specs"), api::specJson);
         allocations = new Allocations(new NodeServices(
                 drivers,
                 new SharedCores(platform.machine().cores()),

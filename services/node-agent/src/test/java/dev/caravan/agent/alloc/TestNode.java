@@ -38,12 +38,14 @@ import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.id.SpecHash;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.net.IpRange;
 import dev.caravan.model.node.ConsulAgent;
 import dev.caravan.model.node.HostVolume;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.tls.ServiceTls;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -144,7 +146,7 @@ public final class TestNode implements AutoCloseable {
                 networks,
                 new AllocStore(data, wantedFreeDisk),
                 new SecretFolders(platform),
-                new SpecCache(data.resolve("specs"), jobs::get),
+                new SpecCache(data.resolve("specs"), hash -> new ByteArrayInputStream(Json.bytes(jobs.get(hash)))),
                 statusSender,
                 consul,
                 opened,

@@ -70,6 +70,7 @@ final class LaunchFactory {
                         state.id(),
                         task.name(),
                         state.record().task(task.name()).run()))
+                .namespace(state.assigned().namespace())
                 .config(environment.interpolateConfig(task.config()))
                 .env(exported(environment))
                 .user(environment.interpolate(task.user()))

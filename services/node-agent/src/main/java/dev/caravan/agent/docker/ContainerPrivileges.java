@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.agent.driver.Capabilities;
 import dev.caravan.agent.driver.StartFailure;
 import dev.caravan.agent.driver.TaskConfig;
+import dev.caravan.model.id.AllocId;
 import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +31,12 @@ record ContainerPrivileges(TaskConfig config, DockerSettings settings) {
             "cgroupns",
             "CgroupnsMode");
 
-    void addTo(ObjectNode host) throws StartFailure {
+    void addTo(ObjectNode host, AllocId allocation) throws StartFailure {
+        // A container's network holds what it serves on loopback alone, such as its upstreams in the mesh.
+        String network = config.text("network_mode");
+        if (network.startsWith("container:") && !network.endsWith(allocation.value())) {
+            requireConsent("network_mode");
+        }
         if (config.flag("privileged")) {
             requireConsent("privileged");
             host.put("Privileged", true);

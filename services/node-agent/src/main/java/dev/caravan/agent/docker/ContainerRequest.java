@@ -41,7 +41,8 @@ final class ContainerRequest {
         request.resources(coreMhz);
         request.logging();
         request.labels();
-        new ContainerPrivileges(config, settings).addTo(request.host);
+        new ContainerPrivileges(config, settings)
+                .addTo(request.host, launch.id().allocation());
         new ContainerMounts(launch.folder(), launch.mounts(), config, settings, pins).addTo(request.host);
         new ContainerNetwork(launch, config).addTo(request.body, gateway);
         return request.body;

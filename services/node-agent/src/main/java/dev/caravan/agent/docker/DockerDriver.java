@@ -128,9 +128,9 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
             ImageRequest wanted = ImageRequest.of(new TaskConfig(type(), launch.config()), settings);
             try (var _ = engine.watch(launch.progress())) {
                 if (wanted.archive().isEmpty()) {
-                    images.pull(wanted, launch.progress());
+                    images.pull(wanted, launch.namespace(), launch.progress());
                 } else {
-                    images.load(wanted, launch.folder(), launch.progress());
+                    images.load(wanted, launch.namespace(), launch.folder(), launch.progress());
                 }
             }
             return launch;
@@ -210,7 +210,7 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
     private Holder startHolder(AllocId allocation, String hostname, Consumer<String> progress)
             throws IOException, InterruptedException {
         try {
-            images.pull(ImageRequest.infra(settings), progress);
+            images.pull(ImageRequest.infra(settings), "", progress);
         } catch (StartFailure e) {
             throw new IOException(e.reason() + " (caravan.node.docker.infra-image holds the group's network)", e);
         }

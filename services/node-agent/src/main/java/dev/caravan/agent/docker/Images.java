@@ -8,16 +8,24 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** This class gets tasks their images, and removes them when they are no longer used. */
 final class Images {
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
+    private static final Pattern LOADED = Pattern.compile("Loaded image(?: ID)?: (\\S+)");
 
     private final EngineClient engine;
     private final DockerSettings settings;
     private final CredentialFinder keychain;
     private final OwnImages own;
+    private final PrivateImages privateImages;
     private final ImagePulls pulls;
 
     /** @param folder for the notes of which images are ours */
@@ -26,26 +34,40 @@ final class Images {
         this.settings = settings;
         keychain = new CredentialFinder(settings.auth());
         own = new OwnImages(engine, folder);
+        privateImages = new PrivateImages(folder.resolve("private"));
         pulls = new ImagePulls(engine, own, settings.pullActivityTimeout(), FIRST_REPORT);
     }
 
-    /** Pulls an image that is missing, forced or tagged {@code latest}. */
-    void pull(ImageRequest wanted, Consumer<String> progress) throws StartFailure, InterruptedException {
+    /** Pulls an image that is missing, forced, tagged {@code latest}, or private to other namespaces. */
+    void pull(ImageRequest wanted, String namespace, Consumer<String> progress)
+            throws StartFailure, InterruptedException {
         ImageName image = wanted.image();
-        boolean present;
+        Optional<String> copy;
         try {
-            present = own.want(image.reference());
+            copy = own.want(image.reference());
         } catch (IOException e) {
             throw StartFailure.retryable("Docker at " + engine + " cannot look for " + image + ": " + e.getMessage());
         }
+        boolean present =
+                copy.filter(id -> privateImages.isOpenTo(id, namespace)).isPresent();
         if (present && !wanted.force() && !image.isLatest()) {
             return;
         }
         progress.accept("Downloading image " + image);
         try {
+            Set<String> before = wanted.credentials().isEmpty() ? Set.of() : own.allIds();
             download(wanted, progress);
+            String id = own.idOf(image.reference()).orElseThrow(() -> new IOException("it is gone again"));
+            if (wanted.credentials().isEmpty()) {
+                privateImages.forget(id);
+            } else if (!before.contains(id) || privateImages.isPrivate(id)) {
+                privateImages.grant(id, namespace);
+            }
         } catch (IOException e) {
             String failure = "Failed to pull " + image + ": " + e.getMessage();
+            if (copy.isPresent() && !present) {
+                failure += " (this node's copy is another namespace's, so the task needs credentials of its own)";
+            }
             if (!present || wanted.force()) {
                 throw StartFailure.retryable(failure);
             }
@@ -54,18 +76,23 @@ final class Images {
     }
 
     /** Loads an image from an archive among the task's files. */
-    void load(ImageRequest wanted, TaskFolder folder, Consumer<String> progress) throws StartFailure {
+    void load(ImageRequest wanted, String namespace, TaskFolder folder, Consumer<String> progress) throws StartFailure {
         String file = "local/" + wanted.archive();
         var loaded = new ArrayList<String>();
         progress.accept("Loading image " + wanted.image() + " from " + file);
         try (var archive = new ConfinedFolder(folder.allocation()).read(folder.task() + "/" + file)) {
             own.want(wanted.image().reference());
-            own.fetch(
-                    wanted.image().reference(),
-                    () -> EngineClient.follow(
+            Map<String, String> before = own.idsByName();
+            own.fetch(wanted.image().reference(), () -> {
+                try {
+                    EngineClient.follow(
                             engine.upload("/images/load?quiet=1", archive, wanted.timeout()),
                             message ->
-                                    loaded.add(message.path("stream").asText().strip())));
+                                    loaded.add(message.path("stream").asText().strip()));
+                } finally {
+                    keepPrivate(loaded, before, namespace);
+                }
+            });
         } catch (NoSuchFileException e) {
             throw StartFailure.permanent("config load names " + file + ", which does not exist");
         } catch (IOException e) {
@@ -74,7 +101,24 @@ final class Images {
         }
     }
 
+    /** An archive may hold any number of images, under any names, and the engine tells of each. */
+    private void keepPrivate(List<String> messages, Map<String, String> before, String namespace) throws IOException {
+        for (MatchResult loaded :
+                LOADED.matcher(String.join("\n", messages)).results().toList()) {
+            Optional<String> id = own.idOf(loaded.group(1));
+            if (id.isPresent()
+                    && (!id.get().equals(before.get(loaded.group(1))) || privateImages.isPrivate(id.get()))) {
+                privateImages.grant(id.get(), namespace);
+            }
+        }
+    }
+
     void collect() throws IOException {
+        for (String id : privateImages.ids()) {
+            if (own.idOf(id).isEmpty()) {
+                privateImages.forget(id);
+            }
+        }
         if (settings.imageDelay().isPresent()) {
             own.collect(settings.imageDelay().get(), new ImageName(settings.infraImage()).reference());
         }

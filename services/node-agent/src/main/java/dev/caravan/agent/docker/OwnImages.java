@@ -45,18 +45,18 @@ final class OwnImages {
         }
     }
 
-    /** Keeps the image for now, and tells whether it is there. */
-    boolean want(String reference) throws IOException {
+    /** Keeps the image for now, and gives its id if it is there. */
+    Optional<String> want(String reference) throws IOException {
         synchronized (this) {
             lastUse.replaceAll((image, used) -> image.reference().equals(reference) ? Instant.now() : used);
         }
-        return idOf(reference).isPresent();
+        return idOf(reference);
     }
 
     /** Fetches an image. It stays the operator's if its name or its content was here before and was not ours. */
     void fetch(String reference, Fetch fetch) throws IOException {
         Optional<String> named = idOf(reference);
-        Set<String> before = values(engine.call("GET", "/images/json", null), "Id");
+        Set<String> before = allIds();
         fetch.run();
         String id = idOf(reference).orElseThrow(() -> new IOException("it did not bring the image " + reference));
         synchronized (this) {
@@ -111,9 +111,24 @@ final class OwnImages {
         }
     }
 
-    private Optional<String> idOf(String reference) throws IOException {
+    Optional<String> idOf(String reference) throws IOException {
         return engine.find("/images/" + reference + "/json")
                 .map(image -> image.path("Id").asText());
+    }
+
+    Set<String> allIds() throws IOException {
+        return values(engine.call("GET", "/images/json", null), "Id");
+    }
+
+    /** Gives each image's id under each of its names, and under that id itself. */
+    Map<String, String> idsByName() throws IOException {
+        var ids = new HashMap<String, String>();
+        for (JsonNode image : engine.call("GET", "/images/json", null)) {
+            String id = image.path("Id").asText();
+            ids.put(id, id);
+            image.path("RepoTags").forEach(name -> ids.put(name.asText(), id));
+        }
+        return ids;
     }
 
     private Path noteOf(Image image) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record Launch(
         RunId id,
+        String namespace,
         Map<String, Object> config,
         Map<String, String> env,
         String user,
@@ -46,6 +47,7 @@ public record Launch(
     public record NodeLabels(NodeId id, String name) {}
 
     public Launch {
+        namespace = Objects.requireNonNullElse(namespace, "");
         mounts = Objects.requireNonNullElse(mounts, List.of());
         cores = Objects.requireNonNullElse(cores, List.of());
     }

@@ -47,8 +47,8 @@ record ProcessIsolation(
                     }
                 });
         return new ProcessIsolation(
-                isPrivate(config, "pid_mode", settings.ownPids()),
-                isPrivate(config, "ipc_mode", settings.ownIpc()),
+                isPrivate(config, "pid_mode", settings.ownPids(), settings, prefix),
+                isPrivate(config, "ipc_mode", settings.ownIpc(), settings, prefix),
                 Capabilities.granted(config, DEFAULTS, settings.allowCaps(), prefix + ".allow-caps"),
                 folders,
                 settings.pidsLimit());
@@ -89,11 +89,19 @@ record ProcessIsolation(
         return set ? 1 : 0;
     }
 
-    private static boolean isPrivate(TaskConfig config, String key, boolean byDefault) throws StartFailure {
+    private static boolean isPrivate(
+            TaskConfig config, String key, boolean byDefault, ProcessSettings.Isolated settings, String prefix)
+            throws StartFailure {
         return switch (config.text(key)) {
             case "" -> byDefault;
             case "private" -> true;
-            case "host" -> false;
+            case "host" -> {
+                // There a task reaches the variables, files and memory of every other that runs as its user.
+                if (byDefault && !settings.allowHostModes()) {
+                    throw config.invalid(key, "needs " + prefix + ".allow-host-modes on this node");
+                }
+                yield false;
+            }
             default -> throw config.invalid(key, "must be private or host");
         };
     }

@@ -18,12 +18,14 @@ public record ProcessSettings(RawExec rawExec, Isolated exec, Isolated java, Opt
     public record RawExec(boolean enabled, Denied denied, List<String> deniedVariables) {}
 
     /**
+     * @param allowHostModes whether a task may ask for the host's PID or IPC namespace where its own is the default
      * @param systemFolders the host's folders that a task sees, read-only
      * @param pidsLimit how many processes and threads a task may have; 0 for any number
      */
     public record Isolated(
             boolean ownPids,
             boolean ownIpc,
+            boolean allowHostModes,
             Capabilities allowCaps,
             Denied denied,
             List<String> systemFolders,

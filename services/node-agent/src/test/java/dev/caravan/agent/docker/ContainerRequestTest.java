@@ -241,6 +241,7 @@ class ContainerRequestTest {
     @CsvSource(delimiter = '|', textBlock = """
             privileged = true                                            | allow-privileged
             pid_mode = "host"                                            | allow-privileged
+            network_mode = "container:another"                           | allow-privileged
             devices { host_path = "/dev/fuse" }                          | allow-privileged
             security_opt = ["apparmor=unconfined"]                       | allow-privileged
             cap_add = ["CAP_SYS_ADMIN"]                                  | allow-caps

@@ -11,6 +11,7 @@ import dev.caravan.model.id.NodeId;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
@@ -115,6 +116,45 @@ class ImagesTest {
                 .as("after an agent that came later has collected")
                 .isFalse();
         assertThat(isHere(Needs.IMAGE)).isTrue();
+    }
+
+    @Test
+    void anotherNamespaceCannotUseAnImageThatAJobsCredentialsBrought() throws Exception {
+        DockerDriver driver = driver(DockerConfigs.strict("").auth());
+        prepareIn("shop", driver, task(driver, image, auth(TestRegistry.PASSWORD)));
+        String id = Needs.docker("images", "-q", image);
+        DockerDriver restarted = driver(DockerConfigs.strict("").auth());
+
+        for (String name : List.of(image, id, "sha256:" + id)) {
+            assertThatThrownBy(() -> prepareIn("blog", restarted, task(restarted, name, "")))
+                    .as(name)
+                    .hasMessageContaining("Failed to pull");
+        }
+        TestTask sibling = task(restarted, image, "");
+        prepareIn("shop", restarted, sibling);
+        assertThat(sibling.events).isEmpty();
+        prepareIn("blog", restarted, task(restarted, image, auth(TestRegistry.PASSWORD)));
+    }
+
+    @Test
+    void anArchiveCannotForgeTheImageOfAnotherNamespace() throws Exception {
+        DockerDriver driver = loggedIn();
+        String forged = registry.publish("forged:1", "forged");
+        prepare(driver, task(driver, forged, ""));
+        TestTask forger = task(driver, forged, "load = \"both.tar\"");
+        Needs.docker("tag", forged, image);
+        Needs.docker("save", "-o", forger.folder.local().resolve("both.tar").toString(), forged, image);
+        Needs.docker("rmi", forged, image);
+
+        prepareIn("blog", driver, forger);
+
+        assertThat(isHere(image)).isTrue();
+        assertThat(task(driver, image, "").lines()).containsExactly("first");
+        Needs.docker("rmi", forged);
+    }
+
+    private static void prepareIn(String namespace, DockerDriver driver, TestTask task) {
+        driver.prepare(task.launch.withNamespace(namespace)).join();
     }
 
     @Test

@@ -57,10 +57,23 @@ class ExecTest extends ProcessContract {
     }
 
     @Test
-    void theHostsPidAndIpcNamespacesCanBeAskedFor() throws Exception {
+    void theHostsPidAndIpcNamespacesNeedTheOperatorsConsent() throws Exception {
         String look = "readlink /proc/self/ns/pid /proc/self/ns/ipc";
         String pids = Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString();
         String ipc = Files.readSymbolicLink(Path.of("/proc/self/ns/ipc")).toString();
+
+        assertThatThrownBy(task("pid_mode = \"host\"", look)::start).hasMessageContaining("exec.allow-host-modes");
+        assertThatThrownBy(task("ipc_mode = \"host\"", look)::start).hasMessageContaining("exec.allow-host-modes");
+        var usual = ProcessConfigs.defaults(false);
+        var allowed = new ProcessSettings.Isolated(
+                true,
+                true,
+                true,
+                usual.exec().allowCaps(),
+                usual.exec().denied(),
+                usual.exec().systemFolders(),
+                0);
+        restartWith(new ProcessSettings(usual.rawExec(), allowed, allowed, Optional.empty()));
 
         assertThat(task("pid_mode = \"host\"", look).lines())
                 .hasSize(2)
@@ -98,6 +111,7 @@ class ExecTest extends ProcessContract {
         var narrow = new ProcessSettings.Isolated(
                 true,
                 true,
+                false,
                 usual.exec().allowCaps(),
                 usual.exec().denied(),
                 List.of("/bin", "/etc/passwd", "/lib", "/lib64", "/usr"),
@@ -113,6 +127,7 @@ class ExecTest extends ProcessContract {
         var few = new ProcessSettings.Isolated(
                 true,
                 true,
+                false,
                 usual.exec().allowCaps(),
                 usual.exec().denied(),
                 usual.exec().systemFolders(),

@@ -16,6 +16,7 @@ public final class ProcessConfigs {
     static final ProcessSettings.Isolated ISOLATED = new ProcessSettings.Isolated(
             true,
             true,
+            false,
             Capabilities.named(List.of(Capabilities.DEFAULT_NAMES.split(",", -1))),
             NOBODY_DENIED,
             List.of(ProcessSettings.Isolated.SYSTEM_FOLDERS.split(",", -1)),

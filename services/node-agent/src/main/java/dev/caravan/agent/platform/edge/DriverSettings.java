@@ -77,6 +77,7 @@ public final class DriverSettings {
         return new ProcessSettings.Isolated(
                 config.defaultPidMode() == DriversConfig.Mode.PRIVATE,
                 config.defaultIpcMode() == DriversConfig.Mode.PRIVATE,
+                config.allowHostModes(),
                 capabilities(driver, config.allowCaps()),
                 denied(driver, config),
                 parsed(

@@ -62,6 +62,9 @@ public interface DriversConfig {
         @WithDefault("private")
         Mode defaultIpcMode();
 
+        @WithDefault("false")
+        boolean allowHostModes();
+
         @WithDefault(Capabilities.DEFAULT_NAMES)
         Optional<Set<String>> allowCaps();
 

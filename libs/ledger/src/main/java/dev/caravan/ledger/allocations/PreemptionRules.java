@@ -24,7 +24,8 @@ public final class PreemptionRules {
         int priority = draft.state().existingJob(preemptor).priority();
         Allocation evicted = AllocationBuilder.builder(victim)
                 .desiredStatus(DesiredStatus.EVICT)
-                .desiredDescription("Preempted by job " + preemptor + ", of priority " + priority)
+                .desiredDescription(
+                        "Preempted by " + preemptor.toldTo(victim.namespace()) + ", of priority " + priority)
                 .preemptedByJob(preemptor)
                 .build();
         AllocationWriter.decide(draft, evicted, Cause.ALLOCATION_DESIRED);

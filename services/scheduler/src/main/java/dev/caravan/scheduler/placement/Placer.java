@@ -95,7 +95,7 @@ public final class Placer {
 
     /** Asks each of these nodes in turn, so a failure has every node's reason and never hides a node that fits. */
     public Outcome findAmong(Collection<FleetHost> hosts) {
-        var summary = new RejectionSummary();
+        var summary = new RejectionSummary(job.namespace());
         int evaluated = 0;
         for (FleetHost host : hosts) {
             evaluated++;

@@ -31,8 +31,15 @@ final class RejectionSummary {
     private final Map<String, Integer> classFiltered = new TreeMap<>();
     private final Map<String, Integer> classExhausted = new TreeMap<>();
 
+    private final String namespace;
+
+    /** @param namespace that of the job which is placed */
+    RejectionSummary(String namespace) {
+        this.namespace = namespace;
+    }
+
     void add(Node node, Rejection rejection) {
-        Group group = groups.computeIfAbsent(RejectionTexts.key(rejection), _ -> new Group(rejection));
+        Group group = groups.computeIfAbsent(RejectionTexts.key(rejection, namespace), _ -> new Group(rejection));
         if (group.count++ < NAMED_NODES) {
             group.nodes.add(node.name());
         }
@@ -57,7 +64,7 @@ final class RejectionSummary {
                 .toList();
         List<AllocMetrics.Reason> reasons = shown.stream()
                 .map(each -> new AllocMetrics.Reason(
-                        shortened(RejectionTexts.text(each.nearest)),
+                        shortened(RejectionTexts.text(each.nearest, namespace)),
                         each.count,
                         each.nodes,
                         RejectionTexts.remedy(each.nearest)))
@@ -100,11 +107,12 @@ final class RejectionSummary {
                 .sum();
     }
 
-    private static Map<String, Integer> counts(List<Group> shown, Rejection.Kind kind) {
+    private Map<String, Integer> counts(List<Group> shown, Rejection.Kind kind) {
         var counts = new TreeMap<String, Integer>();
         shown.stream()
                 .filter(each -> each.nearest.kind() == kind)
-                .forEach(each -> counts.merge(shortened(RejectionTexts.key(each.nearest)), each.count, Integer::sum));
+                .forEach(each ->
+                        counts.merge(shortened(RejectionTexts.key(each.nearest, namespace)), each.count, Integer::sum));
         return counts;
     }
 

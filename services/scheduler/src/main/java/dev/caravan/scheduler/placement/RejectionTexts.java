@@ -8,7 +8,7 @@ final class RejectionTexts {
     private RejectionTexts() {}
 
     /** Returns the key in Nomad's metrics. Rejections with one key are shown as one reason. */
-    static String key(Rejection rejection) {
+    static String key(Rejection rejection, String asker) {
         return switch (rejection) {
             case Rejection.OtherPool it -> "not in node pool " + it.wanted();
             case Rejection.OtherDatacenter it -> "not in datacenter " + String.join(" or ", it.wanted());
@@ -33,10 +33,11 @@ final class RejectionTexts {
                 "distinct_property: " + it.property() + "=" + it.value() + " is at its limit of " + it.limit();
             case Rejection.PropertyMissing it -> "distinct_property: " + it.property() + " is not set";
             case Rejection.Shortage it -> it.resource().key;
-            case Rejection.Claimed it -> "its room is being freed for job " + it.job() + ", of higher priority";
+            case Rejection.Claimed it ->
+                "its room is being freed for " + it.job().toldTo(asker) + ", of higher priority";
             case Rejection.PortReserved it ->
                 "network: port " + it.port() + " is reserved (reserved_ports " + it.range() + ")";
-            case Rejection.PortHeld it -> "network: port " + it.port() + " is held by " + describe(it.holder());
+            case Rejection.PortHeld it -> "network: port " + it.port() + " is held by " + describe(it.holder(), asker);
             case Rejection.PortWantedTwice it -> "network: port " + it.port() + " is taken by this job already";
             case Rejection.NoDynamicPort it ->
                 "network: every dynamic port in " + it.first() + "-" + it.last() + " is reserved or held";
@@ -44,7 +45,7 @@ final class RejectionTexts {
     }
 
     /** Returns a sentence for the user, which for most rejections is the key. */
-    static String text(Rejection rejection) {
+    static String text(Rejection rejection, String asker) {
         return switch (rejection) {
             case Rejection.ConstraintUnmet it -> "constraint " + it.constraint() + " is not met";
             case Rejection.DriverMissing it ->
@@ -55,15 +56,15 @@ final class RejectionTexts {
             case Rejection.Shortage it ->
                 "needs %d %s; the most free is %d, on %s"
                         .formatted(it.wanted(), it.resource().unit, Math.max(0, it.free()), it.nodeName());
-            default -> key(rejection);
+            default -> key(rejection, asker);
         };
     }
 
-    private static String describe(Allocation holder) {
+    private static String describe(Allocation holder, String asker) {
         String state = holder.clientStatus().isTerminal()
                 ? ", which has ended but is not yet confirmed gone from Consul"
                 : holder.isLive() ? "" : ", which is stopping";
-        return "job " + holder.jobKey() + state;
+        return holder.jobKey().toldTo(asker) + state;
     }
 
     static String remedy(Rejection rejection) {

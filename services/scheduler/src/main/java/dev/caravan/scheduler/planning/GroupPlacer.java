@@ -226,7 +226,9 @@ final class GroupPlacer {
         chosen.ifPresent(choice -> {
             draft.preempt(choice.host(), choice.victims());
             report.preempted += choice.victims().size();
-            choice.victims().forEach(victim -> report.note("preempts allocations of job " + victim.jobKey()));
+            choice.victims()
+                    .forEach(victim -> report.note("preempts allocations of "
+                            + victim.jobKey().toldTo(planning.job().namespace())));
             // The room is spoken for, so that the next vacancy evicts its own victims.
             charge(
                     choice.host(),

@@ -49,7 +49,10 @@ record AllocationObstacles(State state, JobOutline job, Allocation allocation, I
                 && allocation.jobVersion() == job.version()) {
             return Stream.of(obstacle(
                     Obstacle.Stage.PLACEMENT,
-                    "an allocation was preempted by job " + allocation.preemptedByJob(),
+                    "an allocation was preempted by "
+                            + Optional.ofNullable(allocation.preemptedByJob())
+                                    .map(it -> it.toldTo(job.namespace()))
+                                    .orElse("another job"),
                     "raise this job's priority, or add a node"));
         }
         if (allocation.isLive()) {

@@ -15,7 +15,11 @@ import java.util.stream.Collectors;
 public final class OriginPolicy {
     private final Set<String> allowedHosts;
 
-    public OriginPolicy(Set<String> allowedHosts) {
+    private final boolean doubtsEveryClient;
+
+    /** @param doubtsEveryClient whether a client that shows no sign of a browser is checked too, since a page can hide them */
+    public OriginPolicy(Set<String> allowedHosts, boolean doubtsEveryClient) {
+        this.doubtsEveryClient = doubtsEveryClient;
         this.allowedHosts =
                 allowedHosts.stream().map(it -> it.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
     }
@@ -28,7 +32,10 @@ public final class OriginPolicy {
     public void requireOwn(String authority, boolean tls, UnaryOperator<String> header) {
         String origin = header.apply("Origin");
         String site = header.apply("Sec-Fetch-Site");
-        if (origin.isEmpty() && site.isEmpty() && !header.apply("User-Agent").startsWith("Mozilla/")) {
+        if (!doubtsEveryClient
+                && origin.isEmpty()
+                && site.isEmpty()
+                && !header.apply("User-Agent").startsWith("Mozilla/")) {
             return;
         }
         String from = origin.replaceFirst("^https?://", "");
@@ -44,7 +51,7 @@ public final class OriginPolicy {
                 && !host.equals("localhost")
                 && !allowedHosts.contains(host)
                 && IpAddress.tryParse(host).isEmpty()) {
-            throw refusal("a browser may not use this API by the name \"" + host + "\" without a token");
+            throw refusal("this API may not be used by the name \"" + host + "\" without a token");
         }
     }
 

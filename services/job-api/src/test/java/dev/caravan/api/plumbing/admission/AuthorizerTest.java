@@ -186,7 +186,8 @@ class AuthorizerTest {
                 () -> true,
                 _ -> "",
                 name -> headers.getOrDefault(name, ""));
-        return new Authorizer(callers, new OriginPolicy(Set.of()), acls, () -> now).decide(request, fetched, state);
+        return new Authorizer(callers, new OriginPolicy(Set.of(), false), acls, () -> now)
+                .decide(request, fetched, state);
     }
 
     private static OperationTable.Match match(String line) {

@@ -1,6 +1,8 @@
 package dev.caravan.api.plumbing.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.caravan.ledger.state.Refusal;
 import java.util.Map;
@@ -43,9 +45,18 @@ class OriginPolicyTest {
                 .isFalse();
     }
 
+    @Test
+    void whereTheOwnerNeedsNoTokenAPageCannotPassAsAProgram() {
+        var policy = new OriginPolicy(Set.of(), true);
+
+        assertThatThrownBy(() -> policy.requireOwn("other.example:4646", false, _ -> ""))
+                .hasMessageContaining("caravan.http.allowed-hosts");
+        assertThatNoException().isThrownBy(() -> policy.requireOwn("localhost:4646", false, _ -> ""));
+    }
+
     private static boolean admits(String authority, Map<String, String> headers) {
         try {
-            new OriginPolicy(Set.of("Caravan.example"))
+            new OriginPolicy(Set.of("Caravan.example"), false)
                     .requireOwn(authority, false, name -> headers.getOrDefault(name, ""));
             return true;
         } catch (Refusal refused) {

@@ -75,7 +75,7 @@ class AccessGuard {
         this.reads = reads;
         this.authorizer = new Authorizer(
                 new CallerResolver(settings.token(), settings.joinToken(), identities),
-                new OriginPolicy(settings.http().allowedHosts().orElse(Set.of())),
+                new OriginPolicy(settings.http().allowedHosts().orElse(Set.of()), owners.isPresent()),
                 settings.acl().enabled(),
                 InstantSource.system());
     }

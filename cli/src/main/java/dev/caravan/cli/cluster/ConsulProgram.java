@@ -65,10 +65,13 @@ record ConsulProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
         return version.find() && (Integer.parseInt(version.group(1)) > 1 || Integer.parseInt(version.group(2)) >= 14);
     }
 
+    /** ACLs may hide the node. The status of their replication needs no token, and is there only when they are on. */
     @Override
     public boolean isReady(String log) {
         return LoopbackProbe.get(numbers.of(HTTP), "/v1/catalog/nodes?consistent")
-                .filter(nodes -> !nodes.isEmpty())
+                .filter(nodes -> !nodes.isEmpty()
+                        || LoopbackProbe.get(numbers.of(HTTP), "/v1/acl/replication")
+                                .isPresent())
                 .isPresent();
     }
 }

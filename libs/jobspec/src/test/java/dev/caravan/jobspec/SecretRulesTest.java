@@ -35,6 +35,22 @@ class SecretRulesTest {
     }
 
     @Test
+    void anIdentityForConsulGetsAWarningOnlyWhereNothingLogsInWithIt() {
+        String service = "service {; name = \"mill\"; task = \"grind\"; identity {; aud = [\"consul.io\"]; }; %s; }";
+
+        assertThat(Jobs.read(Jobs.file(
+                                "",
+                                service.formatted("connect { native = true }"),
+                                "identity { name = \"consul_default\" }"))
+                        .warnings())
+                .isEmpty();
+        assertThat(Jobs.read(Jobs.file("", service.formatted(""), "")).warnings())
+                .singleElement()
+                .asString()
+                .contains("only those in the mesh log in");
+    }
+
+    @Test
     void aTaskInheritsTheNearestVaultBlockAndEverySecret() {
         String secret = "secret \"%s\" {; provider = \"nomad\"; path = \"%s\"; };";
         Task task = Jobs.task(Jobs.job(

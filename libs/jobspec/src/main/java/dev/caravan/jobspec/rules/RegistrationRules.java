@@ -8,6 +8,7 @@ import dev.caravan.model.job.AddressMode;
 import dev.caravan.model.job.Check;
 import dev.caravan.model.job.CheckRestart;
 import dev.caravan.model.job.CheckType;
+import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.OnUpdate;
 import dev.caravan.model.job.Provider;
 import dev.caravan.model.job.Service;
@@ -79,12 +80,32 @@ final class RegistrationRules extends BlockRules {
             require(service.provider() == Provider.CONSUL, service, "Connect", "needs the provider consul");
             require(task == null, service, "Connect", "is only for a group's service");
         }
+        identity(service);
         for (Check check : service.checks()) {
             if (!findings.isFaulty(check, "Type")) {
                 probe(check, service);
                 idleSettings(check);
             }
             check(check, service);
+        }
+    }
+
+    private void identity(Service service) {
+        Identity identity = service.identity();
+        if (identity == null) {
+            return;
+        }
+        if (service.connect() == null) {
+            findings.warning(
+                    service,
+                    "Identity",
+                    "nothing uses this identity: consul-sync registers services, and only those in the mesh log in to Consul");
+        } else if (identity.env() || identity.file()) {
+            findings.warning(
+                    identity, identity.env() ? "Env" : "File", "is ignored: no task sees a service's identity");
+        }
+        if (!identity.ttl().isZero()) {
+            atLeast(Duration.ofSeconds(1), identity.ttl(), identity, "TTL");
         }
     }
 

@@ -6,6 +6,7 @@ import dev.caravan.model.job.Identity;
 import dev.caravan.model.job.Secret;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.Vault;
+import dev.caravan.model.mesh.ConsulIdentities;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -55,10 +56,14 @@ final class SecretRules extends BlockRules {
 
     private void named(Identity identity) {
         require(NAME.matcher(identity.name()).matches(), identity, "Name", NAME_RULE);
-        if (identity.audience().isEmpty()) {
+        boolean forConsul = ConsulIdentities.isForConsul(identity);
+        if (identity.audience().isEmpty() && !forConsul) {
             findings.warning(identity, "Audience", "an identity with no aud can be replayed to any service");
         }
-        if (!identity.env() && !identity.file() && !identity.name().equals("vault_default")) {
+        if (!identity.env()
+                && !identity.file()
+                && !forConsul
+                && !identity.name().equals("vault_default")) {
             findings.warning(identity, "Name", "nothing uses this identity: set env or file to give it to the task");
         }
         identity(identity);

@@ -11,7 +11,6 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Network;
 import dev.caravan.model.job.Resources;
 import dev.caravan.model.job.Scaling;
-import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.job.UpdateStrategy;
@@ -50,7 +49,6 @@ public final class UnsupportedFeatures {
             new Gap("volume.mount_options", VolumeRequest.class, "MountOptions", "the folder is mounted as it is"),
             new Gap("scaling.policy", Scaling.class, "Policy", "it is stored, and only min and max act"),
             new Gap("task.scaling", Task.class, "ScalingPolicies", "the task's resources stay as written"),
-            new Gap("service.identity", Service.class, "Identity", "the cluster's own Consul token is used"),
             new Gap("device", Resources.class, "Devices", "no node has it, so the group is not placed"),
             new Gap("numa", Resources.class, "NUMA", "NUMA nodes play no part in placement"),
             new Gap("resources.disk", Resources.class, "DiskMB", OBSOLETE),

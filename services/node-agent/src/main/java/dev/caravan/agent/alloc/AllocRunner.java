@@ -293,6 +293,7 @@ final class AllocRunner {
         closeHooks(state.isAbandoned() ? Hook.CloseReason.AGENT_STOPPING : Hook.CloseReason.FOR_GOOD);
         tryOrLog(() -> nodeServices.networks().remove(state.id()));
         if (!state.isAbandoned()) {
+            nodeServices.features().all().forEach(feature -> feature.ended(state.id()));
             tryOrLog(() -> nodeServices.secrets().wipe(context.folder()));
             if (state.isEvicted()) {
                 tryOrLog(this::removeFiles);

@@ -1,5 +1,6 @@
 package dev.caravan.agent.consul;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.http.HttpClients;
 import dev.caravan.model.alloc.CheckStatus;
@@ -42,12 +43,22 @@ public final class ConsulAgentClient implements AutoCloseable {
             return status;
         }
 
-        public Refused without(String secret) {
+        /** The status for this differs between Consul's versions. */
+        boolean saysNotFound() {
+            return reason.contains("ACL not found") || (status < 500 && reason.contains("does not exist"));
+        }
+
+        boolean saysAclsAreOff() {
+            return reason.contains("ACL support disabled");
+        }
+
+        Refused without(String secret) {
             return secret.isEmpty() ? this : new Refused(status, reason.replace(secret, "[token]"));
         }
     }
 
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(30);
 
     private final HttpClient http;
     /** Each call under way is a connection, and Consul takes only so many from one address. */
@@ -91,15 +102,38 @@ public final class ConsulAgentClient implements AutoCloseable {
     }
 
     public JsonNode get(String path) throws IOException, InterruptedException {
-        return Json.MAPPER.readTree(send(request(path)));
+        return Json.MAPPER.readTree(send(request(path), token));
     }
 
     public void put(String path, Object body) throws IOException, InterruptedException {
-        send(request(path).PUT(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body))));
+        send(request(path).PUT(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body))), token);
     }
 
     public void delete(String path) throws IOException, InterruptedException {
-        send(request(path).DELETE());
+        send(request(path).DELETE(), token);
+    }
+
+    /** Throws {@link Refused} unless Consul holds this token. */
+    void verify(String secret) throws IOException, InterruptedException {
+        send(request("/v1/acl/token/self"), secret);
+    }
+
+    /** Consul may have to fetch the cluster's keys first, and a login that is given up can leave a token behind. */
+    JsonNode logIn(String method, String jwt, Map<String, String> meta) throws IOException, InterruptedException {
+        byte[] body = Json.bytes(Map.of("AuthMethod", method, "BearerToken", jwt, "Meta", meta));
+        var request =
+                request("/v1/acl/login").timeout(LOGIN_TIMEOUT).POST(HttpRequest.BodyPublishers.ofByteArray(body));
+        try {
+            return Json.MAPPER.readTree(send(request, ""));
+        } catch (Refused e) {
+            throw e.without(jwt);
+        } catch (JsonProcessingException mayQuoteTheToken) {
+            throw new IOException("Consul's answer is not JSON");
+        }
+    }
+
+    void logOut(String secret) throws IOException, InterruptedException {
+        send(request("/v1/acl/logout").POST(HttpRequest.BodyPublishers.noBody()), secret);
     }
 
     public void updateCheck(CheckId check, CheckStatus status, String output) throws IOException, InterruptedException {
@@ -112,11 +146,13 @@ public final class ConsulAgentClient implements AutoCloseable {
     }
 
     private HttpRequest.Builder request(String path) {
-        var request = HttpRequest.newBuilder(url.resolve(path)).timeout(TIMEOUT);
-        return token.isEmpty() ? request : request.header("X-Consul-Token", token);
+        return HttpRequest.newBuilder(url.resolve(path)).timeout(TIMEOUT);
     }
 
-    private byte[] send(HttpRequest.Builder request) throws IOException, InterruptedException {
+    private byte[] send(HttpRequest.Builder request, String secret) throws IOException, InterruptedException {
+        if (!secret.isEmpty()) {
+            request.header("X-Consul-Token", secret);
+        }
         HttpResponse<byte[]> reply;
         atOnce.acquire();
         try {
@@ -126,7 +162,7 @@ public final class ConsulAgentClient implements AutoCloseable {
         }
         if (reply.statusCode() != 200) {
             throw new Refused(reply.statusCode(), new String(reply.body(), StandardCharsets.UTF_8).strip())
-                    .without(token);
+                    .without(secret);
         }
         return reply.body();
     }

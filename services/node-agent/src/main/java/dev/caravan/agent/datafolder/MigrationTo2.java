@@ -8,7 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The migration to format 2 renames the notes, which format 1 filed under the names of Java classes. It can be repeated. */
+/** The migration to format 2 renames the notes, which format 1 filed under the names of Java classes, and moves the mesh's Consul tokens to those of all tasks. It can be repeated. */
 final class MigrationTo2 {
     private static final Map<String, String> NOTE_NAMES = Map.of(
             "dev.caravan.agent.alloc.Inheritance$Received", "disk-received",
@@ -22,6 +22,7 @@ final class MigrationTo2 {
     private MigrationTo2() {}
 
     static void run(Path dataFolder) throws IOException {
+        moveConsulTokens(dataFolder);
         Path notes = dataFolder.resolve("notes");
         if (!Files.isDirectory(notes)) {
             return;
@@ -32,6 +33,18 @@ final class MigrationTo2 {
                 renameNotesIn(folder);
             }
         }
+    }
+
+    private static void moveConsulTokens(Path dataFolder) throws IOException {
+        Path mesh = dataFolder.resolve("mesh");
+        if (!Files.isDirectory(mesh)) {
+            return;
+        }
+        Path consul = Disk.folder(dataFolder.resolve("consul"), 0700);
+        for (Path file : Disk.list(mesh, "*.{token,ended}")) {
+            Files.move(file, consul.resolve(file.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+        }
+        Disk.sync(consul);
     }
 
     private static void renameNotesIn(Path folder) throws IOException {

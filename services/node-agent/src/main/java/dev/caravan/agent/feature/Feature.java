@@ -1,5 +1,6 @@
 package dev.caravan.agent.feature;
 
+import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.Task;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,9 @@ public interface Feature {
     default Optional<TaskHook> forTask(TaskContext task) {
         return Optional.empty();
     }
+
+    /** An allocation has ended, perhaps before any hook was made for it. A new agent may say so again. */
+    default void ended(AllocId allocation) {}
 
     /** The agent is shutting down, and every hook has been told. */
     default void close() {}

@@ -8,6 +8,7 @@ public enum Stage {
     STORAGE,
     IDENTITY,
     VAULT,
+    CONSUL,
     SECRETS,
     ARTIFACTS,
     TEMPLATES,

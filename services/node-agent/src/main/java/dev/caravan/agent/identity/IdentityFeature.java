@@ -7,6 +7,7 @@ import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.model.job.Task;
+import dev.caravan.model.mesh.ConsulIdentities;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -50,7 +51,8 @@ public final class IdentityFeature implements Feature {
                 || task.vault() != null
                 || !task.identities().isEmpty()
                 || !task.templates().isEmpty()
-                || !task.secrets().isEmpty();
+                || !task.secrets().isEmpty()
+                || ConsulIdentities.areNeeded(context.group(), task);
         return needed ? Optional.of(new IdentityHook(context, signers.apply(context))) : Optional.empty();
     }
 }

@@ -1,15 +1,12 @@
 package dev.caravan.agent.mesh;
 
-import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.agent.files.Owner;
-import dev.caravan.workload.env.TaskEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,35 +14,30 @@ import java.util.Optional;
  * The Connect-native hook tells a task that speaks the mesh's TLS itself where Consul is, and gives it a token. What
  * the job sets stands.
  */
-record ConnectNativeHook(MeshServices mesh, TaskContext task, List<String> services) implements TaskHook {
+record ConnectNativeHook(MeshServices mesh, TaskContext task) implements TaskHook {
+    private static final String TOKEN = "CONSUL_HTTP_TOKEN";
+
     @Override
-    public void prepare() throws HookFailure, IOException, InterruptedException {
+    public void prepare() throws IOException, InterruptedException {
+        setVariables(task.task().env().containsKey(TOKEN) ? "" : mesh.tokenFor(task));
+    }
+
+    @Override
+    public void resume() throws IOException {
+        setVariables(MeshServices.heldToken(task));
+    }
+
+    private void setVariables(String token) throws IOException {
         var variables = new HashMap<String, String>();
         variables.put("CONSUL_HTTP_ADDR", "unix://" + ConsulSockets.pathFor(task, ConsulSockets.HTTP));
         if (task.host().consulUrl().getScheme().equals("https")) {
             addTls(variables);
         }
-        if (!task.task().env().containsKey("CONSUL_HTTP_TOKEN")) {
-            TaskEnvironment ofGroup = TaskEnvironment.ofGroup(task.job(), task.allocation(), task.node());
-            String token = mesh.tokenFor(task, ofGroup.interpolate(services));
-            if (!token.isEmpty()) {
-                variables.put("CONSUL_HTTP_TOKEN", token);
-            }
+        if (!token.isEmpty()) {
+            variables.put(TOKEN, token);
         }
         variables.keySet().removeAll(task.task().env().keySet());
         task.setVariables(variables);
-    }
-
-    @Override
-    public void resume() throws HookFailure, IOException, InterruptedException {
-        prepare();
-    }
-
-    @Override
-    public void close(CloseReason why) {
-        if (why == CloseReason.FOR_GOOD) {
-            mesh.tokens.release(task.allocation().id(), task.folder());
-        }
     }
 
     /** The relay passes TLS through. The node's own certificate is not the task's to use. */

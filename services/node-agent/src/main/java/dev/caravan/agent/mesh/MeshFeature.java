@@ -1,6 +1,5 @@
 package dev.caravan.agent.mesh;
 
-import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.feature.AllocContext;
 import dev.caravan.agent.feature.Feature;
 import dev.caravan.agent.feature.FeatureHost;
@@ -8,15 +7,13 @@ import dev.caravan.agent.feature.Hook;
 import dev.caravan.agent.feature.Stage;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
-import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
+import dev.caravan.model.mesh.ConsulIdentities;
 import dev.caravan.model.mesh.MeshNeeds;
 import dev.caravan.model.mesh.MeshTask;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,13 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The mesh feature gives the allocations that have a {@code connect} block their sockets, tokens and proxies. */
 public final class MeshFeature implements Feature {
-    private static final Duration SWEEP = Duration.ofSeconds(2);
 
     private final MeshSettings settings;
     private final MeshCounts counts = new MeshCounts();
     private final Envoy envoy;
     private final BuiltInProxy builtIn;
-    private final BackgroundThread sweeper = new BackgroundThread();
     private volatile @Nullable MeshServices mesh;
 
     public MeshFeature(MeshSettings settings) {
@@ -63,7 +58,6 @@ public final class MeshFeature implements Feature {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        sweeper.start("mesh-tokens", this::sweep);
     }
 
     @Override
@@ -110,18 +104,13 @@ public final class MeshFeature implements Feature {
             return Optional.of(
                     new ProxyHook(mesh(), task, MeshTask.of(task.task()).orElseThrow(), programOf(task)));
         }
-        List<String> served = task.group().services().stream()
-                .filter(service ->
-                        service.connect() != null && service.connect().connectNative())
-                .filter(service -> service.taskName().equals(task.task().name()))
-                .map(Service::name)
-                .toList();
-        return served.isEmpty() ? Optional.empty() : Optional.of(new ConnectNativeHook(mesh(), task, served));
+        return ConsulIdentities.servicesOf(task.group(), task.task()).isEmpty()
+                ? Optional.empty()
+                : Optional.of(new ConnectNativeHook(mesh(), task));
     }
 
     @Override
     public void close() {
-        sweeper.stop();
         mesh().close();
     }
 
@@ -133,14 +122,6 @@ public final class MeshFeature implements Feature {
                 .filter(MeshTask::isStock)
                 .isPresent();
         return stock && !task.task().driver().equals(MeshTask.STOCK_DRIVER.name()) ? builtIn : envoy;
-    }
-
-    private void sweep() throws InterruptedException {
-        for (; ; Thread.sleep(SWEEP)) {
-            if (mesh().consul().facts().filter(ConsulFacts::acls).isPresent()) {
-                mesh().tokens.sweep();
-            }
-        }
     }
 
     private MeshServices mesh() {

@@ -1,19 +1,20 @@
 package dev.caravan.agent.mesh;
 
 import dev.caravan.agent.consul.ConsulAgentClient;
+import dev.caravan.agent.consul.ServiceConsulTokens;
 import dev.caravan.agent.feature.FeatureHost;
-import dev.caravan.agent.feature.HookContext;
-import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.files.Disk;
 import dev.caravan.agent.files.Owner;
 import dev.caravan.agent.mesh.relay.ConsulRelay;
 import dev.caravan.agent.network.ListeningPorts;
+import dev.caravan.model.job.Service;
+import dev.caravan.model.mesh.ConsulIdentities;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The mesh services are what the mesh's hooks on one node share. */
@@ -21,7 +22,6 @@ final class MeshServices implements AutoCloseable {
     final MeshSettings settings;
     final MeshCounts counts;
     final ProxyAdmission admission;
-    final ServiceTokens tokens;
     final CatalogAddresses catalog;
     final ListeningPorts listeners = new ListeningPorts();
 
@@ -37,7 +37,6 @@ final class MeshServices implements AutoCloseable {
         consul = new LocalConsul(client, settings, folder.resolve("consul.json"));
         catalog = new CatalogAddresses(client, settings.configurationDeadline().dividedBy(2));
         admission = new ProxyAdmission(settings.startsAtOnce());
-        tokens = new ServiceTokens(client, folder);
     }
 
     LocalConsul consul() {
@@ -53,32 +52,33 @@ final class MeshServices implements AutoCloseable {
     }
 
     /**
-     * Gives the task a token for these services in {@code secrets/si_token}, and returns it. It is empty without ACLs.
+     * Gives the task the token of its first service in {@code secrets/si_token}, and returns it. It is empty without
+     * ACLs. A token stands for one service, so each further one has a file of its own.
      */
-    String tokenFor(TaskContext task, List<String> services) throws HookFailure, IOException, InterruptedException {
-        if (consul.facts().filter(ConsulFacts::acls).isEmpty()) {
+    String tokenFor(TaskContext task) throws IOException, InterruptedException {
+        if (consul.facts().filter(facts -> !facts.acls()).isPresent()) {
             return "";
         }
-        String secret = null;
-        while (secret == null) {
-            try {
-                secret = tokens.obtain(
-                        task.allocation().id(),
-                        task.folder(),
-                        services,
-                        damage -> task.emitEvent(HookContext.NOTE_DAMAGED, damage));
-            } catch (IOException e) {
-                String what = "Consul gave no token for " + String.join(", ", services) + ": " + e.getMessage();
-                if (e instanceof ConsulAgentClient.Refused refused && refused.status() == 403) {
-                    throw HookFailure.retryable("Setup Failure", what + " (the node's token needs acl = \"write\")");
-                }
-                task.emitEvent("Waiting", what);
-                Thread.sleep(Duration.ofSeconds(2));
+        ServiceConsulTokens tokens = task.find(ServiceConsulTokens.class).orElseThrow();
+        List<Service> services = ConsulIdentities.servicesOf(task.group(), task.task());
+        for (int i = 0; i < services.size(); i++) {
+            Optional<String> token = tokens.await(services.get(i));
+            if (token.isEmpty()) {
+                return "";
             }
+            // The folder above is the guard: Envoy's image drops to a user of its own.
+            String file = "secrets/si_token" + (i == 0 ? "" : "_" + (i + 1));
+            task.files().replace(file, token.get().getBytes(StandardCharsets.UTF_8), 0644, Owner.AGENT);
         }
-        // The folder above is the guard: Envoy's image drops to a user of its own.
-        task.files().replace("secrets/si_token", secret.getBytes(StandardCharsets.UTF_8), 0644, Owner.AGENT);
-        return secret;
+        return heldToken(task);
+    }
+
+    /** Returns what {@link #tokenFor} last did, without asking Consul. */
+    static String heldToken(TaskContext task) {
+        return ConsulIdentities.servicesOf(task.group(), task.task()).stream()
+                .findFirst()
+                .flatMap(task.find(ServiceConsulTokens.class).orElseThrow()::held)
+                .orElse("");
     }
 
     @Override

@@ -8,15 +8,12 @@ import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.feature.TaskHook;
 import dev.caravan.model.alloc.Registrations;
 import dev.caravan.model.job.Job;
-import dev.caravan.model.job.connect.LinkedService;
-import dev.caravan.model.job.connect.Terminating;
 import dev.caravan.model.mesh.MeshTask;
 import dev.caravan.workload.MeshRole;
 import dev.caravan.workload.Registration;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,7 +48,7 @@ final class ProxyHook implements TaskHook {
         service = find().orElseThrow(() -> HookFailure.permanent("Setup Failure", unresolved()));
         JsonNode config = awaitRegistered(known()).at("/Proxy/Config");
         ConsulFacts consul = awaitConnections();
-        String token = mesh.tokenFor(task, identities(known()));
+        String token = mesh.tokenFor(task);
         task.setVariables(program.configure(task, new ProxyProgram.Start(known(), config, token, consul)));
         permit = mesh.admission.awaitStartPermit();
     }
@@ -85,9 +82,6 @@ final class ProxyHook implements TaskHook {
         permit.complete(true);
         watchdog.close();
         mesh.admission.release(this);
-        if (why == CloseReason.FOR_GOOD) {
-            mesh.tokens.release(task.allocation().id(), task.folder());
-        }
     }
 
     /** Resolving costs far more than looking at the listeners, so it is done again only for a changed job. */
@@ -98,21 +92,6 @@ final class ProxyHook implements TaskHook {
             resolvedFrom = job;
         }
         return ((MeshRole.Proxy) known().mesh()).ports();
-    }
-
-    /** A terminating gateway stands in for the services behind it. */
-    private static List<String> identities(Registration proxy) {
-        if (proxy.mesh() instanceof MeshRole.Sidecar sidecar) {
-            return List.of(sidecar.destinationName());
-        }
-        var names = new ArrayList<>(List.of(proxy.name()));
-        if (proxy.mesh() instanceof MeshRole.Gateway gateway && gateway.entry() instanceof Terminating behind) {
-            behind.services().stream()
-                    .map(LinkedService::name)
-                    .filter(name -> !name.equals("*"))
-                    .forEach(names::add);
-        }
-        return names;
     }
 
     private Registration known() {

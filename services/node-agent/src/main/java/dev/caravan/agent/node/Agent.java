@@ -9,6 +9,7 @@ import dev.caravan.agent.alloc.store.SpecCache;
 import dev.caravan.agent.background.BackgroundLoops;
 import dev.caravan.agent.budget.NodeBudget;
 import dev.caravan.agent.consul.ConsulAgentClient;
+import dev.caravan.agent.consul.ConsulFeature;
 import dev.caravan.agent.datafolder.DataFormat;
 import dev.caravan.agent.docker.DockerDriver;
 import dev.caravan.agent.docker.EngineClient;
@@ -151,6 +152,7 @@ public final class Agent implements AutoCloseable {
                                 Stream.of(
                                         new VolumeFeature(),
                                         new IdentityFeature(IdentityFeature::jobApi),
+                                        new ConsulFeature(settings.consulAuthMethods()),
                                         new SecretsFeature(),
                                         new FirewallFeature(
                                                 networks,

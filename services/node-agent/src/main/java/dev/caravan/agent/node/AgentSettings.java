@@ -1,6 +1,7 @@
 package dev.caravan.agent.node;
 
 import dev.caravan.agent.alloc.StopTimeouts;
+import dev.caravan.agent.consul.ConsulAuthMethods;
 import dev.caravan.agent.docker.DockerSettings;
 import dev.caravan.agent.driver.TaskRestrictions;
 import dev.caravan.agent.feature.ConsulTls;
@@ -34,6 +35,7 @@ public record AgentSettings(
         URI consulUrl,
         String consulToken,
         ConsulTls consulTls,
+        ConsulAuthMethods consulAuthMethods,
         StopTimeouts stopTimeouts,
         int endedKept,
         double wantedFreeDisk) {

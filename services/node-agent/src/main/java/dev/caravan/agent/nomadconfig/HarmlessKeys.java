@@ -19,7 +19,7 @@ final class HarmlessKeys {
                     client/(disk_total_mb|disk_free_mb|gc_volumes_on_node_gc)
                     client/gc_(interval|disk_usage_threshold|inode_usage_threshold|parallel_destroys)
                     consul/(auto_advertise|checks_use_advertise|tags|timeout|(client|server)_\\w+)
-                    (consul|vault)/(name|allow_unauthenticated) consul/(service|task)_(identity|auth_method)
+                    (consul|vault)/(name|allow_unauthenticated) consul/(service|task)_identity/(ttl|env|file)
                     vault/(token|create_from_role|task_token_ttl|default_identity)""",
                     // These are about what no task can use here.
                     """
@@ -56,6 +56,7 @@ final class HarmlessKeys {
             client/options/fingerprint\\.(allow|white)list        ()
             client/options/fingerprint\\.(deny|black)list         (\\s|,|env_\\w+|landlock)*
             consul/namespace                                     (default)?
+            consul/(service|task)_identity/aud                   (consul\\.io)?
             audit/enabled                                        false
             """.lines().map(line -> line.split(" +", -1)).toList();
 

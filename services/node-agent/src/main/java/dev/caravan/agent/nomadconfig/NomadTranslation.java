@@ -114,6 +114,8 @@ public final class NomadTranslation {
             plugin/docker/config/gc/image                 node.docker.gc.image
             plugin/docker/config/gc/image_delay           node.docker.gc.image-delay
             consul/token                                  node.consul.token
+            consul/task_auth_method                       node.consul.task-auth-method
+            consul/service_auth_method                    node.consul.service-auth-method
             consul/ca_file                                node.consul.ca-file
             consul/cert_file                              node.consul.cert-file
             consul/key_file                               node.consul.key-file
@@ -214,6 +216,11 @@ public final class NomadTranslation {
                             + " as docs/security.md describes, or remove the key");
         } else if (HarmlessKeys.include(key)) {
             ignored.add(key.toString());
+        } else if (key.slashed().matches("consul/(task|service)_identity/aud")) {
+            problem(
+                    key,
+                    "job-api decides what identities say. Give it this value as caravan.identity.consul-"
+                            + key.path().get(1).replace("_identity", "-audience") + ", and remove the key here");
         } else {
             problem(
                     key,

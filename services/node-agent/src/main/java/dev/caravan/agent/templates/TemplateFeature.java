@@ -45,8 +45,7 @@ public final class TemplateFeature implements Feature {
 
     private synchronized QueryWatches watches(FeatureHost host) {
         if (watches == null) {
-            watches = new QueryWatches(
-                    host, settings.consulToken().orElse(host.consulToken()), settings.consulConnections());
+            watches = new QueryWatches(host, settings.consulConnections());
         }
         return watches;
     }

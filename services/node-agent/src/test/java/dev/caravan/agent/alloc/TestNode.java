@@ -87,6 +87,8 @@ public final class TestNode implements AutoCloseable {
     public Supplier<EngineClient> engine = () -> new EngineClient(Needs.DOCKER);
     public Map<String, HostVolume> hostVolumes = Map.of();
     public URI consulUrl = URI.create("http://127.0.0.1:" + Jobs.freePort());
+    public String consulToken = "";
+
     /** Whether consul-sync confirms each commit. */
     public volatile boolean confirming = true;
     /** How many more records Kafka loses. */
@@ -138,7 +140,16 @@ public final class TestNode implements AutoCloseable {
             all.add(new FirewallFeature(networks, docker, true, data.resolve("networks/docker-iptables")));
         }
         opened = new Features(
-                new FeatureHost(Jobs.NODE, "secret", api, apiUrl, ServiceTls.NONE, consulUrl, "", ConsulTls.NONE, data),
+                new FeatureHost(
+                        Jobs.NODE,
+                        "secret",
+                        api,
+                        apiUrl,
+                        ServiceTls.NONE,
+                        consulUrl,
+                        consulToken,
+                        ConsulTls.NONE,
+                        data),
                 all);
         allocations = new Allocations(new NodeServices(
                 Map.copyOf(drivers),

@@ -7,11 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.TypeRegistry;
 import com.google.protobuf.util.JsonFormat;
-import dev.caravan.agent.files.AllocFolder;
-import dev.caravan.agent.files.TaskFolder;
 import dev.caravan.agent.mesh.envoy.EnvoyAddress;
 import dev.caravan.agent.mesh.envoy.EnvoyBootstrap;
-import dev.caravan.model.id.AllocId;
 import dev.caravan.model.json.Json;
 import io.envoyproxy.envoy.config.core.v3.ApiConfigSource;
 import io.envoyproxy.envoy.config.metrics.v3.DogStatsdSink;
@@ -25,9 +22,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -170,28 +167,20 @@ class EnvoyTest {
     }
 
     @Test
-    void aServicesTokenOpensItsOwnStreamAndNoOtherUntilItIsReleased() throws Exception {
+    void aServicesTokenOpensItsOwnStreamAndNoOther() throws Exception {
         consul.registerSidecar("orders", Map.of());
         consul.registerSidecar("payroll", Map.of());
-        var tokens = new ServiceTokens(consul.client, folder);
-        var allocation = new AllocId("one");
-        TaskFolder task = new AllocFolder(folder).task("proxy");
-        String token = tokens.obtain(allocation, task, List.of("orders"), Assertions::fail);
-        tokens.sweep();
+        String token = UUID.randomUUID().toString();
+        consul.client.put(
+                "/v1/acl/token",
+                Map.of("SecretID", token, "ServiceIdentities", List.of(Map.of("ServiceName", "orders"))));
 
-        assertThat(tokens.obtain(allocation, task, List.of("orders"), Assertions::fail))
-                .isEqualTo(token);
         try (var relay = new TestRelay(folder, consul.grpc, Integer.MAX_VALUE);
                 var own = new XdsStream(relay.open().address(), "orders-proxy", token);
                 var other = new XdsStream(relay.open().address(), "payroll-proxy", token)) {
             assertThat(own.listenerPorts()).containsExactlyInAnyOrder(21_000, 9191);
             assertThatThrownBy(other::listenerPorts).hasMessage("Consul ended the stream");
         }
-
-        assertThat(consul.client.get("/v1/acl/tokens").toString()).contains("allocation one");
-        tokens.release(allocation, task);
-        tokens.sweep();
-        assertThat(consul.client.get("/v1/acl/tokens").toString()).doesNotContain("allocation one");
     }
 
     private static JsonNode bootstrap(boolean v3, String ca, Map<String, Object> config)

@@ -16,19 +16,19 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real Consul agent on free loopback ports. */
-final class TestConsul implements AutoCloseable {
-    static final String MASTER_TOKEN = "00000000-0000-4000-8000-000000000001";
-    static final String ACLS =
+public final class TestConsul implements AutoCloseable {
+    public static final String MASTER_TOKEN = "00000000-0000-4000-8000-000000000001";
+    public static final String ACLS =
             "acl { enabled = true, default_policy = \"deny\", tokens { master = \"%s\", agent = \"%1$s\" } }"
                     .formatted(MASTER_TOKEN);
 
     final InetSocketAddress http = new InetSocketAddress(InetAddress.getLoopbackAddress(), Jobs.freePort());
     final InetSocketAddress grpc = new InetSocketAddress(InetAddress.getLoopbackAddress(), Jobs.freePort());
-    final URI url = URI.create("http://127.0.0.1:" + http.getPort());
-    final ConsulAgentClient client = new ConsulAgentClient(url, MASTER_TOKEN, ServiceTls.NONE.context());
+    public final URI url = URI.create("http://127.0.0.1:" + http.getPort());
+    public final ConsulAgentClient client = new ConsulAgentClient(url, MASTER_TOKEN, ServiceTls.NONE.context());
     private final Process process;
 
-    TestConsul(Path folder, String... settings) throws IOException {
+    public TestConsul(Path folder, String... settings) throws IOException {
         var command = new ArrayList<>(List.of("consul", "agent", "-dev", "-bind=127.0.0.1", "-log-level=warn"));
         command.add("-hcl=disable_update_check = true");
         command.add("-hcl=ports { http = %d, grpc = %d, serf_lan = %d, server = %d, serf_wan = -1, dns = -1 }"

@@ -213,6 +213,29 @@ class NomadTranslationTest {
                 .doesNotContain("hunter2");
     }
 
+    @Test
+    void consulsAuthMethodsAreTakenAndAnAudienceOfOnesOwnIsSentToJobApi() throws IOException {
+        Files.writeString(folder.resolve("client.hcl"), """
+                consul {
+                  task_auth_method    = "tasks"
+                  service_auth_method = "services"
+                  task_identity {
+                    aud = ["consul.io"]
+                    ttl = "1h"
+                  }
+                  service_identity { aud = ["consul.example.com"] }
+                }
+                """);
+
+        assertThat(translated().settings())
+                .containsEntry("caravan.node.consul.task-auth-method", "tasks")
+                .containsEntry("caravan.node.consul.service-auth-method", "services");
+        assertThat(translated().problems())
+                .singleElement()
+                .asString()
+                .contains("caravan.identity.consul-service-audience");
+    }
+
     private NomadTranslation translated() throws IOException {
         return new NomadTranslation(NomadFiles.read(List.of(folder)), _ -> false);
     }

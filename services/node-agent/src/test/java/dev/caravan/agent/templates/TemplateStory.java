@@ -4,11 +4,12 @@ import static dev.caravan.agent.alloc.TestNode.eventually;
 
 import dev.caravan.agent.Jobs;
 import dev.caravan.agent.alloc.Story;
+import dev.caravan.agent.consul.ConsulAuthMethods;
+import dev.caravan.agent.consul.ConsulFeature;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.json.Json;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -23,8 +24,8 @@ abstract class TemplateStory extends Story {
     @BeforeEach
     void addFeature() {
         node.features = () -> {
-            feature = new TemplateFeature(new TemplateSettings(Set.of(), Optional.empty(), consulConnections));
-            return List.of(feature);
+            feature = new TemplateFeature(new TemplateSettings(Set.of(), consulConnections));
+            return List.of(new ConsulFeature(ConsulAuthMethods.DEFAULT), feature);
         };
     }
 

@@ -41,10 +41,12 @@ final class ConsulApi {
         private static final long serialVersionUID = 1;
 
         private final boolean notFound;
+        private final boolean forbidden;
 
         Refused(String status, String body) {
             super(status + ": " + body.strip(), null, false, false);
             this.notFound = status.equals("Not Found");
+            this.forbidden = status.equals("Forbidden");
         }
     }
 
@@ -54,6 +56,8 @@ final class ConsulApi {
     record Watched<T>(long index, T content) {}
 
     private static final String NODE_SERVICES = "/v1/catalog/node-services/";
+    private static final String GATEWAY_RIGHTS =
+            "for a gateway, consul-sync's token needs mesh = \"write\", or operator = \"write\" on an older Consul";
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Duration WAIT = Duration.ofSeconds(30);
 
@@ -117,6 +121,8 @@ final class ConsulApi {
     Uni<Void> put(ConfigEntry entry, ConfigEntry.Step.Put put) {
         return checked(request(HttpMethod.PUT, "/v1/config?cas=" + put.readAt())
                         .sendBuffer(Buffer.buffer(Json.bytes(entry.document()))))
+                .onFailure(failure -> failure instanceof Refused refused && refused.forbidden)
+                .transform(_ -> new Refused("Forbidden", GATEWAY_RIGHTS))
                 .replaceWithVoid();
     }
 

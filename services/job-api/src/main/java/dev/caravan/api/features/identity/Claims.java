@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subject {@code region:namespace:job:group:task:identity}
  * @param jobId the parent's, for a dispatched or periodic job
+ * @param service stands in place of the task in a service's identity, here and in the subject
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Claims(
@@ -33,7 +34,8 @@ public record Claims(
         @JsonProperty("nomad_namespace") String namespace,
         @JsonProperty("nomad_job_id") String jobId,
         @JsonProperty("nomad_allocation_id") AllocId allocation,
-        @JsonProperty("nomad_task") String task,
+        @JsonProperty("nomad_task") @Nullable String task,
+        @JsonProperty("nomad_service") @Nullable String service,
         @JsonProperty("vault_role") @Nullable String vaultRole,
         @JsonProperty("vault_namespace") @Nullable String vaultNamespace) {
 

@@ -21,8 +21,9 @@ public final class IdentityVerifier implements AuthenticatedTask.Verifier {
                 .filter(IdentityVerifier::isForTheApi)
                 .flatMap(claims -> state.allocation(claims.allocation())
                         .filter(it -> !it.clientStatus().isTerminal())
-                        .map(it -> new AuthenticatedTask(
-                                it.namespace(), claims.jobId(), it.taskGroup(), claims.task(), it.id())));
+                        .flatMap(it -> Optional.ofNullable(claims.task())
+                                .map(task -> new AuthenticatedTask(
+                                        it.namespace(), claims.jobId(), it.taskGroup(), task, it.id()))));
     }
 
     private static boolean isForTheApi(Claims claims) {

@@ -23,6 +23,7 @@ import dev.caravan.jobspec.JobSource;
 import dev.caravan.ledger.keys.SigningKeyRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.alloc.AllocatedResources;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.AllocationBuilder;
 import dev.caravan.model.alloc.ClientStatus;
@@ -34,7 +35,10 @@ import dev.caravan.model.json.Json;
 import dev.caravan.model.keys.SigningKey;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
+import dev.caravan.model.net.IpAddress;
+import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeAccess;
+import dev.caravan.workload.Workload;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -57,6 +61,18 @@ class IdentitiesTest {
     private static final Job JOB = JobFiles.parse(JobSource.of("shop.hcl", """
             job "shop" {
               group "web" {
+                service {
+                  name = "shop-${node.datacenter}"
+                  task = "native"
+                  connect { native = true }
+                  identity { aud = ["nomadproject.io"] }
+                }
+                service { name = "plain" }
+                task "native" {
+                  driver = "exec"
+                  config { command = "true" }
+                  consul {}
+                }
                 task "app" {
                   driver = "exec"
                   config { command = "true" }
@@ -69,15 +85,22 @@ class IdentitiesTest {
             .read(new JobContext("global", null))
             .job();
 
-    private final Issuer issuer =
-            new Issuer("global", Optional.empty(), new Issuer.Terms(List.of("vault.io"), Duration.ofHours(1)));
+    private final Issuer issuer = new Issuer(
+            "global",
+            Optional.empty(),
+            new Issuer.Terms(List.of("vault.io"), Duration.ofHours(1)),
+            new Issuer.Terms(List.of("consul.io"), Duration.ofHours(1)),
+            new Issuer.Terms(List.of("services"), Duration.ofHours(1)));
     private final Draft draft = new Draft(State.empty("cluster", "timeline", 0), NOW, new Random(1));
     private final Allocation allocation = AllocationBuilder.builder()
             .id(new AllocId("a1"))
             .namespace("default")
             .jobId("shop")
             .taskGroup("web")
+            .name("shop.web[0]")
             .nodeId(ELM)
+            .allocatedResources(
+                    new AllocatedResources(Map.of(), new AllocatedResources.Shared(0, List.of(), List.of())))
             .clientStatus(ClientStatus.RUNNING)
             .build();
 
@@ -108,6 +131,27 @@ class IdentitiesTest {
                                 + "'nbf':1893456000,'exp':1893459600,'nomad_namespace':'default','nomad_job_id':'shop',"
                                 + "'nomad_allocation_id':'a1','nomad_task':'app','vault_role':'shops'}")
                         .replace('\'', '"'));
+    }
+
+    @Test
+    void consulIsToldOfATaskOrOfAServiceThatTheTaskActsAsInTheMesh() {
+        String ofService = "consul-service_shop-${node.datacenter}";
+        Claims service = claims("native", ofService);
+
+        assertThat(Json.tree(claims("native", "consul_default"))
+                        .without(List.of("jti", "iat", "nbf"))
+                        .toString())
+                .isEqualTo(("{'sub':'global:default:shop:web:native:consul_default','aud':'consul.io','exp':1893459600,"
+                                + "'nomad_namespace':'default','nomad_job_id':'shop','nomad_allocation_id':'a1','nomad_task':'native'}")
+                        .replace('\'', '"'));
+        assertThat(Json.tree(service).toString())
+                .contains("\"nomad_service\":\"shop-dc1\"", "\"aud\":\"nomadproject.io\"", "\"exp\":1893459600")
+                .doesNotContain("nomad_task");
+        assertThat(verify(Issuer.sign(service, draft.state(), KEYRING).jwt(), NOW))
+                .isEmpty();
+        assertThatThrownBy(() -> claims("app", "consul_default")).hasMessage("identity not found");
+        assertThatThrownBy(() -> claims("app", ofService)).hasMessage("identity not found");
+        assertThatThrownBy(() -> claims("native", "consul-service_plain")).hasMessage("identity not found");
     }
 
     @Test
@@ -190,7 +234,16 @@ class IdentitiesTest {
     }
 
     private Claims claims(String name) {
-        return issuer.claims(allocation, JOB, "app", name, NOW);
+        return claims("app", name);
+    }
+
+    private Claims claims(String task, String name) {
+        Node node = Node.described(ELM)
+                .name("elm")
+                .datacenter("dc1")
+                .address(IpAddress.of("127.0.0.1"))
+                .build();
+        return issuer.claims(new Workload(JOB, allocation, node), task, name, NOW);
     }
 
     private String token(String name) {

@@ -1,6 +1,7 @@
 package dev.caravan.agent.node.edge;
 
 import dev.caravan.agent.alloc.StopTimeouts;
+import dev.caravan.agent.consul.ConsulAuthMethods;
 import dev.caravan.agent.feature.ConsulTls;
 import dev.caravan.agent.network.NetworkSettings;
 import dev.caravan.agent.node.AgentSettings;
@@ -45,6 +46,8 @@ final class AgentSettingsReader {
                         config.consul().caFile(),
                         config.consul().certFile(),
                         config.consul().keyFile()),
+                new ConsulAuthMethods(
+                        config.consul().taskAuthMethod(), config.consul().serviceAuthMethod()),
                 new StopTimeouts(config.deregistrationTimeout(), config.poststopTimeout(), config.maxKillTimeout()),
                 config.endedAllocationsKept(),
                 config.minFreeDiskPercent() / 100.0);

@@ -1,5 +1,6 @@
 package dev.caravan.agent.node.edge;
 
+import dev.caravan.agent.consul.ConsulAuthMethods;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithName;
@@ -131,6 +132,12 @@ public interface NodeAgentConfig {
         Optional<URI> url();
 
         Optional<String> token();
+
+        @WithDefault(ConsulAuthMethods.DEFAULT_NAME)
+        String taskAuthMethod();
+
+        @WithDefault(ConsulAuthMethods.DEFAULT_NAME)
+        String serviceAuthMethod();
 
         Optional<Path> caFile();
 

@@ -13,12 +13,16 @@ class TemplateBeans {
     @Produces
     @Singleton
     Feature templates(TemplateConfig config) {
+        if (config.consulToken().isPresent()) {
+            throw new IllegalArgumentException("caravan.template.consul-token: templates now read Consul with their"
+                    + " task's own token. Run `caravan setup consul`, and remove this setting");
+        }
         Set<String> disabled = config.disabledFunctions().orElse(Set.of());
         for (String name : disabled) {
             if (!FunctionNames.ALL.contains(name)) {
                 throw new IllegalArgumentException("caravan.template.disabled-functions: there is no function " + name);
             }
         }
-        return new TemplateFeature(new TemplateSettings(disabled, config.consulToken(), config.consulConnections()));
+        return new TemplateFeature(new TemplateSettings(disabled, config.consulConnections()));
     }
 }

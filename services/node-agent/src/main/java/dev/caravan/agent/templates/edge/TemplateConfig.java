@@ -11,7 +11,7 @@ public interface TemplateConfig {
     @WithDefault("executeTemplate")
     Optional<Set<String>> disabledFunctions();
 
-    /** Without this token, templates can read all that the agent's own token can. */
+    /** This setting is declared only so that it can be refused with advice. */
     Optional<String> consulToken();
 
     /** Consul serves 200 connections from one address by default, and consul-sync and the mesh are at the same one. */

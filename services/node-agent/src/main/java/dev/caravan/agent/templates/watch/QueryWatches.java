@@ -30,16 +30,14 @@ public final class QueryWatches implements AutoCloseable {
     private final HttpClient apiHttp;
     private final ConsulQueries consul;
     private final BlockingQueryClient api;
-    private final String consulToken;
 
     /** @param consulConnections how many queries may block on Consul, which refuses an address's 201st connection */
-    public QueryWatches(FeatureHost host, String consulToken, int consulConnections) {
+    public QueryWatches(FeatureHost host, int consulConnections) {
         consulHttp = client(host.consulTls().load().context());
         apiHttp = client(host.apiTls().context());
         consul = new ConsulQueries(
                 new BlockingQueryClient("Consul", "X-Consul-", host.consulUrl(), consulHttp), consulConnections);
         api = new BlockingQueryClient("job-api", "X-Nomad-", host.apiUrl(), apiHttp);
-        this.consulToken = consulToken;
     }
 
     public synchronized int count() {
@@ -53,8 +51,8 @@ public final class QueryWatches implements AutoCloseable {
         apiHttp.shutdownNow();
     }
 
-    QuerySubscription watch(TemplateQuery.Consul query, QueryOwner owner, Consumer<WatchUpdate> listener) {
-        String token = consulToken;
+    QuerySubscription watch(
+            TemplateQuery.Consul query, String token, QueryOwner owner, Consumer<WatchUpdate> listener) {
         return join(new Key(QueryPaths.of(query), token), consul.source(query, token), owner, listener);
     }
 

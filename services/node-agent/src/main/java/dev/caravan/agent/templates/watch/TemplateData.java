@@ -2,6 +2,7 @@ package dev.caravan.agent.templates.watch;
 
 import dev.caravan.agent.background.BackgroundThread;
 import dev.caravan.agent.budget.OverBudget;
+import dev.caravan.agent.consul.TaskConsulToken;
 import dev.caravan.agent.feature.TaskContext;
 import dev.caravan.agent.identity.TaskIdentity;
 import dev.caravan.agent.vault.TaskSecrets;
@@ -238,7 +239,11 @@ public final class TemplateData {
 
     private QuerySubscription subscribe(TemplateQuery query, Consumer<WatchUpdate> listener) {
         return switch (query) {
-            case TemplateQuery.Consul consul -> watches.watch(consul, owner, listener);
+            case TemplateQuery.Consul consul ->
+                task.find(TaskConsulToken.class)
+                        .map(token -> ConsulSubscription.open(
+                                token, (secret, relay) -> watches.watch(consul, secret, owner, relay), listener))
+                        .orElseGet(() -> refuse("the task has no Consul token", listener));
             case TemplateQuery.Local local -> LocalWatch.start(local, task.files(), task.budget(), listener);
             case TemplateQuery.Cluster cluster ->
                 task.find(TaskIdentity.class)

@@ -14,6 +14,8 @@ import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.IdentityRequest;
 import dev.caravan.events.internal.InternalPaths;
+import dev.caravan.ledger.state.Refusal;
+import dev.caravan.workload.Workload;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -43,7 +45,11 @@ public class IdentityResource {
         this.blobs = blobs;
         this.keys = keys;
         issuer = new Issuer(
-                cluster.region(), settings.issuer(), new Issuer.Terms(settings.vaultAudience(), settings.vaultTtl()));
+                cluster.region(),
+                settings.issuer(),
+                new Issuer.Terms(settings.vaultAudience(), settings.vaultTtl()),
+                new Issuer.Terms(settings.consulTaskAudience(), settings.consulTaskTtl()),
+                new Issuer.Terms(settings.consulServiceAudience(), settings.consulServiceTtl()));
     }
 
     @Produces
@@ -60,7 +66,11 @@ public class IdentityResource {
         return reads.latest()
                 .map(state -> Issuer.admit(request, state))
                 .chain(allocation -> blobs.spec(allocation.specHash())
-                        .map(job -> issuer.claims(allocation, job, request.task(), request.name(), Instant.now())))
+                        .map(job -> new Workload(
+                                job,
+                                allocation,
+                                store.state().node(allocation.nodeId()).orElseThrow(() -> Refusal.notFound("node")))))
+                .map(workload -> issuer.claims(workload, request.task(), request.name(), Instant.now()))
                 .chain(claims -> keys.with(keyring -> Issuer.sign(claims, store.state(), keyring)))
                 .map(signed -> Replies.json(signed).build());
     }

@@ -20,4 +20,16 @@ public interface IdentitySettings {
 
     @WithDefault("1h")
     Duration vaultTtl();
+
+    @WithDefault("consul.io")
+    List<String> consulTaskAudience();
+
+    @WithDefault("1h")
+    Duration consulTaskTtl();
+
+    @WithDefault("consul.io")
+    List<String> consulServiceAudience();
+
+    @WithDefault("1h")
+    Duration consulServiceTtl();
 }

@@ -20,12 +20,14 @@ import dev.caravan.model.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -183,10 +185,25 @@ class EventContractTest {
                         .path("Status")
                         .asText())
                 .isEqualTo("successful"));
-        assertThat(lab.allocations(job).toString()).doesNotContain(SECRET);
+        theApiKeepsTheServiceVariable(lab, job);
         assertThat(lab.api().send("DELETE", "/v1/var/" + variable, "").status()).isEqualTo(204);
         lab.api().call("DELETE", "/v1/job/" + job.id() + "?purge=true", "");
         return job;
+    }
+
+    private static void theApiKeepsTheServiceVariable(Lab lab, TestJob job) {
+        assertThat(lab.allocations(job).toString()).doesNotContain(SECRET);
+        assertThat(lab.api().get("/v1/ui/instances?service=" + job.id()).toString())
+                .contains("/${USED}")
+                .doesNotContain("/" + SECRET);
+        for (String list : List.of("/v1/allocations?filter=", "/v1/allocations?resources=true&filter=")) {
+            UnaryOperator<String> found = filter -> lab.api()
+                    .send("GET", list + URLEncoder.encode("TaskStates.app." + filter, StandardCharsets.UTF_8), "")
+                    .body();
+            assertThat(found.apply("State == \"running\"")).contains(job.id());
+            assertThat(found.apply("ServiceVariables.USED == \"" + SECRET + "-used\""))
+                    .doesNotContain(job.id());
+        }
     }
 
     private static Schema published(String name) {

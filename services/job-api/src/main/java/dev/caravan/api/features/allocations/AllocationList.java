@@ -93,7 +93,7 @@ public final class AllocationList {
 
     public Page page(Table<Allocation> table, Predicate<String> namespaces, Page.Request request) {
         List<Row> rows = oldestFirst(table);
-        Predicate<Object> filter = row -> request.filter().test(((Row) row).allocation);
+        Predicate<Object> filter = row -> request.filter().test(((Row) row).allocation.withoutServiceVariables());
         return Page.oldestFirst(
                 rows.stream().filter(row -> namespaces.test(row.namespace)),
                 row -> row.createIndex,

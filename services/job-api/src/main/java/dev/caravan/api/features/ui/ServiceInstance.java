@@ -12,6 +12,7 @@ import dev.caravan.model.job.declare.Spelled;
 import dev.caravan.workload.Probe;
 import dev.caravan.workload.Registration;
 import dev.caravan.workload.Resolution;
+import dev.caravan.workload.ResolvedCheck;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -65,8 +66,7 @@ public record ServiceInstance(
         Registrations reported = allocation.registrations();
         Map<CheckKey, CheckResult> results = inConsul ? reported.checks() : allocation.agentChecks();
         List<Check> checks = service.checks().stream()
-                .map(it ->
-                        new Check(it.id().value(), it.key(), it.name(), described(it.probe()), results.get(it.key())))
+                .map(it -> new Check(it.id().value(), it.key(), it.name(), described(it), results.get(it.key())))
                 .toList();
         String refusal = reported.refusals().stream()
                 .filter(it ->
@@ -130,13 +130,16 @@ public record ServiceInstance(
                 .orElse(Standing.PASSING);
     }
 
-    /** Without a query string or arguments, which may hold a secret. */
-    private static String described(Probe probe) {
-        return switch (probe) {
+    /** Without a query string, arguments or the values in a path, which may hold a secret. */
+    private static String described(ResolvedCheck check) {
+        String written = check.declared().path().replaceFirst("(?s)\\?.*", "");
+        return switch (check.probe()) {
             case Probe.Http http ->
                 (http.method().isEmpty() ? "GET" : http.method()) + " "
                         + http.url().getScheme() + "://" + http.url().getRawAuthority()
-                        + http.url().getRawPath();
+                        + (written.contains("${")
+                                ? written.replaceFirst("^/?", "/")
+                                : http.url().getRawPath());
             case Probe.Tcp tcp -> "TCP " + tcp.endpoint().authority();
             case Probe.Grpc grpc -> "gRPC " + grpc.endpoint().authority();
             case Probe.Script script -> "a script in task " + script.task();

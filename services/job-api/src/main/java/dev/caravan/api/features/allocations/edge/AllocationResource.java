@@ -79,7 +79,8 @@ public class AllocationResource {
         boolean resources = query.flag("resources", false);
         boolean taskStates = query.flag("task_states", true);
         Function<Stream<Allocation>, Page> paged = found -> Page.oldestFirst(
-                found.filter(it -> namespaces.test(it.namespace())),
+                // A filter could otherwise guess at what the reply leaves out.
+                found.filter(it -> namespaces.test(it.namespace())).map(Allocation::withoutServiceVariables),
                 Allocation::createIndex,
                 it -> it.id().value(),
                 it -> AllocationStub.of(it, resources, taskStates),

@@ -96,6 +96,16 @@ class ArchitectureTest {
         assertThat(projectSources.withoutAComment()).isEmpty();
     }
 
+    @Test
+    void everyPlaceholderOfALogCallIsFilled() throws IOException {
+        assertThat(LogCalls.unfilled(
+                        List.of(HOME.resolve("e2e/target/test-classes").resolve(PLANTED.replace('.', '/')))))
+                .containsExactly("cause {0}", "the node's {0}", "{0} and {1}", "printf %s");
+        assertThat(LogCalls.unfilled(
+                        modulesAndE2e().map(ArchitectureTest::compiled).toList()))
+                .isEmpty();
+    }
+
     /** The rules go by package, so a class elsewhere, or a module that was not compiled, would escape them. */
     @Test
     void eachModuleKeepsToItsOwnPackage() throws IOException {

@@ -2,6 +2,7 @@ package dev.caravan.agent.alloc;
 
 import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.driver.Driver;
+import dev.caravan.agent.feature.HookContext;
 import dev.caravan.agent.feature.HookFailure;
 import dev.caravan.agent.files.Owner;
 import dev.caravan.agent.files.TaskFiles;
@@ -125,12 +126,11 @@ record AllocSetup(
 
     /** Returns nothing for a group on the host's network. */
     Optional<GroupNetworks.Joined> joinNetwork() throws IOException, InterruptedException {
-        Optional<Network> own = state.group().networks().stream()
-                .filter(network -> !network.mode().isEmpty() && !network.mode().equals("host"))
-                .findFirst();
+        Optional<Network> own = ownNetwork();
         if (own.isEmpty()) {
             return Optional.empty();
         }
+        repairNetwork();
         if (state.record().prepared()) {
             Optional<GroupNetworks.Joined> found = nodeServices.networks().find(state.id(), this::tell);
             if (found.isPresent()) {
@@ -144,6 +144,25 @@ record AllocSetup(
         GroupNetworks.Joined joined = nodeServices.networks().make(wish(own.get()), this::tell);
         state.change(it -> it.withNetwork(joined.status()));
         return Optional.of(joined);
+    }
+
+    /** The file of a group's network is all that leads to its ports and its address, so a damaged one is written anew. */
+    void repairNetwork() throws IOException {
+        Optional<Network> own = state.hasJob() ? ownNetwork() : Optional.empty();
+        if (own.isPresent()
+                && nodeServices
+                        .networks()
+                        .repair(wish(own.get()), state.record().network())) {
+            state.addEventToAll(TaskEvents.now(
+                    HookContext.NOTE_DAMAGED,
+                    "The agent's file of the group's network was damaged, and has been written anew"));
+        }
+    }
+
+    private Optional<Network> ownNetwork() {
+        return state.group().networks().stream()
+                .filter(network -> !network.mode().isEmpty() && !network.mode().equals("host"))
+                .findFirst();
     }
 
     Driver driverOf(Task task) throws IOException {

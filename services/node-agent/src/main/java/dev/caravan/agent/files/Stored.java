@@ -32,7 +32,7 @@ public record Stored<T>(Optional<T> value, boolean damaged) {
      * @param onDamage runs when the damage is first found
      */
     public static <T> Stored<T> read(Path file, Class<T> type, Runnable onDamage) {
-        Path aside = file.resolveSibling(file.getFileName() + ".damaged");
+        Path aside = asideOf(file);
         try {
             T value = Json.read(Files.readAllBytes(file), type);
             requireWhole(value);
@@ -51,6 +51,16 @@ public record Stored<T>(Optional<T> value, boolean damaged) {
             onDamage.run();
             return new Stored<>(Optional.empty(), true);
         }
+    }
+
+    /** Deletes a file, and any damaged one that was set aside for it. */
+    public static void delete(Path file) throws IOException {
+        Files.deleteIfExists(asideOf(file));
+        Files.deleteIfExists(file);
+    }
+
+    private static Path asideOf(Path file) {
+        return file.resolveSibling(file.getFileName() + ".damaged");
     }
 
     public boolean isAbsent() {

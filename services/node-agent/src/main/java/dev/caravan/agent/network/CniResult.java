@@ -1,10 +1,13 @@
 package dev.caravan.agent.network;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.caravan.model.alloc.NetworkStatus;
 import dev.caravan.model.job.Dns;
+import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -28,6 +31,18 @@ final class CniResult {
                 addresses.isEmpty() ? "" : CniPlugins.INTERFACE,
                 addresses.stream().filter(it -> !it.isIpv6()).findFirst().orElse(null),
                 addresses.stream().filter(IpAddress::isIpv6).findFirst().orElse(null));
+    }
+
+    /** Returns a result that holds just these addresses. */
+    static JsonNode of(NetworkStatus status, String cniVersion) {
+        ObjectNode result = Json.MAPPER.createObjectNode().put("cniVersion", cniVersion);
+        Stream.of(status.address(), status.addressIpv6())
+                .filter(Objects::nonNull)
+                .forEach(address -> result.withArrayProperty("ips")
+                        .addObject()
+                        .put("version", address.isIpv6() ? "6" : "4")
+                        .put("address", address + (address.isIpv6() ? "/128" : "/32")));
+        return result;
     }
 
     static Optional<Dns> dns(JsonNode result) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.agent.background.Backoff;
 import dev.caravan.agent.driver.GroupNetwork;
 import dev.caravan.agent.files.Disk;
+import dev.caravan.agent.files.Stored;
 import dev.caravan.agent.platform.Platform;
 import dev.caravan.model.alloc.AllocatedPort;
 import dev.caravan.model.alloc.NetworkStatus;
@@ -14,10 +15,8 @@ import dev.caravan.model.job.Dns;
 import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -154,21 +153,14 @@ public final class GroupNetworks {
                             ? "no file in " + settings.configFolder() + " defines the network " + request.mode()
                             : "the agent must run as root to make a network of mode " + request.mode());
         }
-        var attachment = new CniPlugins.Attachment(request.allocation(), network, arguments(request), request.ports());
-        var begun = new Saved(
-                attachment,
-                request.mode().equals(CniNetworks.BRIDGE),
-                request.hostname(),
-                request.inContainer(),
-                Json.MAPPER.nullNode(),
-                List.of());
+        Saved begun = begun(request, network);
         for (int tries = 1; ; tries++) {
             remove(request.allocation());
             save(begun);
             NamespaceHolders.Holder place = makeNamespace(request, progress);
             atOnce.acquire();
             try {
-                Saved saved = begun.with(plugins.add(attachment, place.namespace()));
+                Saved saved = begun.with(plugins.add(begun.attachment(), place.namespace()));
                 if (saved.onBridge()) {
                     firewall.admit(request.allocation(), request.ports(), CniResult.status(saved.result()));
                 } else {
@@ -208,12 +200,34 @@ public final class GroupNetworks {
         return saved.pluginRules();
     }
 
+    /**
+     * Writes a damaged file anew from what the allocation knows, so that its network is found and removed like any other.
+     *
+     * @param status null if the network was never whole
+     * @return whether the file was damaged
+     */
+    public boolean repair(Request request, @Nullable NetworkStatus status) throws IOException {
+        if (!Stored.read(file(request.allocation()), Saved.class).damaged()) {
+            return false;
+        }
+        // A network that is no longer defined has no plugins to call.
+        JsonNode network = networks.all().getOrDefault(request.mode(), Json.MAPPER.createObjectNode());
+        Saved begun = begun(request, network);
+        save(
+                status == null
+                        ? begun
+                        : begun.with(
+                                CniResult.of(status, network.path("cniVersion").asText())));
+        return true;
+    }
+
     /** Does nothing for an allocation that has no network. */
     public void remove(AllocId allocation) throws IOException, InterruptedException {
-        if (!Files.exists(file(allocation))) {
+        Stored<Saved> stored = Stored.read(file(allocation), Saved.class);
+        if (stored.isAbsent()) {
             return;
         }
-        Optional<Saved> saved = load(allocation);
+        Optional<Saved> saved = stored.value();
         if (saved.isPresent()) {
             detach(saved.get());
         }
@@ -222,13 +236,13 @@ public final class GroupNetworks {
         } else if (saved.map(Saved::inContainer).orElse(true)) {
             holders.release(allocation);
         }
-        Files.deleteIfExists(file(allocation));
+        Stored.delete(file(allocation));
     }
 
     /** The allocations that have a network, or had begun to get one. */
     public Set<AllocId> owners() throws IOException {
-        return Disk.list(folder, "*.json").stream()
-                .map(file -> new AllocId(file.getFileName().toString().replace(".json", "")))
+        return Disk.list(folder, "*.{json,damaged}").stream()
+                .map(file -> new AllocId(file.getFileName().toString().replaceFirst("\\..*", "")))
                 .collect(Collectors.toSet());
     }
 
@@ -305,6 +319,17 @@ public final class GroupNetworks {
                 saved.inContainer() ? holders.lossOf(place) : new CompletableFuture<>());
     }
 
+    private static Saved begun(Request request, JsonNode network) throws IOException {
+        var attachment = new CniPlugins.Attachment(request.allocation(), network, arguments(request), request.ports());
+        return new Saved(
+                attachment,
+                request.mode().equals(CniNetworks.BRIDGE),
+                request.hostname(),
+                request.inContainer(),
+                Json.MAPPER.nullNode(),
+                List.of());
+    }
+
     private static String arguments(Request request) throws IOException {
         var all = new StringJoiner(";").add("IgnoreUnknown=true");
         for (var each : new TreeMap<>(request.arguments()).entrySet()) {
@@ -316,16 +341,13 @@ public final class GroupNetworks {
         return all.toString();
     }
 
-    private Optional<Saved> load(AllocId allocation) throws IOException {
-        try {
-            return Optional.of(Json.read(Files.readAllBytes(file(allocation)), Saved.class));
-        } catch (NoSuchFileException | UncheckedIOException absentOrDamaged) {
-            return Optional.empty();
-        }
+    private Optional<Saved> load(AllocId allocation) {
+        return Stored.read(file(allocation), Saved.class).value();
     }
 
     private void save(Saved saved) throws IOException {
-        Disk.replace(file(saved.attachment().allocation()), Json.bytes(saved));
+        // What the plugins keep on disk outlasts a power cut, and only this file leads to its removal.
+        Disk.replaceDurably(file(saved.attachment().allocation()), Json.bytes(saved));
     }
 
     private Path file(AllocId allocation) {

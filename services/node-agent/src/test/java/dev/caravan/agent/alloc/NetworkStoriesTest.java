@@ -104,6 +104,23 @@ class NetworkStoriesTest extends Story {
     }
 
     @Test
+    void aDamagedFileOfANetworkCostsNoTaskAndLeavesNothingBehind() throws Exception {
+        AllocId id = ready(service(BRIDGE, shell("main", SERVER)));
+        Path file = node.data.resolve("networks/" + id + ".json");
+        node.killAgent();
+        Files.writeString(file, "{\"cut");
+
+        node.startAgent().await(id, _ -> node.events(id, "main").getLast().startsWith("Note Damaged"));
+        TestNode.eventually(() -> !node.handle(id).runs().isEmpty(), () -> "not adopted");
+
+        assertThat(isOpen(id)).isTrue();
+        Files.writeString(file, "{}");
+        node.stop(id);
+        assertReleased(id, node.await(id, ClientStatus.COMPLETE).networkStatus().address());
+        assertThat(node.log(id, "main")).isEqualTo("ready\n");
+    }
+
+    @Test
     void theAllocationFailsWholeWhenTheHolderOfItsNetworkDies() throws Exception {
         AllocId id = ready(service(BRIDGE, container("main", "", "trap exit TERM; " + LOOP)));
 

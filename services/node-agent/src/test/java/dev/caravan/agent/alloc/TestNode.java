@@ -353,7 +353,7 @@ public final class TestNode implements AutoCloseable {
             committed.keySet().forEach(id -> await(id, it -> it.clientStatus().isTerminal()));
             committed.keySet().forEach(id -> assertThat(processes(id)).isEmpty());
             assertThat(Disk.list(data.resolve("run"), "*.{sock,exit}")).isEmpty();
-            assertThat(Disk.list(data.resolve("networks"), "*.json")).isEmpty();
+            assertThat(Disk.list(data.resolve("networks"), "*.{json,damaged}")).isEmpty();
         } finally {
             killAgent();
         }

@@ -64,7 +64,7 @@ final class OwnImages {
                     && (!before.contains(id)
                             || lastUse.keySet().stream().anyMatch(it -> it.id().equals(id)))) {
                 var image = new Image(reference, id);
-                Disk.replace(noteOf(image), Json.bytes(image));
+                Disk.replaceDurably(noteOf(image), Json.bytes(image));
                 lastUse.put(image, Instant.now());
             }
         }

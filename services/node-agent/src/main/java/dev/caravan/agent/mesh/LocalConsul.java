@@ -53,7 +53,7 @@ final class LocalConsul {
             answers = true;
             if (!latest.equals(facts)) {
                 facts = latest;
-                Disk.replace(file, Json.bytes(latest));
+                Disk.replaceDurably(file, Json.bytes(latest));
             }
         } catch (IOException away) {
             answers = false;

@@ -137,7 +137,7 @@ final class NodeFingerprinter {
             JsonNode latest = consul.self();
             if (!latest.equals(consulConfig)) {
                 consulConfig = latest;
-                Disk.replace(consulFile, Json.bytes(latest));
+                Disk.replaceDurably(consulFile, Json.bytes(latest));
             }
         } catch (IOException away) {
             return;

@@ -126,7 +126,7 @@ public final class VaultFeature implements Feature {
                 health.path("cluster_name").asText(fingerprint.clusterName()));
         if (!now.equals(fingerprint)) {
             fingerprint = now;
-            Disk.replace(file, Json.bytes(now));
+            Disk.replaceDurably(file, Json.bytes(now));
         }
     }
 }

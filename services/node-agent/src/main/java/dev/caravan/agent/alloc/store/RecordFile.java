@@ -22,18 +22,26 @@ public final class RecordFile {
     /** The count is 0 while the file may end in half a line, as an earlier agent or a failed write can leave it. */
     private int lines;
 
+    /** Syncing an added line would not keep the file's name, so the first synced save replaces the file. */
+    private boolean synced;
+
     public RecordFile(Path file) {
         this.file = file;
     }
 
-    /** Only work that runs to completion must be remembered through a power cut: a service would be started anew anyway. */
+    /**
+     * Work that runs to completion is always synced. So that no start or stop of a service waits for the disk, its
+     * record is synced from its first start until its stop begins, which is when a power cut must not cost it.
+     */
     public void save(AllocRecord record) throws IOException {
         JobType type = record.allocation().jobType();
-        boolean durably = type == JobType.BATCH || type == JobType.SYSBATCH;
+        boolean underWay =
+                !record.stopping() && record.states().values().stream().anyMatch(task -> task.startedAt() != null);
+        boolean durably = type == JobType.BATCH || type == JobType.SYSBATCH || underWay;
         byte[] json = Json.bytes(record.withAllocation(record.allocation().withTaskStates(Map.of())));
         byte[] line = Arrays.copyOf(json, json.length + 1);
         line[json.length] = '\n';
-        int before = lines % MOST_LINES;
+        int before = durably && !synced ? 0 : lines % MOST_LINES;
         lines = 0;
         if (before > 0) {
             Disk.append(file, line, durably);
@@ -42,6 +50,7 @@ public final class RecordFile {
         } else {
             Disk.replace(file, line);
         }
+        synced = durably;
         lines = before + 1;
     }
 

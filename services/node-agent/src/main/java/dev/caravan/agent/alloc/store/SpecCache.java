@@ -108,6 +108,9 @@ public final class SpecCache {
                 entry.job().complete(read(Files.newInputStream(file), json -> adopt(entry, json)));
             } catch (IOException | UncheckedIOException absentOrDamaged) {
                 entry.job().complete(fetch(hash, json -> admit(entry, json, file)));
+                // No start waits for this: a specification that a power cut has lost is fetched again.
+                Disk.sync(file);
+                Disk.sync(folder);
             }
         } catch (OverBudget e) {
             entry.job().completeExceptionally(e);

@@ -6,7 +6,7 @@ our $syscall;
 
 # The connections to agents. They close only when this process ends, which tells an agent that the outcome is saved.
 my @agents;
-# Whether the machine, and not the agent, asked for the end: as at a shutdown.
+# Whether a SIGTERM has come, as it does to every process when the machine goes down. So the task has its own.
 my $interrupted = 0;
 
 # A PID namespace needs a first process, which reaps orphans. The task is not it: that one would ignore signals.
@@ -73,7 +73,7 @@ sub watch {
         for my $ready (readable(@agents, $listener, $signals, map { $_->{pipe} } @logs)) {
             if ($ready == $signals) {
                 sysread $signals, my $signal, 128;
-                $interrupted = kill 'TERM', $task if unpack('L', $signal) == POSIX::SIGTERM;
+                $interrupted = 1 if unpack('L', $signal) == POSIX::SIGTERM;
                 while ((my $pid = waitpid -1, POSIX::WNOHANG) > 0) { return $? if $pid == $task }
             } elsif ($ready == $listener) {
                 accept(my $agent, $listener) or next;

@@ -20,11 +20,13 @@ final class TaskCleanup {
     /** Ends the tasks of the stopped agents whose data is in this folder, and their supervisors. */
     static void end(Path folder, Duration grace) throws InterruptedException {
         List<ProcessHandle> processes = find(folder);
-        // A supervisor passes the signal on, and notes that its task did not fail by itself.
+        // A supervisor gets the signal first, and so knows that its task did not end by itself.
         List<ProcessHandle> supervisors = processes.stream()
                 .filter(process -> process.parent().filter(processes::contains).isEmpty())
                 .toList();
-        supervisors.forEach(grace.isPositive() ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
+        Stream.concat(supervisors.stream(), supervisors.stream().flatMap(ProcessHandle::children))
+                .toList()
+                .forEach(grace.isPositive() ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
         Processes.awaitOrKill(processes, grace);
         // More processes may have been forked meanwhile.
         Processes.awaitOrKill(find(folder), Duration.ZERO);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.caravan.events.plan.Step;
 import dev.caravan.ledger.nodes.DrainRules;
 import dev.caravan.ledger.nodes.NodePoolRules;
+import dev.caravan.ledger.nodes.NodeRules;
 import dev.caravan.ledger.plans.SchedulerConfigRules;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
@@ -51,6 +52,54 @@ class DrainAndPoolRulesTest {
         LastDrain last = ledger.state.node(birch.id()).orElseThrow().lastDrain();
         assertThat(last.status()).isEqualTo(LastDrain.Status.COMPLETE);
         assertThat(last.meta()).containsEntry("why", "kernel");
+    }
+
+    @Test
+    void aNodeComesBackFromItsShutdownAsEligibleAsItWas() {
+        ledger.place(ledger.submit("web", "a"), birch);
+        assertThat(shutDown().drainStrategy()).isNotNull();
+        assertThat(comeBack().drainStrategy()).isNull();
+        assertThat(comeBack().schedulingEligibility()).isEqualTo(Eligibility.ELIGIBLE);
+
+        makeIneligible();
+        assertThat(comeBack().schedulingEligibility()).isEqualTo(Eligibility.INELIGIBLE);
+        shutDown();
+        Node back = comeBack();
+        assertThat(back.drainStrategy()).isNull();
+        assertThat(back.schedulingEligibility()).isEqualTo(Eligibility.INELIGIBLE);
+    }
+
+    @Test
+    void aSecondAgentOfOneShutdownDoesNotForgetThatTheNodeWasEligible() {
+        shutDown();
+        shutDown();
+
+        assertThat(comeBack().schedulingEligibility()).isEqualTo(Eligibility.ELIGIBLE);
+    }
+
+    @Test
+    void whatAnOperatorDecidesOutlastsAShutdown() {
+        shutDown();
+        makeIneligible();
+        assertThat(comeBack().schedulingEligibility()).isEqualTo(Eligibility.INELIGIBLE);
+
+        ledger.place(ledger.submit("web", "a"), birch);
+        shutDown();
+        Drain operators = drain(Duration.ofHours(1), Map.of()).drainStrategy();
+        assertThat(shutDown().drainStrategy()).isEqualTo(operators);
+        assertThat(comeBack().drainStrategy()).isEqualTo(operators);
+    }
+
+    private Node shutDown() {
+        return ledger.commit(draft -> DrainRules.beginForShutdown(draft, birch.id(), Duration.ofMinutes(1), false));
+    }
+
+    private Node comeBack() {
+        return ledger.commit(draft -> DrainRules.endAfterShutdown(draft, birch.id()));
+    }
+
+    private void makeIneligible() {
+        ledger.commit(draft -> NodeRules.setEligibility(draft, birch.id(), Eligibility.INELIGIBLE));
     }
 
     @Test

@@ -16,12 +16,14 @@ import dev.caravan.model.node.Node;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** These rules begin and end drains. The scheduler moves the work, and all that it needs to know is on the node. */
 public final class DrainRules {
     private static final int MAX_META_BYTES = 4 * 1024;
     private static final String SUBSYSTEM = "Drain";
+    private static final String ELIGIBLE = "eligible";
 
     private DrainRules() {}
 
@@ -32,7 +34,7 @@ public final class DrainRules {
      */
     public static Node begin(
             Draft draft, NodeId id, Duration deadline, boolean ignoreSystemJobs, Map<String, String> meta) {
-        Node node = NodeRules.existing(draft, id);
+        Node node = NodeRules.takeOver(draft, id);
         Drain before = node.drainStrategy();
         Instant now = draft.now();
         Instant started = before == null ? now : before.startedAt();
@@ -48,12 +50,40 @@ public final class DrainRules {
 
     /** On a node that is not draining, all that it can do is make it eligible. */
     public static Node cancel(Draft draft, NodeId id, boolean markEligible, Map<String, String> meta) {
-        Node node = NodeRules.existing(draft, id);
+        Node node = NodeRules.takeOver(draft, id);
         Drain drain = node.drainStrategy();
         if (drain != null) {
             end(draft, node, drain, LastDrain.Status.CANCELED, metaOf(node, meta), "Node drain disabled");
         }
         return markEligible ? NodeRules.setEligibility(draft, id, Eligibility.ELIGIBLE) : NodeRules.existing(draft, id);
+    }
+
+    /** Begins the drain that an agent asks for as its host shuts down. One that is under way keeps its terms. */
+    public static Node beginForShutdown(Draft draft, NodeId id, Duration deadline, boolean ignoreSystemJobs) {
+        Node node = NodeRules.existing(draft, id);
+        if (node.drainStrategy() != null) {
+            return node;
+        }
+        String after = afterShutdown(node)
+                .orElse(node.schedulingEligibility() == Eligibility.ELIGIBLE ? ELIGIBLE : "ineligible");
+        return begin(
+                draft,
+                id,
+                deadline,
+                ignoreSystemJobs,
+                Map.of("message", "shutting down", LastDrain.AFTER_SHUTDOWN, after));
+    }
+
+    /** Undoes what {@link #beginForShutdown} did, and nothing that an operator did. */
+    public static Node endAfterShutdown(Draft draft, NodeId id) {
+        Node node = NodeRules.existing(draft, id);
+        return afterShutdown(node)
+                .map(after -> cancel(draft, id, after.equals(ELIGIBLE), Map.of()))
+                .orElse(node);
+    }
+
+    private static Optional<String> afterShutdown(Node node) {
+        return Optional.ofNullable(node.lastDrain()).map(last -> last.meta().get(LastDrain.AFTER_SHUTDOWN));
     }
 
     /** A drain is complete in the commit that ends its last allocation, so "complete" means that the machine may go. */

@@ -6,10 +6,12 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.kind.Cause;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.node.Eligibility;
+import dev.caravan.model.node.LastDrain;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeEvent;
 import dev.caravan.model.node.NodeStatus;
 import java.util.Locale;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** These rules write nodes, and change their status and eligibility. */
@@ -26,7 +28,7 @@ public final class NodeRules {
     }
 
     public static Node setEligibility(Draft draft, NodeId id, Eligibility eligibility) {
-        Node node = existing(draft, id);
+        Node node = takeOver(draft, id);
         if (node.schedulingEligibility() == eligibility) {
             return node;
         }
@@ -40,6 +42,19 @@ public final class NodeRules {
         String message = "Node marked as " + eligibility.name().toLowerCase(Locale.ROOT) + " for scheduling";
         return write(
                 draft, withEvent(draft, node.withSchedulingEligibility(eligibility), message), Cause.NODE_ELIGIBILITY);
+    }
+
+    /** What an operator decides about a node outlasts the return of its host from a shutdown. */
+    static Node takeOver(Draft draft, NodeId id) {
+        Node node = existing(draft, id);
+        LastDrain last = node.lastDrain();
+        if (last == null || !last.meta().containsKey(LastDrain.AFTER_SHUTDOWN)) {
+            return node;
+        }
+        var meta = new TreeMap<>(last.meta());
+        meta.remove(LastDrain.AFTER_SHUTDOWN);
+        var kept = new LastDrain(last.startedAt(), last.updatedAt(), last.status(), meta);
+        return write(draft, node.withLastDrain(kept), Cause.NODE_DRAIN);
     }
 
     public static Node existing(Draft draft, NodeId id) {

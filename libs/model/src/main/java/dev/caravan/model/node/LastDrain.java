@@ -10,6 +10,12 @@ import java.util.Map;
  * @param meta the operator's notes
  */
 public record LastDrain(Instant startedAt, Instant updatedAt, Status status, Map<String, String> meta) {
+    /**
+     * A drain that an agent began as its host shut down has this key in its meta, until the host is back or an operator
+     * has taken over. Its value is the eligibility that the node then gets.
+     */
+    public static final String AFTER_SHUTDOWN = "after_shutdown";
+
     public enum Status {
         @JsonProperty("draining")
         DRAINING,

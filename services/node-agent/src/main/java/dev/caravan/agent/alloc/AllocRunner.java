@@ -48,6 +48,7 @@ final class AllocRunner {
     private final Map<String, TaskRunner> tasks = new ConcurrentHashMap<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private volatile @Nullable ServiceMonitor serviceMonitor;
+    private volatile @Nullable OrderedStop orderedStop;
     private volatile HookChain<Hook> hooks;
     private @Nullable SpecHash refusedUpdate;
 
@@ -99,6 +100,18 @@ final class AllocRunner {
         closeHooks(Hook.CloseReason.AGENT_STOPPING);
     }
 
+    /** Ends the tasks' runs for a shutdown of the host, and returns once that is on disk. */
+    void interrupt() throws InterruptedException {
+        state.await(() -> orderedStop != null
+                || !state.record().prepared()
+                || state.record().ended() != null);
+        OrderedStop stop = orderedStop;
+        if (stop != null) {
+            stop.interrupt();
+            state.trySave();
+        }
+    }
+
     private void closeHooks(Hook.CloseReason why) {
         tasks.values().forEach(task -> task.close(why));
         hooks.close(why);
@@ -146,18 +159,20 @@ final class AllocRunner {
                 }
             }
             List<Thread> running = startTasks(restored);
+            var stop = new OrderedStop(
+                    state,
+                    withdrawal,
+                    Map.copyOf(tasks),
+                    nodeServices.stopTimeouts().poststop());
+            orderedStop = stop;
+            state.wake();
             awaitEnding(
                     monitor,
                     network.<CompletableFuture<?>>map(GroupNetworks.Joined::loss)
                             .orElseGet(CompletableFuture::new));
             state.change(it -> it.withStopping(true));
             monitor.close();
-            new OrderedStop(
-                            state,
-                            withdrawal,
-                            tasks,
-                            nodeServices.stopTimeouts().poststop())
-                    .run();
+            stop.run();
             for (Thread thread : running) {
                 thread.join();
             }
@@ -291,6 +306,7 @@ final class AllocRunner {
 
     private void finish() throws InterruptedException {
         closeHooks(state.isAbandoned() ? Hook.CloseReason.AGENT_STOPPING : Hook.CloseReason.FOR_GOOD);
+        tryOrLog(setup::repairNetwork);
         tryOrLog(() -> nodeServices.networks().remove(state.id()));
         if (!state.isAbandoned()) {
             nodeServices.features().all().forEach(feature -> feature.ended(state.id()));
@@ -315,6 +331,7 @@ final class AllocRunner {
         state.forgetJob();
         tasks.clear();
         serviceMonitor = null;
+        orderedStop = null;
         threads.clear();
     }
 

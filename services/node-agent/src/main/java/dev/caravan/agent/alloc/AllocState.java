@@ -59,6 +59,9 @@ final class AllocState implements StatusSender.Source {
 
     private final Map<Object, Map<CheckKey, CheckResult>> checksBySource = new HashMap<>();
 
+    /** What became of these tasks under an earlier agent is not known yet. */
+    private final Set<String> unadopted = new HashSet<>();
+
     private AllocRecord record;
     private @Nullable Job job;
     private @Nullable TaskGroup group;
@@ -68,6 +71,7 @@ final class AllocState implements StatusSender.Source {
     private long revision;
     private long changes;
     private volatile boolean abandoned;
+    private volatile boolean hostStopping;
 
     /** The assignment status is what this process has heard of the allocation from the cluster. */
     enum AssignmentStatus {
@@ -89,6 +93,9 @@ final class AllocState implements StatusSender.Source {
         id = record.allocation().id();
         file = store.record(id);
         jobHash = record.allocation().specHash();
+        if (record.prepared()) {
+            unadopted.addAll(record.tasks().keySet());
+        }
     }
 
     AllocId id() {
@@ -111,6 +118,26 @@ final class AllocState implements StatusSender.Source {
         return record.stopping()
                 || assignmentStatus == AssignmentStatus.REMOVED
                 || !assigned().isLive();
+    }
+
+    /** While the host shuts down, nothing serves and nothing starts. The allocation itself goes on after the boot. */
+    boolean isHostStopping() {
+        return hostStopping;
+    }
+
+    synchronized void setHostStopping(boolean stopping) {
+        hostStopping = stopping;
+        changed();
+    }
+
+    synchronized void markAdopted(String task) {
+        if (unadopted.remove(task)) {
+            wake();
+        }
+    }
+
+    synchronized boolean isWhollyAdopted() {
+        return unadopted.isEmpty();
     }
 
     synchronized Job job() {
@@ -193,6 +220,7 @@ final class AllocState implements StatusSender.Source {
         if (job == null
                 || !record.prepared()
                 || isStopWanted()
+                || hostStopping
                 || lifecycle().ending().isPresent()) {
             return false;
         }
@@ -357,7 +385,7 @@ final class AllocState implements StatusSender.Source {
     synchronized AllocationStatus status() {
         Map<String, TaskState> states = record.states();
         boolean groupServing = false;
-        if (job != null && !record.stopping()) {
+        if (job != null && !record.stopping() && !hostStopping) {
             var serving = new ServingRules(record, group(), withdrawn);
             groupServing = serving.ofGroup();
             for (Task task : group().tasks()) {

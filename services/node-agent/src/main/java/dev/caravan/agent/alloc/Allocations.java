@@ -2,6 +2,8 @@ package dev.caravan.agent.alloc;
 
 import dev.caravan.agent.alloc.rules.AllocRecord;
 import dev.caravan.agent.alloc.store.AllocStore;
+import dev.caravan.agent.background.BackgroundThread;
+import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.files.AllocFolder;
 import dev.caravan.events.feed.AssignmentListener;
 import dev.caravan.events.feed.NodeView;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 /** This class keeps the allocations that run on this machine in line with the node's assignments. */
 public final class Allocations implements AssignmentListener, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Allocations.class.getName());
+    private static final Duration AFTER_KILL = Duration.ofSeconds(5);
 
     private final NodeServices nodeServices;
     private final PortHandover portHandover = new PortHandover();
@@ -31,6 +34,8 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
      * This is the timeline of the last snapshot with which every allocation was compared, or empty before the first.
      */
     private volatile String timeline = "";
+
+    private volatile boolean hostStopping;
 
     public Allocations(NodeServices nodeServices) {
         this.nodeServices = nodeServices;
@@ -104,7 +109,7 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
                 : new UnknownAllocations(
                         comparedWith,
                         all.stream()
-                                .filter(state -> !state.record().stopping())
+                                .filter(state -> !state.record().stopping() && !state.isHostStopping())
                                 .map(AllocState::id)
                                 .sorted()
                                 .toList());
@@ -145,6 +150,56 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
     /** Stops the allocations whose {@code stop_on_client_after} has passed without contact with the cluster. */
     public void silentFor(Duration silence) {
         states().filter(state -> state.cutOffAfter(silence)).forEach(AllocState::trySave);
+    }
+
+    /**
+     * Ends every task by the ordered stop, for a shutdown of the host. The allocations stay, and their tasks start
+     * again under the next agent or after {@link #resume}. What still runs at the limit is killed.
+     *
+     * @return whether all ended within the limit
+     */
+    public boolean interruptAll(Duration limit) throws InterruptedException {
+        setHostStopping(true);
+        List<Thread> stops = runners.values().stream()
+                .map(runner ->
+                        BackgroundThread.spawn("interrupt-" + runner.state().id(), runner::interrupt))
+                .toList();
+        try {
+            if (joinAll(stops, limit)) {
+                return true;
+            }
+            for (AllocRunner runner : runners.values()) {
+                runner.tasks()
+                        .values()
+                        .forEach(task -> task.current()
+                                .ifPresent(
+                                        run -> BackgroundThread.spawn("kill", () -> task.trySignal(run, Signal.KILL))));
+            }
+            joinAll(stops, AFTER_KILL);
+            return false;
+        } finally {
+            stops.forEach(Thread::interrupt);
+        }
+    }
+
+    /** Lets tasks start again, since the host has not shut down after all. */
+    public void resume() {
+        setHostStopping(false);
+    }
+
+    private void setHostStopping(boolean stopping) {
+        hostStopping = stopping;
+        states().filter(state -> state.record().ended() == null).forEach(state -> state.setHostStopping(stopping));
+    }
+
+    private static boolean joinAll(List<Thread> threads, Duration limit) throws InterruptedException {
+        long end = System.nanoTime() + limit.toNanos();
+        for (Thread thread : threads) {
+            if (!thread.join(Duration.ofNanos(end - System.nanoTime()))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Deletes what is no longer needed. It does nothing until the cluster has said what is assigned. */
@@ -210,6 +265,9 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
                 portHandover,
                 this::state);
         runners.put(record.allocation().id(), runner);
+        if (hostStopping) {
+            runner.state().setHostStopping(true);
+        }
         return runner;
     }
 

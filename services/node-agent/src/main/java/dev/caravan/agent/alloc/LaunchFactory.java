@@ -5,6 +5,7 @@ import dev.caravan.agent.driver.Driver;
 import dev.caravan.agent.driver.Launch;
 import dev.caravan.agent.driver.LaunchBuilder;
 import dev.caravan.agent.driver.RunId;
+import dev.caravan.agent.driver.Signal;
 import dev.caravan.agent.files.TaskFiles;
 import dev.caravan.agent.files.TaskFolder;
 import dev.caravan.agent.network.GroupNetworks;
@@ -87,6 +88,8 @@ final class LaunchFactory {
                         .toList())
                 .groupNetwork(context.network().orElse(null))
                 .dns(dns(task, environment))
+                .killSignal(Signal.named(task.killSignal()).orElse(null))
+                .killTimeout(context.nodeServices.stopTimeouts().kill(task.killTimeout()))
                 .progress(message -> {
                     state.changeTask(task.name(), it -> it.unlessRepeated(TaskEvents.now("Driver", message)));
                     state.report();

@@ -7,6 +7,7 @@ import dev.caravan.model.job.LifecycleHook;
 import dev.caravan.model.job.Task;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,15 +22,7 @@ record OrderedStop(
         AllocState state, ServiceWithdrawal withdrawal, Map<String, TaskRunner> runners, Duration poststopLimit) {
     void run() throws InterruptedException {
         List<List<Task>> waves = state.lifecycle().stopOrder();
-        List<Task> running =
-                waves.stream().flatMap(List::stream).filter(this::mayBeRunning).toList();
-        if (!running.isEmpty()) {
-            withdrawal.awaitRemoval(running, true);
-            withdrawal.awaitShutdownDelay(
-                    state.group().shutdownDelay(),
-                    running,
-                    () -> running.stream().noneMatch(this::mayBeRunning));
-        }
+        withdraw(waves.stream().flatMap(List::stream).toList());
         for (List<Task> wave : waves) {
             wave.forEach(task -> runnerOf(task).stop());
             state.await(() -> wave.stream().allMatch(state.lifecycle()::isDead));
@@ -37,11 +30,42 @@ record OrderedStop(
         limitPoststop();
     }
 
-    /** A poststop task that hangs would hold the allocation's ports, and its replacement, for ever. */
-    private void limitPoststop() throws InterruptedException {
-        List<Task> last = state.group().tasks().stream()
+    /**
+     * Ends the tasks' runs in the same order for a shutdown of the host, and leaves the allocation to go on after it.
+     * No poststop task starts, and one that runs is ended last.
+     */
+    void interrupt() throws InterruptedException {
+        var waves = new ArrayList<>(state.lifecycle().stopOrder());
+        waves.add(poststopTasks());
+        withdraw(state.group().tasks());
+        for (List<Task> wave : waves) {
+            wave.forEach(task -> runnerOf(task).interrupt());
+            state.await(() -> wave.stream()
+                    .noneMatch(task -> mayBeRunning(task)
+                            || state.record().task(task.name()).is(TaskState.Phase.RUNNING)));
+        }
+    }
+
+    private void withdraw(List<Task> tasks) throws InterruptedException {
+        List<Task> running = tasks.stream().filter(this::mayBeRunning).toList();
+        if (!running.isEmpty()) {
+            withdrawal.awaitRemoval(running, true);
+            withdrawal.awaitShutdownDelay(
+                    state.group().shutdownDelay(),
+                    running,
+                    () -> running.stream().noneMatch(this::mayBeRunning));
+        }
+    }
+
+    private List<Task> poststopTasks() {
+        return state.group().tasks().stream()
                 .filter(task -> LifecycleRules.is(task, LifecycleHook.POSTSTOP))
                 .toList();
+    }
+
+    /** A poststop task that hangs would hold the allocation's ports, and its replacement, for ever. */
+    private void limitPoststop() throws InterruptedException {
+        List<Task> last = poststopTasks();
         if (last.isEmpty() || poststopLimit.isZero()) {
             return;
         }

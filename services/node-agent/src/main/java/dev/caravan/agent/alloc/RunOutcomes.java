@@ -26,18 +26,20 @@ record RunOutcomes(AllocState state, String name) {
         return die(it -> it.after(terminated(exit)).after(TaskEvents.now("Killed", "Task successfully killed")));
     }
 
-    /** @param adopted whether the run was started by an earlier agent */
-    boolean exited(Exit exit, @Nullable RestartOrder order, boolean adopted) {
+    /** @param unwatched whether the run ended while there was no agent */
+    boolean exited(Exit exit, @Nullable RestartOrder order, boolean unwatched) {
         TaskEvent event = terminated(exit);
         boolean finite = LifecycleRules.runsToCompletion(task(), state.job().type());
-        if (!isWanted() || (order == null && finite && exit.isSuccess())) {
+        boolean cutShort = order == null && state.record().task(name).signalled();
+        if (!isWanted() || (order == null && finite && exit.isSuccess() && !cutShort)) {
             return die(it -> it.after(event));
+        }
+        boolean byHost = exit.cause() == Exit.Cause.INTERRUPTED || (unwatched && exit.cause() == Exit.Cause.UNKNOWN);
+        if (cutShort || byHost || state.isHostStopping()) {
+            return runAgain(event, byHost && !unwatched ? task().restartPolicy().delay() : Duration.ZERO);
         }
         if (order != null && !order.counted()) {
             return conclude(event, atOnce(order.reason()));
-        }
-        if (adopted && !finite && exit.cause() == Exit.Cause.INTERRUPTED) {
-            return conclude(event, atOnce("The task ended with its machine"));
         }
         return conclude(event, byPolicy());
     }
@@ -52,6 +54,19 @@ record RunOutcomes(AllocState state, String name) {
 
     boolean isWanted() {
         return LifecycleRules.is(task(), LifecycleHook.POSTSTOP) || !state.isStopWanted();
+    }
+
+    /** What the host ends is no failure of the task's, so it spends no attempt. */
+    private boolean runAgain(TaskEvent cause, Duration delay) {
+        var restart = new RestartAttempts.Restart(delay, attempts(), "The task was interrupted by its host");
+        return restart(it -> it.after(cause).restarting(Instant.now(), restart).withAgain(true));
+    }
+
+    private boolean restart(UnaryOperator<TaskProgress> change) {
+        state.changeTask(name, change);
+        state.setWithdrawn(name, false);
+        state.report();
+        return state.trySave();
     }
 
     private RestartAttempts.Verdict atOnce(String reason) {
@@ -71,12 +86,8 @@ record RunOutcomes(AllocState state, String name) {
             case RestartAttempts.GiveUp(String reason) ->
                 die(it -> it.after(cause)
                         .after(TaskEvents.now("Not Restarting", reason).withFailsTask(true)));
-            case RestartAttempts.Restart restart -> {
-                state.changeTask(name, it -> it.after(cause).restarting(Instant.now(), restart));
-                state.setWithdrawn(name, false);
-                state.report();
-                yield state.trySave();
-            }
+            case RestartAttempts.Restart restart ->
+                restart(it -> it.after(cause).restarting(Instant.now(), restart));
         };
     }
 

@@ -29,14 +29,21 @@ record ServiceWithdrawal(AllocState state, NodeServices nodeServices) {
                         withGroup ? state.group().services().stream() : Stream.empty(),
                         tasks.stream().flatMap(task -> task.services().stream()))
                 .anyMatch(service -> service.provider() == Provider.CONSUL);
+        Duration limit = nodeServices.stopTimeouts().deregistration();
+        Instant end = Instant.now().plus(limit);
+        boolean awaited = inConsul
+                && !state.record().cutOff()
+                && nodeServices.node().get().consul() != null;
+        // A new agent has no revision to report until it has heard which one is committed.
+        state.await(() -> !awaited || state.assignmentStatus() != AllocState.AssignmentStatus.NOT_HEARD_YET, limit);
         // A stop that job-api committed has ended the registrations already.
         long revision = state.assigned().isLive() ? state.report() : 0;
-        if (!inConsul || state.record().cutOff() || nodeServices.node().get().consul() == null) {
+        if (!awaited) {
             return;
         }
-        Duration limit = nodeServices.stopTimeouts().deregistration();
+        Duration left = Duration.between(Instant.now(), end);
         boolean unknown = state.assignmentStatus() == AllocState.AssignmentStatus.UNKNOWN_TO_CLUSTER;
-        if (!(unknown ? awaitAbsence(limit) : state.await(() -> isConfirmed(revision), limit))) {
+        if (!(unknown ? awaitAbsence(left) : state.await(() -> isConfirmed(revision), left))) {
             TaskEvent event = TaskEvents.now(
                     "Deregistration Unconfirmed",
                     "Consul did not confirm the removal of the services within " + TaskEvents.duration(limit)

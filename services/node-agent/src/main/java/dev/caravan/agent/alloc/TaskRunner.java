@@ -55,6 +55,7 @@ final class TaskRunner {
     private volatile @Nullable Run current;
     private volatile @Nullable RestartOrder restartOrder;
     private volatile boolean stopOrdered;
+    private volatile boolean interruptOrdered;
     /** This is false while it is not known whether there is a run: before adoption, and while the driver starts one. */
     private volatile boolean runIsKnown;
     /** This is false for an adopted run, until the features have set its variables again. */
@@ -128,9 +129,15 @@ final class TaskRunner {
         state.wake();
     }
 
+    /** Orders the run to end, and the task to run again once its host is back. Its services must be withdrawn. */
+    void interrupt() {
+        interruptOrdered = true;
+        state.wake();
+    }
+
     /** Returns false if the task is not running. */
     boolean restart(RestartOrder order) {
-        if (current == null || state.isStopWanted()) {
+        if (current == null || state.isStopWanted() || state.isHostStopping()) {
             return false;
         }
         restartOrder = order;
@@ -184,6 +191,7 @@ final class TaskRunner {
                     runOnce(adopting);
                 }
                 markRunKnown();
+                state.markAdopted(name);
                 close(state.isAbandoned() ? Hook.CloseReason.AGENT_STOPPING : Hook.CloseReason.FOR_GOOD);
                 // A restart of all tasks brings back the dead ones too.
                 budget = context.nodeServices.budget().forTask(state.assigned().jobKey());
@@ -192,6 +200,7 @@ final class TaskRunner {
             } while (!isDead() && !state.isAbandoned());
         } finally {
             markRunKnown();
+            state.markAdopted(name);
         }
     }
 
@@ -201,13 +210,17 @@ final class TaskRunner {
             current = found.orElse(null);
             markRunKnown();
             if (found.isEmpty() && progress().is(TaskState.Phase.RUNNING)) {
-                ended(Exit.unknown("the task was gone when the agent came back"), adopting);
+                ended(Exit.unknown("the task was gone when the agent came back"), true);
                 return;
             }
+            boolean unwatched = found.isPresent() && found.get().exit().isDone();
+            if (!unwatched) {
+                state.markAdopted(name);
+            }
             Optional<Run> run = found.isPresent() ? found : launch();
-            if (run.isEmpty()) {
+            if (run.isEmpty() && stopOrdered) {
                 outcomes.stoppedBeforeStart();
-            } else if (ended(supervise(run.get(), found.isPresent()), adopting)) {
+            } else if (run.isPresent() && ended(supervise(run.get(), found.isPresent()), unwatched)) {
                 // Until the outcome is on disk, the run's own remains are what keeps it from starting twice.
                 release(run.get());
             }
@@ -216,10 +229,12 @@ final class TaskRunner {
             outcomes.notStarted(TaskEvents.now("Driver Failure", e.reason()), e.isPermanent());
         } catch (HookFailure e) {
             outcomes.notStarted(TaskEvents.now(e.eventType(), e.reason()), e.isPermanent());
+        } finally {
+            state.markAdopted(name);
         }
     }
 
-    /** Starts a run, or returns nothing if a stop came first. */
+    /** Starts a run, or returns nothing if a stop of the task or of the host came first. */
     private Optional<Run> launch() throws StartFailure, HookFailure, InterruptedException {
         state.await(
                 () -> stopOrdered, Duration.between(Instant.now(), progress().notBefore()));
@@ -227,8 +242,11 @@ final class TaskRunner {
         state.await(() -> stopOrdered
                 || (state.assignmentStatus() != AllocState.AssignmentStatus.NOT_HEARD_YET
                         && outcomes.isWanted()
+                        && !state.isHostStopping()
+                        // A task that is recorded as running may have ended with the host too.
+                        && (!progress().again() || state.isWhollyAdopted())
                         && state.lifecycle().mayStart(task())));
-        if (stopOrdered || !hooks.prepare(() -> stopOrdered)) {
+        if (isCalledOff() || !hooks.prepare(this::isCalledOff)) {
             return Optional.empty();
         }
         if (!task().killSignal().isEmpty() && Signal.named(task().killSignal()).isEmpty()) {
@@ -240,11 +258,11 @@ final class TaskRunner {
         }
         CompletableFuture<?> prepared = driver.prepare(launch);
         state.wakeWhenDone(prepared);
-        state.await(() -> stopOrdered
+        state.await(() -> isCalledOff()
                 || (prepared.isDone()
                         && outcomes.isWanted()
                         && state.lifecycle().mayStart(task())));
-        if (stopOrdered) {
+        if (isCalledOff()) {
             prepared.cancel(true);
             return Optional.empty();
         }
@@ -262,9 +280,19 @@ final class TaskRunner {
             throw StartFailure.retryable("the intent to start cannot be saved: " + TaskEvents.describe(e));
         }
         restartOrder = null;
+        interruptOrdered = false;
         runIsKnown = false;
+        // A shutdown that begins after this check finds that the task may be running.
+        if (state.isHostStopping()) {
+            markRunKnown();
+            return Optional.empty();
+        }
         variablesAreKnown = true;
         return Optional.of(sharedCores.track(launch, driver.start(launch)));
+    }
+
+    private boolean isCalledOff() {
+        return stopOrdered || state.isHostStopping();
     }
 
     private Optional<Run> adopt(Launch launch) throws StartFailure, InterruptedException {
@@ -291,14 +319,16 @@ final class TaskRunner {
             hooks.resumeInBackground(this::notResumed, this::markVariablesKnown);
         }
         state.wakeWhenDone(exit);
-        state.await(() -> exit.isDone() || stopOrdered || pendingRestart() != null);
+        // An earlier agent may have left off in the middle of a stop.
+        boolean signalled = progress().signalled();
+        state.await(() -> exit.isDone() || stopOrdered || interruptOrdered || signalled || pendingRestart() != null);
         RestartOrder order = pendingRestart();
-        if (!exit.isDone() && !stopOrdered && order != null) {
+        if (!exit.isDone() && !stopOrdered && !signalled && order != null) {
             state.addEvent(name, TaskEvents.now("Restart Signaled", order.reason()));
             withdrawal.withdrawForRestart(task(), exit::isDone);
             state.await(() -> exit.isDone() || stopOrdered || state.lifecycle().mayStopForRestart(task()));
         }
-        withdrawal.awaitShutdownDelay(task().shutdownDelay(), List.of(task()), exit::isDone);
+        withdrawal.awaitShutdownDelay(task().shutdownDelay(), List.of(task()), () -> signalled || exit.isDone());
         if (!exit.isDone()) {
             kill(run);
         }
@@ -316,16 +346,25 @@ final class TaskRunner {
                         "Killing",
                         "Sent " + signal + ". Waiting " + TaskEvents.duration(timeout) + " before force killing")
                 .withDetails(Map.of("kill_timeout", TaskEvents.duration(timeout)));
-        state.addEvent(name, event);
-        for (Duration wait = timeout; ; wait = KILL_RESEND_INTERVAL, signal = Signal.KILL) {
-            try {
-                run.signal(signal);
-            } catch (IOException e) {
-                LOG.log(Level.WARNING, "Cannot signal task {0} of allocation {1}: {2}", name, state.id(), e);
+        if (!progress().signalled()) {
+            state.addEvent(name, event);
+            if (!stopOrdered) {
+                // Otherwise the next agent could take the exit for the end of the task's work.
+                state.changeTask(name, it -> it.withSignalled(true));
+                state.trySave();
             }
-            if (state.await(run.exit()::isDone, wait)) {
-                return;
-            }
+            trySignal(run, signal);
+        }
+        for (Duration wait = timeout; !state.await(run.exit()::isDone, wait); wait = KILL_RESEND_INTERVAL) {
+            trySignal(run, Signal.KILL);
+        }
+    }
+
+    void trySignal(Run run, Signal signal) {
+        try {
+            run.signal(signal);
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Cannot signal task {0} of allocation {1}: {2}", name, state.id(), e);
         }
     }
 
@@ -344,8 +383,8 @@ final class TaskRunner {
     }
 
     /** Returns whether the outcome is on disk. */
-    private boolean ended(Exit exit, boolean adopted) {
-        return stopOrdered ? outcomes.stopped(exit) : outcomes.exited(exit, pendingRestart(), adopted);
+    private boolean ended(Exit exit, boolean unwatched) {
+        return stopOrdered ? outcomes.stopped(exit) : outcomes.exited(exit, pendingRestart(), unwatched);
     }
 
     private void release(Run run) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** A container request turns a task into the body of Docker's "create container". */
@@ -81,6 +82,11 @@ final class ContainerRequest {
         launch.env().forEach((name, value) -> body.withArrayProperty("Env").add(name + "=" + value));
         put(body, "User", launch.user());
         put(body, "WorkingDir", config.text("work_dir"));
+        // An engine that goes down stops its containers by these.
+        put(body, "StopSignal", Objects.toString(launch.killSignal(), ""));
+        if (launch.killTimeout().isPositive()) {
+            body.put("StopTimeout", Math.ceilDiv(launch.killTimeout().toMillis(), 1000));
+        }
         body.put("Tty", config.flag("tty")).put("OpenStdin", config.flag("interactive"));
         host.put("ReadonlyRootfs", config.flag("readonly_rootfs"));
         if (config.flag("init")) {

@@ -141,10 +141,8 @@ final class ContainerRun implements Run {
         var exited = new CompletableFuture<Exit>();
         Thread copier = Thread.startVirtualThread(() -> logs.copy(exited));
         try {
-            exited.complete(containers
-                    .awaitExit(id)
-                    .map(ContainerRun::exitOf)
-                    .orElse(Exit.unknown("the container was removed")));
+            Optional<JsonNode> ended = containers.awaitExit(id);
+            exited.complete(ended.isEmpty() ? Exit.unknown("the container was removed") : exitOf(ended.get()));
             copier.join(LAST_OUTPUT);
             exit.complete(exited.join());
         } catch (InterruptedException e) {
@@ -152,9 +150,12 @@ final class ContainerRun implements Run {
         }
     }
 
-    private static Exit exitOf(JsonNode container) {
+    private Exit exitOf(JsonNode container) throws InterruptedException {
         JsonNode state = container.path("State");
         int code = state.path("ExitCode").asInt();
+        if (new EngineRestarts(engine).mayHaveEnded(container)) {
+            return new Exit(code, 0, Exit.Cause.INTERRUPTED, "Docker has restarted since the container ran");
+        }
         // The mark is also set when a child was killed and the task carried on.
         var cause = code != 0 && state.path("OOMKilled").asBoolean() ? Exit.Cause.OUT_OF_MEMORY : Exit.Cause.ORDINARY;
         return new Exit(code, 0, cause, state.path("Error").asText());

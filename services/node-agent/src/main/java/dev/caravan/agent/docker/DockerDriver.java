@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -176,7 +177,18 @@ public final class DockerDriver implements Driver, NamespaceHolders, BridgedCont
                 .filter(it -> Containers.label(it, Containers.RUN)
                         .equals(Integer.toString(launch.id().number())))
                 .filter(Containers::wasStarted);
-        return found.isEmpty() ? Optional.empty() : Optional.of(run(launch, found.get()));
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        Run run = run(launch, found.get());
+        if (!found.get().at("/State/Running").asBoolean()) {
+            try {
+                run.exit().get();
+            } catch (ExecutionException e) {
+                throw new IllegalStateException("an exit never fails", e);
+            }
+        }
+        return Optional.of(run);
     }
 
     @Override

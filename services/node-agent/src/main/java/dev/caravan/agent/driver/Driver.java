@@ -32,7 +32,7 @@ public interface Driver {
     /** Starts the run. If an earlier call or agent has started it already, that one is returned. */
     Run start(Launch launch) throws StartFailure, InterruptedException;
 
-    /** Finds a run that was started and not released, whether or not it has exited since. */
+    /** Finds a run that was started and not released. If it has exited since, its exit is complete already. */
     Optional<Run> adopt(Launch launch) throws StartFailure, InterruptedException;
 
     /** The allocations that have runs which are not released. */

@@ -11,16 +11,18 @@ public record Exit(int code, int signal, Cause cause, String remark) {
     public enum Cause {
         ORDINARY,
         OUT_OF_MEMORY,
-        /** Ended from outside and through no fault of its own, as when its machine went down. */
-        INTERRUPTED
+        /** Its machine or its engine ended it by going down, so its code says nothing about its work. */
+        INTERRUPTED,
+        /** Nobody saw how it ended. */
+        UNKNOWN
     }
 
     public static Exit unknown(String why) {
-        return new Exit(-1, 0, Cause.INTERRUPTED, why);
+        return new Exit(-1, 0, Cause.UNKNOWN, why);
     }
 
     public boolean isSuccess() {
-        return code == 0;
+        return code == 0 && cause != Cause.INTERRUPTED;
     }
 
     public String describe() {

@@ -6,6 +6,7 @@ import dev.caravan.model.id.NodeId;
 import dev.caravan.model.job.Dns;
 import dev.caravan.model.job.LogConfig;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param taskPorts those of the older task-level {@code network}
  * @param groupNetwork null if the group uses the host's network
  * @param dns null to use the driver's or the host's name servers
+ * @param killSignal null for the run's own; with {@code killTimeout}, it is for whatever stops the run in the agent's place
  * @param progress takes messages for the task's events
  */
 @RecordBuilder
@@ -41,6 +43,8 @@ public record Launch(
         @Nullable GroupNetwork groupNetwork,
         @Nullable Dns dns,
         @Nullable NodeLabels node,
+        @Nullable Signal killSignal,
+        Duration killTimeout,
         Consumer<String> progress)
         implements LaunchBuilder.With {
 
@@ -50,6 +54,7 @@ public record Launch(
         namespace = Objects.requireNonNullElse(namespace, "");
         mounts = Objects.requireNonNullElse(mounts, List.of());
         cores = Objects.requireNonNullElse(cores, List.of());
+        killTimeout = Objects.requireNonNullElse(killTimeout, Duration.ZERO);
     }
 
     @Override

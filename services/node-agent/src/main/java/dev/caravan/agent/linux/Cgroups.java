@@ -16,6 +16,9 @@ import java.util.function.Predicate;
 /** This class finds and prepares the machine's cgroups: v2, or v1 where it keeps its controllers there. */
 final class Cgroups {
     private static final String PARENT = "caravan";
+
+    /** Where systemd runs this unit, tasks belong to it, so that a shutdown ends them at the right time. */
+    private static final String UNIT = "caravan-tasks.service";
     /** Another agent on the machine is done with an empty cgroup long before this. */
     private static final Duration ABANDONED = Duration.ofMinutes(10);
 
@@ -28,6 +31,7 @@ final class Cgroups {
     /** By controller, the parent of the tasks' cgroups. Several controllers can share one. */
     private final Map<String, Path> parents = new LinkedHashMap<>();
 
+    private final MemoryProtection protection = new MemoryProtection();
     private String problem = "";
 
     /** Makes the parents of the tasks' cgroups, or notes why limits cannot be had. */
@@ -63,7 +67,11 @@ final class Cgroups {
     /** The cgroup that a run has or would have. Nothing where there can be none. */
     Optional<Cgroup> of(String run) {
         var folders = new LinkedHashMap<String, Path>();
-        parents.forEach((controller, parent) -> folders.put(controller, parent.resolve(run)));
+        parents.forEach((controller, parent) -> {
+            // A run that began before the unit was installed stays where it is.
+            Path earlier = parent.resolveSibling(PARENT).resolve(run);
+            folders.put(controller, Files.isDirectory(earlier) ? earlier : parent.resolve(run));
+        });
         return folders.isEmpty() ? Optional.empty() : Optional.of(new Cgroup(folders, unified));
     }
 
@@ -85,7 +93,7 @@ final class Cgroups {
             Path hierarchy = mount.resolve(name);
             try {
                 if (Files.isWritable(hierarchy.resolve("cgroup.procs"))) {
-                    made.add(Files.createDirectories(hierarchy.resolve(PARENT).resolve("supervisors")));
+                    made.add(Files.createDirectories(parentIn(hierarchy).resolve("supervisors")));
                 }
             } catch (IOException readOnly) {
                 // Supervisors stay in the agent's cgroup there.
@@ -111,12 +119,27 @@ final class Cgroups {
         }
     }
 
+    /** Has the parents of tasks and of Docker's containers grant what their children reserve. Only v2 needs it. */
+    void protectMemory() throws IOException {
+        if (unified && problem.isEmpty()) {
+            protection.grantAll(mount.resolve(UNIT));
+            protection.grantAll(mount.resolve(PARENT));
+            // Docker uses one of these two, by its cgroup driver.
+            protection.grantSome(mount.resolve("docker"), "*");
+            protection.grantSome(mount.resolve("system.slice"), "docker-*.scope");
+        }
+    }
+
+    private static Path parentIn(Path hierarchy) {
+        return hierarchy.resolve(Files.isDirectory(hierarchy.resolve(UNIT)) ? UNIT : PARENT);
+    }
+
     private void prepare(String controller) throws IOException {
         Path top = unified ? mount : mount.resolve(controller).toRealPath();
         if (!Files.isWritable(top.resolve("cgroup.procs"))) {
             throw new IOException(top + " is not a cgroup that the agent may change");
         }
-        Path parent = Files.createDirectories(top.resolve(PARENT));
+        Path parent = Files.createDirectories(parentIn(top));
         if (unified) {
             Files.writeString(top.resolve("cgroup.subtree_control"), "+" + controller);
             Files.writeString(parent.resolve("cgroup.subtree_control"), "+" + controller);

@@ -137,6 +137,11 @@ public final class LinuxPlatform implements Platform {
     }
 
     @Override
+    public void protectReservedMemory() throws IOException {
+        cgroups.protectMemory();
+    }
+
+    @Override
     public Optional<BindMounts> bindMounts() {
         return MAY_ADMINISTER ? Optional.of(new Binds()) : Optional.empty();
     }

@@ -26,7 +26,11 @@ final class ProcessRun implements Run {
         this.supervisor = supervisor;
         this.id = id;
         this.cgroup = cgroup;
-        Thread.startVirtualThread(() -> exit.complete(awaitExit()));
+        if (supervisor.pids().isEmpty()) {
+            exit.complete(awaitExit());
+        } else {
+            Thread.startVirtualThread(() -> exit.complete(awaitExit()));
+        }
     }
 
     @Override
@@ -102,7 +106,9 @@ final class ProcessRun implements Run {
             cgroup.ifPresent(Cgroup::empty);
             if (saved.isPresent()) {
                 Exit it = saved.get();
-                return !it.isSuccess() && cgroup.filter(Cgroup::ranOutOfMemory).isPresent()
+                return it.cause() == Exit.Cause.ORDINARY
+                                && !it.isSuccess()
+                                && cgroup.filter(Cgroup::ranOutOfMemory).isPresent()
                         ? new Exit(it.code(), it.signal(), Exit.Cause.OUT_OF_MEMORY, "")
                         : it;
             }

@@ -90,6 +90,7 @@ public final class Agent implements AutoCloseable {
     private final String token = NodeIdentity.randomToken();
     private final BackgroundLoops loops = new BackgroundLoops();
     private final Semaphore describeNow = new Semaphore(0);
+    private final CountDownLatch registered = new CountDownLatch(1);
     private final CountDownLatch heard = new CountDownLatch(1);
     private final AgentSettings settings;
     private final Edge edge;
@@ -103,6 +104,7 @@ public final class Agent implements AutoCloseable {
     private final StatusSender statusSender;
     private final Allocations allocations;
     private final DiskGuard diskGuard;
+    private final SelfDrain selfDrain;
     private final AssignmentFeed feed;
     private volatile Node node;
     /** This is the pool that the cluster has the node in, or empty until it has said. */
@@ -166,7 +168,11 @@ public final class Agent implements AutoCloseable {
         node = fingerprint.describe(Map.of());
         membership = new Membership(identity, api, settings.region(), edge::fenced);
         statusSender = new StatusSender(this::report, RESEND);
-        var specs = new SpecCache(data.resolve("specs"), api::specJson);
+        var specs = new SpecCache(data.resolve("specs"), hash -> {
+            // Until then the agent has only the token that it joined with, which opens no specification.
+            registered.await();
+            return api.specJson(hash);
+        });
         allocations = new Allocations(new NodeServices(
                 drivers,
                 new SharedCores(platform.machine().cores()),
@@ -184,6 +190,11 @@ public final class Agent implements AutoCloseable {
         if (diskGuard.measure()) {
             node = describe();
         }
+        selfDrain = new SelfDrain(
+                identity.id(),
+                api,
+                () -> !silence().isPositive(),
+                settings.stopTimeouts().deregistration());
         feed = new AssignmentFeed(Set.of(identity.id()), api, new Listener());
     }
 
@@ -197,6 +208,11 @@ public final class Agent implements AutoCloseable {
         }
         allocations.restore();
         statusSender.start();
+        loops.repeat("shutdown watch", new HostShutdown(settings.shutdown(), allocations, selfDrain)::check);
+        loops.repeat("memory protection", () -> {
+            platform.protectReservedMemory();
+            Thread.sleep(FINGERPRINT);
+        });
         loops.repeat("contact", this::watchContact);
         loops.repeat("membership", this::keepRegistered);
         loops.repeat("disk guard", () -> Thread.sleep(diskGuard.check()));
@@ -279,6 +295,7 @@ public final class Agent implements AutoCloseable {
             if (first) {
                 // Only now is the earlier process fenced, so only now does a snapshot show its last word.
                 feed.start();
+                registered.countDown();
                 loops.repeat("heartbeats", this::beat);
             }
             var _ = describeNow.tryAcquire(FINGERPRINT.toMillis(), TimeUnit.MILLISECONDS);
@@ -300,8 +317,12 @@ public final class Agent implements AutoCloseable {
     }
 
     /** Silence begins when an answer to the next heartbeat is overdue. */
+    private Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - contact).minus(Heartbeat.INTERVAL.plus(RESEND));
+    }
+
     private void watchContact() throws InterruptedException {
-        Duration silence = Duration.ofNanos(System.nanoTime() - contact).minus(Heartbeat.INTERVAL.plus(RESEND));
+        Duration silence = silence();
         if (silence.isPositive()) {
             allocations.silentFor(silence);
         }
@@ -338,6 +359,7 @@ public final class Agent implements AutoCloseable {
         @Override
         public void changed(NodeView view, List<Allocation> changed) {
             followPool(view.node());
+            selfDrain.heard(view.node());
             if (!isOurs(view)) {
                 upToDate = false;
             } else if (upToDate) {

@@ -37,6 +37,7 @@ public record AgentSettings(
         ConsulTls consulTls,
         ConsulAuthMethods consulAuthMethods,
         StopTimeouts stopTimeouts,
+        ShutdownSettings shutdown,
         int endedKept,
         double wantedFreeDisk) {
 

@@ -14,7 +14,7 @@ final class HarmlessKeys {
                     data_dir plugin_dir bind_addr addresses advertise ports limits rpc tls acl server autopilot keyring
                     sentinel reporting ui telemetry http_api_response_headers log_\\w+ enable_syslog syslog_facility
                     eventlog enable_debug leave_on_(interrupt|terminate) disable_(update_check|anonymous_signature)
-                    client/(enabled|servers|server_join|state_dir|alloc_dir|alloc_mounts_dir|drain_on_shutdown)
+                    client/(enabled|servers|server_join|state_dir|alloc_dir|alloc_mounts_dir)
                     client/(no_host_uuid|network_speed|cpu_disable_dmidecode|reserved/iops|fingerprint)
                     client/(disk_total_mb|disk_free_mb|gc_volumes_on_node_gc)
                     client/gc_(interval|disk_usage_threshold|inode_usage_threshold|parallel_destroys)

@@ -79,6 +79,10 @@ public final class NomadFiles {
             keys.values()
                     .removeIf(key -> !key.file().equals(file) && Collections.indexOfSubList(key.path(), path) == 0);
         }
+        if (path.equals(List.of("client", "drain_on_shutdown"))) {
+            // This block takes effect by being there, even if it is empty.
+            keys.put(path, new NomadKey(file, path, "true"));
+        }
         Value name = block.get("name");
         boolean otherCluster = (path.equals(List.of("consul")) || path.equals(List.of("vault")))
                 && name != null

@@ -54,6 +54,10 @@ public final class NomadTranslation {
             client/bridge_network_hairpin_mode            node.bridge.hairpin
             client/gc_max_allocs                          node.ended-allocations-kept
             client/max_kill_timeout                       node.max-kill-timeout
+            client/drain_on_shutdown                      node.drain-on-shutdown.enabled
+            client/drain_on_shutdown/deadline             node.drain-on-shutdown.deadline
+            client/drain_on_shutdown/force                node.drain-on-shutdown.force
+            client/drain_on_shutdown/ignore_system_jobs   node.drain-on-shutdown.ignore-system-jobs
             client/disable_remote_exec                    node.disable-remote-exec
             client/artifact/http_read_timeout             artifact.timeout
             client/artifact/git_timeout                   artifact.timeout
@@ -290,7 +294,7 @@ public final class NomadTranslation {
             }
         } else if (LIMIT.matcher(setting).matches() && value.matches("0[a-zA-Z]*")) {
             ignored.add(key.toString());
-        } else if (setting.endsWith("timeout") || setting.endsWith("-delay")) {
+        } else if (setting.endsWith("timeout") || setting.endsWith("-delay") || setting.endsWith("deadline")) {
             putDuration(key, setting);
         } else if (setting.startsWith("caravan.artifact.") && setting.endsWith("-mb")) {
             putSize(key, setting);

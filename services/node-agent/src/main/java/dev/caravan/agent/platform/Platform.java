@@ -32,6 +32,9 @@ public interface Platform extends AutoCloseable {
     /** Its files are lost. Does nothing to a folder that is not in memory. */
     void removeMemoryFolder(Path folder) throws IOException, InterruptedException;
 
+    /** Makes the memory that tasks have reserved safe from reclaim. Call it every few seconds. */
+    void protectReservedMemory() throws IOException;
+
     /** Nothing if the agent may not mount. */
     Optional<BindMounts> bindMounts();
 

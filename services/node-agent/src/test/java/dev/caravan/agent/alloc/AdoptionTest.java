@@ -8,7 +8,6 @@ import static dev.caravan.agent.Jobs.service;
 import static dev.caravan.agent.Jobs.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.caravan.agent.files.Disk;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.job.Job;
@@ -18,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -100,25 +98,6 @@ class AdoptionTest extends Story {
     }
 
     @Test
-    void aServiceThatDiedWithItsMachineStartsAgainAtOnceButABatchIsNotRepeated() throws IOException {
-        AllocId service = ready(service(NO_RESTART, shell("main", "echo $PPID > supervisor; sleep 600 & " + LOOP)));
-        AllocId batch = node.run(batch(NO_RESTART, shell("main", "echo $PPID > supervisor; " + LOOP)));
-        node.awaitLog(batch, "main", "ready");
-
-        node.killAgent();
-        for (AllocId id : List.of(service, batch)) {
-            ProcessHandle.of(Long.parseLong(node.file(id, "main/supervisor").strip()))
-                    .orElseThrow()
-                    .destroyForcibly();
-        }
-        node.startAgent();
-
-        node.awaitLog(service, "main", "ready\nready\n");
-        node.await(batch, ClientStatus.FAILED);
-        assertThat(node.log(batch, "main")).isEqualTo("ready\n");
-    }
-
-    @Test
     void anAllocationThatARestoredClusterForgotKeepsRunningUntilItIsStoppedOnItsOwnTimeline() throws Exception {
         AllocId id = ready(service(shell("main", LOOP)));
 
@@ -128,8 +107,7 @@ class AdoptionTest extends Story {
         assertThat(node.exec(id, "main", "echo alive")).isEqualTo("alive\n0");
 
         node.forget(id, "first");
-        TestNode.eventually(
-                () -> Disk.list(node.data.resolve("run"), "*.{sock,exit}").isEmpty(), () -> "it still runs");
+        TestNode.eventually(() -> node.agent().live().isEmpty(), () -> "it still runs");
     }
 
     @Test

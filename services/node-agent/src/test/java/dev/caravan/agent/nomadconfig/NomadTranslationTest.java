@@ -236,6 +236,22 @@ class NomadTranslationTest {
                 .contains("caravan.identity.consul-service-audience");
     }
 
+    @Test
+    void aDrainOnShutdownIsOnWhereItsBlockIs() throws IOException {
+        Files.writeString(folder.resolve("a.hcl"), "client {\n drain_on_shutdown {}\n}");
+        assertThat(translated().settings()).containsEntry("caravan.node.drain-on-shutdown.enabled", "true");
+
+        Files.writeString(folder.resolve("b.json"), """
+                {"client": {"drain_on_shutdown": [{"deadline": "1h30m", "force": true, "ignore_system_jobs": true}]}}""");
+
+        assertThat(translated().problems()).isEmpty();
+        assertThat(translated().settings())
+                .contains(
+                        entry("caravan.node.drain-on-shutdown.deadline", "PT1H30M"),
+                        entry("caravan.node.drain-on-shutdown.force", "true"),
+                        entry("caravan.node.drain-on-shutdown.ignore-system-jobs", "true"));
+    }
+
     private NomadTranslation translated() throws IOException {
         return new NomadTranslation(NomadFiles.read(List.of(folder)), _ -> false);
     }

@@ -4,6 +4,7 @@ import dev.caravan.agent.report.EventTrimmer;
 import dev.caravan.model.alloc.DriverNetwork;
 import dev.caravan.model.alloc.TaskEvent;
 import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.format.Since;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,14 +16,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run the run that is under way or comes next. Saving it records the intent to launch it
  * @param notBefore the end of a restart's delay
- * @param again whether a joint restart has still to start this one
+ * @param again whether it has still to start in the order of the lifecycle, after a joint restart or an interruption
+ * @param signalled whether the run was sent its {@code kill_signal} and is to run again, so that its exit is no result
  */
 @RecordBuilder
-public record TaskProgress(TaskState state, int run, RestartAttempts attempts, Instant notBefore, boolean again)
+public record TaskProgress(
+        TaskState state,
+        int run,
+        RestartAttempts attempts,
+        Instant notBefore,
+        boolean again,
+        @Since(2) boolean signalled)
         implements TaskProgressBuilder.With {
 
     public static TaskProgress received(Instant now) {
-        return new TaskProgress(TaskState.PENDING, 0, new RestartAttempts(now, 0), now, false)
+        return new TaskProgress(TaskState.PENDING, 0, new RestartAttempts(now, 0), now, false, false)
                 .after(TaskEvent.of("Received", now, "Task received by client"));
     }
 
@@ -61,7 +69,7 @@ public record TaskProgress(TaskState state, int run, RestartAttempts attempts, I
                 .withLastRestart(now)
                 .withDriverNetwork(null)
                 .withServiceVariables(Map.of());
-        return new TaskProgress(next, run + 1, restart.attempts(), now.plus(restart.delay()), again)
+        return new TaskProgress(next, run + 1, restart.attempts(), now.plus(restart.delay()), again, false)
                 .after(TaskEvent.of("Restarting", now, "Task restarting in " + TaskEvents.duration(restart.delay()))
                         .withDetails(Map.of(
                                 "restart_reason",

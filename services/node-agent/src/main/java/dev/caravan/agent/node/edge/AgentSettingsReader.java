@@ -6,8 +6,10 @@ import dev.caravan.agent.feature.ConsulTls;
 import dev.caravan.agent.network.NetworkSettings;
 import dev.caravan.agent.node.AgentSettings;
 import dev.caravan.agent.node.NodeSettings;
+import dev.caravan.agent.node.ShutdownSettings;
 import dev.caravan.agent.platform.edge.DriverSettings;
 import dev.caravan.agent.platform.edge.DriversConfig;
+import dev.caravan.events.internal.ShutdownDrain;
 import dev.caravan.model.net.IpRange;
 import dev.caravan.model.net.PortRanges;
 import dev.caravan.model.node.HostVolume;
@@ -16,8 +18,10 @@ import dev.caravan.model.tls.ServiceTls;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -49,8 +53,19 @@ final class AgentSettingsReader {
                 new ConsulAuthMethods(
                         config.consul().taskAuthMethod(), config.consul().serviceAuthMethod()),
                 new StopTimeouts(config.deregistrationTimeout(), config.poststopTimeout(), config.maxKillTimeout()),
+                shutdown(config),
                 config.endedAllocationsKept(),
                 config.minFreeDiskPercent() / 100.0);
+    }
+
+    private static ShutdownSettings shutdown(NodeAgentConfig config) {
+        NodeAgentConfig.DrainOnShutdown drain = config.drainOnShutdown();
+        Duration deadline = drain.force() ? Duration.ofNanos(-1) : drain.deadline();
+        return new ShutdownSettings(
+                config.shutdownFile(),
+                config.shutdownTimeout(),
+                Optional.of(new ShutdownDrain.Terms(deadline, drain.ignoreSystemJobs()))
+                        .filter(_ -> drain.enabled()));
     }
 
     private static NodeSettings node(NodeAgentConfig config) {

@@ -66,6 +66,14 @@ public interface NodeAgentConfig {
 
     Optional<Duration> maxKillTimeout();
 
+    @WithDefault("/run/caravan/shutdown")
+    Path shutdownFile();
+
+    @WithDefault("5m")
+    Duration shutdownTimeout();
+
+    DrainOnShutdown drainOnShutdown();
+
     @WithDefault("false")
     boolean disableRemoteExec();
 
@@ -74,6 +82,21 @@ public interface NodeAgentConfig {
 
     @WithDefault("500")
     int endedAllocationsKept();
+
+    interface DrainOnShutdown {
+        @WithDefault("false")
+        boolean enabled();
+
+        /** Nomad's default is an hour, but systemd forces a shutdown that has taken 30 minutes. */
+        @WithDefault("15m")
+        Duration deadline();
+
+        @WithDefault("false")
+        boolean force();
+
+        @WithDefault("false")
+        boolean ignoreSystemJobs();
+    }
 
     interface Reserved {
         Optional<String> ports();

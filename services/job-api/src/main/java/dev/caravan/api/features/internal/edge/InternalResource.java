@@ -16,9 +16,11 @@ import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.InternalPaths;
 import dev.caravan.events.internal.LeaseRequest;
 import dev.caravan.events.internal.NodeRegistration;
+import dev.caravan.events.internal.ShutdownDrain;
 import dev.caravan.events.trust.NodeToken;
 import dev.caravan.ledger.membership.Invitation;
 import dev.caravan.ledger.membership.MembershipRules;
+import dev.caravan.ledger.nodes.DrainRules;
 import dev.caravan.ledger.publish.Assignments;
 import dev.caravan.ledger.publish.SchedulerView;
 import dev.caravan.ledger.state.Refusal;
@@ -128,6 +130,21 @@ public class InternalResource {
                 }))
                 .map(done -> Replies.json(done.value())
                         .header(FormatLevel.HEADER, store.state().formatLevel())
+                        .build());
+    }
+
+    @PUT
+    @Path(ShutdownDrain.PATH)
+    @Requires(Permission.SERVICE_OR_NODE)
+    public Uni<Response> shutdownDrain(@BeanParam Query query, byte[] body) {
+        ShutdownDrain request = StrictJson.read(body, ShutdownDrain.class);
+        query.caller().requireNode(request.node());
+        ShutdownDrain.Terms terms = request.terms();
+        return store.commit(Write.of(draft -> terms == null
+                        ? DrainRules.endAfterShutdown(draft, request.node())
+                        : DrainRules.beginForShutdown(
+                                draft, request.node(), terms.deadline(), terms.ignoreSystemJobs())))
+                .map(done -> Replies.json(new ShutdownDrain.Applied(done.value().modifyIndex()))
                         .build());
     }
 

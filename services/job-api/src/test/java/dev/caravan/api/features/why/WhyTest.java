@@ -188,6 +188,17 @@ class WhyTest {
     }
 
     @Test
+    void aFirewallThatCannotBeRepairedIsTheNodesFaultAndNotTheTasks() {
+        evaluated(Map.of());
+        var broken = new CheckResult("Firewall", CheckStatus.CRITICAL, START, "iptables-restore failed");
+        placed("birch", it -> it.agentChecks(Map.of(CheckKey.FIREWALL, broken)));
+        assertThat(why().obstacles()).singleElement().satisfies(it -> {
+            assertThat(it.text()).isEqualTo("iptables-restore failed");
+            assertThat(it.remedy()).startsWith("mend iptables on the node");
+        });
+    }
+
+    @Test
     void aDrainSaysWhatEachAllocationWaitsForAndNamesOnlyVisibleJobs() {
         evaluated(Map.of());
         Node birch = Node.described(new NodeId("birch"))

@@ -61,8 +61,8 @@ public final class ConsulAgentClient implements AutoCloseable {
     private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(30);
 
     private final HttpClient http;
-    /** Each call under way is a connection, and Consul takes only so many from one address. */
-    private final Semaphore atOnce = new Semaphore(8, true);
+    /** Each call under way is a connection. The agent's three clients have 16 of those that Consul takes from it. */
+    private final Semaphore atOnce = new Semaphore(5, true);
 
     private final URI url;
     private final String token;

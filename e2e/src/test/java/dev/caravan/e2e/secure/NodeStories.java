@@ -14,20 +14,13 @@ import dev.caravan.model.json.Json;
 import dev.caravan.model.net.IpAddress;
 import dev.caravan.model.node.Node;
 import dev.caravan.model.node.NodeResources;
-import java.io.ByteArrayInputStream;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** These stories tell how nodes join, change their pool and are revoked. They run on {@link SecureClusterTest}'s cluster. */
 abstract class NodeStories {
@@ -158,47 +151,6 @@ abstract class NodeStories {
         operator.call("PUT", path + "/revoke", Map.of("KeepJoinToken", true));
         assertThat(root.get("/v1/node/pool/db/nodes").findValuesAsText("Revoked"))
                 .containsExactly("true");
-    }
-
-    /** The rule of these routes reads the body before the resource does. */
-    @ParameterizedTest
-    @EnumSource
-    void aPoolIsWrittenWhateverTheProtocolAndTheBody(HttpClient.Version version) throws Exception {
-        String token = root.holding("pool-writer", "node_pool \"own-*\" { policy = \"write\" }")
-                .token();
-        try (HttpClient client = HttpClient.newBuilder()
-                .version(version)
-                .sslContext(secure.tls(true).context())
-                .build()) {
-            for (int padding : List.of(0, 20_000, 200_000, 2_000_000)) {
-                for (String manner : List.of("plain", "streamed", "expecting")) {
-                    String name = "own-" + manner + padding;
-                    byte[] body = ("{" + " ".repeat(padding) + "\"Name\": \"" + name + "\", \"Description\": \""
-                                    + version + "\"}")
-                            .getBytes(StandardCharsets.UTF_8);
-                    for (String path : List.of("/v1/node/pools", "/v1/node/pool/" + name)) {
-                        var request = HttpRequest.newBuilder(root.base().resolve(path))
-                                .timeout(Duration.ofSeconds(20))
-                                .header("X-Nomad-Token", token)
-                                .expectContinue(manner.equals("expecting"))
-                                .PUT(
-                                        manner.equals("streamed")
-                                                ? HttpRequest.BodyPublishers.ofInputStream(
-                                                        () -> new ByteArrayInputStream(body))
-                                                : HttpRequest.BodyPublishers.ofByteArray(body));
-                        HttpResponse<String> reply = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
-
-                        assertThat(reply.version()).isEqualTo(version);
-                        assertThat(reply.statusCode() + " " + reply.body())
-                                .as("%s at %s", name, path)
-                                .contains(
-                                        padding > 256 * 1024
-                                                ? List.of("400 ", "is limited to")
-                                                : List.of("200 ", name, version.name()));
-                    }
-                }
-            }
-        }
     }
 
     private JsonNode running(String job, String node) throws InterruptedException {

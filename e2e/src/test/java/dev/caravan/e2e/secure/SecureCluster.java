@@ -93,6 +93,15 @@ final class SecureCluster {
         return agent;
     }
 
+    /** Starts job-api again, with ACLs on or off. */
+    void restartApi(boolean acls) throws IOException, InterruptedException {
+        cluster.kill(Part.JOB_API);
+        // Of two lines for one setting, the later counts.
+        Files.writeString(
+                cluster.spec().settings(Part.JOB_API), "caravan.acl.enabled=" + acls + "\n", StandardOpenOption.APPEND);
+        cluster.start(Part.JOB_API);
+    }
+
     /** Runs the {@code caravan} command. */
     Ran caravan(String token, String words) throws IOException, InterruptedException {
         String launcher =
@@ -230,6 +239,8 @@ final class SecureCluster {
                         token,
                         "caravan.node.docker.endpoint",
                         "unix://" + folder.resolve("no-docker.sock"),
+                        "caravan.node.meta.role",
+                        "salaries",
                         "caravan.node.cpu-total-mhz",
                         "10000"));
     }

@@ -342,6 +342,13 @@ class SecureClusterTest {
         }
     }
 
+    @Nested
+    class Names extends NameStories {
+        Names() {
+            super(secure, root, web);
+        }
+    }
+
     private HttpClient client(boolean withCertificate) throws Exception {
         return HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)

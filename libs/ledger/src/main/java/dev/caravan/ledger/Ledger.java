@@ -2,6 +2,7 @@ package dev.caravan.ledger;
 
 import dev.caravan.ledger.formats.FormatRules;
 import dev.caravan.ledger.jobs.JobStatuses;
+import dev.caravan.ledger.names.ClaimRules;
 import dev.caravan.ledger.namespaces.NamespaceRules;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.Draft;
@@ -29,6 +30,7 @@ public final class Ledger {
     public static Optional<Commit> finish(Draft draft) {
         for (JobKey job : draft.touchedJobs()) {
             JobStatuses.refresh(draft, job);
+            ClaimRules.releaseIfGone(draft, job);
         }
         return draft.commit();
     }

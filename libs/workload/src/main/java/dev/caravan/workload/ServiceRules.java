@@ -8,6 +8,7 @@ import dev.caravan.model.job.Provider;
 import dev.caravan.model.job.Service;
 import dev.caravan.model.job.Task;
 import dev.caravan.model.job.TaskGroup;
+import dev.caravan.model.names.ServiceNameKey;
 import dev.caravan.workload.address.PortChoice;
 import dev.caravan.workload.address.ServiceHost;
 import java.util.ArrayList;
@@ -53,6 +54,9 @@ public final class ServiceRules {
     private void service(Service service) {
         CatalogLimits.name(masked(service.name())).ifPresent(it -> add(null, "name", it));
         if (service.provider() == Provider.CONSUL) {
+            if (ServiceNameKey.isReserved(service.name())) {
+                add(null, "name", ServiceNameKey.RESERVED);
+            }
             meta("meta", service.meta());
             meta("canary_meta", service.canaryMeta());
         }

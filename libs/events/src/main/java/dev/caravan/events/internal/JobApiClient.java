@@ -61,6 +61,7 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     private volatile int formatLevel = FormatLevel.FIRST;
     private volatile boolean awaitsRegistration;
     private volatile boolean revoked;
+    private volatile boolean namesGuarded;
 
     public JobApiClient(URI base, String token) {
         this(base, token, ServiceTls.NONE);
@@ -107,6 +108,15 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     @Override
     public boolean isRevoked() {
         return revoked;
+    }
+
+    /** Whether job-api, when it last gave assignments or revisions, wanted to be asked about names in Consul. */
+    public boolean areNamesGuarded() {
+        return namesGuarded;
+    }
+
+    public NameRequest.Answer names(NameRequest wanted) throws IOException, InterruptedException {
+        return put(NameRequest.PATH, wanted, NameRequest.Answer.class);
     }
 
     public ClusterSnapshot cluster() throws IOException, InterruptedException {
@@ -183,6 +193,7 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     private <T> T snapshot(String path, Class<T> type) throws IOException, InterruptedException {
         Declarations.requireNamed(type);
         HttpResponse<InputStream> reply = open(request(path, SNAPSHOT));
+        namesGuarded = reply.headers().firstValue(NameRequest.GUARDED_HEADER).isPresent();
         // A request's timeout ends with the headers, and a machine that dies after them would be waited for for ever.
         var read = new CompletableFuture<Boolean>().completeOnTimeout(false, SNAPSHOT.toSeconds(), TimeUnit.SECONDS);
         var _ = read.thenRun(() -> abandon(reply.body()));

@@ -1,5 +1,6 @@
 package dev.caravan.ledger.jobs;
 
+import dev.caravan.ledger.names.ClaimRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
@@ -35,7 +36,7 @@ public final class ChildRules {
                 .filter(earlier -> earlier.dispatchIdempotencyToken().equals(token))
                 .findFirst()
                 .map(earlier -> new JobRules.Result(earlier, null))
-                .orElseGet(() -> JobRules.register(draft, child, OptionalLong.of(0), Trigger.JOB_REGISTER));
+                .orElseGet(() -> register(draft, parent, child, Trigger.JOB_REGISTER));
     }
 
     /**
@@ -55,7 +56,7 @@ public final class ChildRules {
         return overlapping(draft.state(), parent).isPresent()
                         || draft.state().job(child.key()).isPresent()
                 ? Optional.empty()
-                : Optional.of(JobRules.register(draft, child, OptionalLong.of(0), Trigger.PERIODIC_JOB));
+                : Optional.of(register(draft, parent, child, Trigger.PERIODIC_JOB));
     }
 
     /** Leaves the schedule as it is. */
@@ -69,7 +70,7 @@ public final class ChildRules {
                                     ? " was launched in this same second"
                                     : " still runs and prohibit_overlap is set"));
                 });
-        return JobRules.register(draft, child, OptionalLong.of(0), Trigger.PERIODIC_JOB);
+        return register(draft, parent, child, Trigger.PERIODIC_JOB);
     }
 
     /** A schedule counts from when it was set, so that what fell due while it was stopped is not launched later. */
@@ -84,6 +85,11 @@ public final class ChildRules {
 
     static void dropSchedule(Draft draft, JobKey job) {
         draft.state().table(Kind.LAUNCH).ofJob(job).forEach(mark -> draft.remove(Kind.LAUNCH, mark, Cause.INTERNAL));
+    }
+
+    private static JobRules.Result register(Draft draft, JobOutline parent, JobOutline child, Trigger trigger) {
+        ClaimRules.inherit(draft, parent, child.key());
+        return JobRules.register(draft, child, OptionalLong.of(0), trigger);
     }
 
     private static Optional<JobOutline> overlapping(State state, JobOutline parent) {

@@ -107,12 +107,13 @@ public final class JobRules {
         if (version == current.version()) {
             throw Refusal.invalid("can't revert to current version");
         }
-        JobOutline target = version(draft, key, version).withStop(false);
+        JobOutline target = version(draft.state(), key, version).withStop(false);
         return register(draft, target, OptionalLong.empty(), Trigger.JOB_REGISTER);
     }
 
     public static JobOutline markStable(Draft draft, JobKey key, long version, boolean stable) {
-        JobOutline marked = version(draft, key, version).withStable(stable).withModifyIndex(draft.index());
+        JobOutline marked =
+                version(draft.state(), key, version).withStable(stable).withModifyIndex(draft.index());
         draft.put(
                 draft.state().existingJob(key).version() == version ? Kind.JOB : Kind.VERSION,
                 marked,
@@ -132,9 +133,8 @@ public final class JobRules {
         return new Result(job, EvaluationRules.create(draft, job, Trigger.JOB_REGISTER));
     }
 
-    private static JobOutline version(Draft draft, JobKey key, long version) {
-        return draft.state()
-                .version(key, version)
+    public static JobOutline version(State state, JobKey key, long version) {
+        return state.version(key, version)
                 .orElseThrow(() -> Refusal.notFound("job \"" + key.id() + "\" at version " + version));
     }
 

@@ -1,6 +1,7 @@
 package dev.caravan.ledger.namespaces;
 
 import dev.caravan.ledger.jobs.JobStatuses;
+import dev.caravan.ledger.names.NameOwners;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.model.json.Json;
@@ -31,6 +32,7 @@ public final class NamespaceRules {
         if (Json.bytes(meta).length > MAX_META_BYTES) {
             throw Refusal.invalid("Meta: a namespace's meta is limited to " + MAX_META_BYTES + " bytes");
         }
+        NameOwners.requireValidReservations(draft.state(), name, meta);
         long created = draft.state().namespace(name).map(Namespace::createIndex).orElse(draft.index());
         var namespace = new Namespace(name, description, meta, created, draft.index());
         draft.put(Kind.NAMESPACE, namespace, Cause.INTERNAL);

@@ -14,6 +14,8 @@ import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.keys.SigningKey;
 import dev.caravan.model.kind.Publication.Keys;
+import dev.caravan.model.names.ClaimsComplete;
+import dev.caravan.model.names.ServiceClaim;
 import dev.caravan.model.namespace.Namespace;
 import dev.caravan.model.node.JoinToken;
 import dev.caravan.model.node.Node;
@@ -101,6 +103,26 @@ public final class Kind<V> {
             1,
             it -> it.job().toString(),
             it -> ofJob(it.job()),
+            _ -> Readers.NOBODY,
+            Publication.none(),
+            SchedulerSees.NONE);
+
+    public static final Kind<ServiceClaim> SERVICE_CLAIM = new Kind<>(
+            "service-claim",
+            ServiceClaim.class,
+            2,
+            it -> ServiceClaim.key(it.name(), it.job()),
+            it -> ofJob(it.job()),
+            _ -> Readers.NOBODY,
+            Publication.none(),
+            SchedulerSees.NONE);
+
+    public static final Kind<ClaimsComplete> CLAIMS_COMPLETE = new Kind<>(
+            "claims-complete",
+            ClaimsComplete.class,
+            2,
+            _ -> ClaimsComplete.KEY,
+            _ -> List.of(),
             _ -> Readers.NOBODY,
             Publication.none(),
             SchedulerSees.NONE);

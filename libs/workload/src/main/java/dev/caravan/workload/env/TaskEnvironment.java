@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A task environment holds the variables of a task or a group, and interpolates with them.
@@ -32,16 +33,18 @@ public final class TaskEnvironment {
     /** Names with this prefix are made from labels and keys, and are spelt so that a shell can read them. */
     private static final String OWN_PREFIX = "NOMAD_";
 
-    private final NodeVariables node;
+    private static final int LONGEST_BEFORE_PLACEMENT = 255;
+
+    private final @Nullable NodeVariables node;
     private final Map<String, String> variables;
     private final Function<String, Optional<String>> preferred;
 
-    private TaskEnvironment(NodeVariables node, Map<String, String> variables) {
+    private TaskEnvironment(@Nullable NodeVariables node, Map<String, String> variables) {
         this(node, variables, _ -> Optional.empty());
     }
 
     private TaskEnvironment(
-            NodeVariables node, Map<String, String> variables, Function<String, Optional<String>> preferred) {
+            @Nullable NodeVariables node, Map<String, String> variables, Function<String, Optional<String>> preferred) {
         this.preferred = preferred;
         this.node = node;
         this.variables = variables;
@@ -81,6 +84,33 @@ public final class TaskEnvironment {
                 .withEnv(task.env());
     }
 
+    /**
+     * What the job alone settles, for a task or else for the group. Only values that are short, plain text are among it,
+     * so that no job can make much work of it.
+     */
+    public static TaskEnvironment beforePlacement(Job job, TaskGroup group, @Nullable Task task) {
+        var known = new TaskEnvironment(null, Map.of())
+                .with(Map.of(
+                        "NOMAD_GROUP_NAME",
+                        group.name(),
+                        "NOMAD_NAMESPACE",
+                        job.namespace(),
+                        "NOMAD_REGION",
+                        job.region()));
+        // The jobs that a periodic or parameterized one gives rise to have names of their own.
+        if (job.periodic() == null && job.parameterizedJob() == null) {
+            known = known.with(Map.of("NOMAD_JOB_ID", job.id(), "NOMAD_JOB_NAME", job.name()));
+        }
+        known = known.with(metaVariables(job.meta())).with(metaVariables(group.meta()));
+        if (task != null) {
+            known = known.with(Map.of("NOMAD_TASK_NAME", task.name()))
+                    .with(metaVariables(task.meta()))
+                    .with(task.env());
+        }
+        known.variables.values().removeIf(it -> it.length() > LONGEST_BEFORE_PLACEMENT || it.contains("${"));
+        return known;
+    }
+
     /** What the task's process gets, sorted by name. */
     public Map<String, String> variables() {
         return Collections.unmodifiableMap(new TreeMap<>(variables));
@@ -105,7 +135,7 @@ public final class TaskEnvironment {
         if (indexed.matches()) {
             name = indexed.group(1).equals("env") ? indexed.group(2) : indexed.group(1) + "." + indexed.group(2);
         }
-        String ofNode = node.get(name);
+        String ofNode = node == null ? null : node.get(name);
         // Only a dash is forgiven, for labels such as my-port. A shell's ${NOMAD_A:-b} must not find NOMAD_A__b.
         String exported = name.startsWith(OWN_PREFIX) && !variables.containsKey(name) ? name.replace('-', '_') : name;
         return Optional.ofNullable(ofNode != null ? ofNode : variables.get(exported));
@@ -169,11 +199,14 @@ public final class TaskEnvironment {
     }
 
     private TaskEnvironment withMeta(Map<String, String> meta) {
+        return with(metaVariables(interpolate(meta)));
+    }
+
+    private static Map<String, String> metaVariables(Map<String, String> resolved) {
         var named = new HashMap<String, String>();
-        Map<String, String> resolved = interpolate(meta);
         resolved.forEach((key, value) -> named.put("NOMAD_META_" + key.toUpperCase(Locale.ROOT), value));
         resolved.forEach((key, value) -> named.put("NOMAD_META_" + key, value));
-        return with(named);
+        return named;
     }
 
     private TaskEnvironment withUpstreams(TaskGroup group) {

@@ -9,12 +9,16 @@ import dev.caravan.model.job.Job;
 import dev.caravan.model.job.Provider;
 import dev.caravan.model.job.TaskGroup;
 import dev.caravan.model.node.ConsulAgent;
+import dev.caravan.workload.ConsulNames;
+import dev.caravan.workload.Registration;
 import dev.caravan.workload.Resolution;
 import dev.caravan.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * An allocation intent says what one allocation wants Consul to hold.
  *
  * @param usesConsul whether its group declares any Consul service; false while its job is unknown
- * @param known false while it serves and its job has not been fetched. Its entries are then left as they are
+ * @param known false while it serves and its job, or the verdict on one of its names, has not been fetched. Its entries are then left as they are
  */
 record AllocationIntent(
         Allocation allocation,
@@ -80,6 +84,35 @@ record AllocationIntent(
                 due.unresolved().stream()
                         .map(each -> new ConsulStatus.Problem(each.service(), each.task(), each.reason()))
                         .toList());
+    }
+
+    /** Returns the intent without the services whose names it may not use. */
+    AllocationIntent checkedBy(NameVerdicts verdicts) {
+        if (!known) {
+            return this;
+        }
+        Set<String> names = entries.stream()
+                .flatMap(entry -> ConsulNames.of(entry.service()).stream())
+                .collect(Collectors.toSet());
+        Map<String, String> refusals = verdicts.want(allocation, names).orElse(null);
+        if (refusals == null) {
+            return new AllocationIntent(allocation, false, usesConsul, List.of(), List.of());
+        }
+        if (refusals.isEmpty()) {
+            return this;
+        }
+        var allowed = new ArrayList<WantedService>();
+        var problems = new ArrayList<>(unresolved);
+        for (WantedService entry : entries) {
+            Registration service = entry.service();
+            ConsulNames.of(service).stream()
+                    .flatMap(name -> Stream.ofNullable(refusals.get(name)))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            reason -> problems.add(new ConsulStatus.Problem(service.name(), service.task(), reason)),
+                            () -> allowed.add(entry));
+        }
+        return new AllocationIntent(allocation, true, usesConsul, allowed, problems);
     }
 
     /** Returns the same intent for a newer allocation, if nothing that it is computed from has changed. */

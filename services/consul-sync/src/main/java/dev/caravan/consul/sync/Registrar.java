@@ -6,6 +6,7 @@ import dev.caravan.consul.report.ConsulStatus;
 import dev.caravan.consul.report.PendingReports;
 import dev.caravan.events.feed.AssignmentListener;
 import dev.caravan.events.feed.NodeView;
+import dev.caravan.events.internal.NameRequest;
 import dev.caravan.events.internal.UnknownAllocations;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
@@ -54,6 +55,7 @@ public final class Registrar implements AssignmentListener {
     private final Map<SpecHash, Set<AllocId>> awaitingJob = new HashMap<>();
     private final Set<AllocId> changedAllocations = new LinkedHashSet<>();
     private final PendingReports pendingReports = new PendingReports();
+    private final NameVerdicts names = new NameVerdicts();
     private String cluster = "";
     private String timeline = "";
     private int ticksSinceSweep;
@@ -113,13 +115,23 @@ public final class Registrar implements AssignmentListener {
 
     public void jobFetched(SpecHash hash, Job job) {
         jobs.put(hash, AllocationIntent.needed(job));
-        for (AllocId id : Objects.requireNonNullElse(awaitingJob.remove(hash), Set.<AllocId>of())) {
-            AllocationIntent waiting = intents.get(id);
-            if (waiting != null) {
-                FollowedNode node = nodeOf(waiting);
-                want(resolve(waiting.allocation(), node.view()), node);
-            }
+        resolveAgain(Objects.requireNonNullElse(awaitingJob.remove(hash), Set.of()));
+    }
+
+    /** Says whether job-api is to be asked before a name is registered. */
+    public void guardNames(boolean guarded) {
+        if (names.setGuarded(guarded)) {
+            resolveAgain(List.copyOf(intents.keySet()));
         }
+    }
+
+    /** The caller is to answer with {@link #namesAnswered}, and with no verdicts if the request failed. */
+    public Optional<NameRequest> nextNameRequest() {
+        return names.nextRequest();
+    }
+
+    public void namesAnswered(List<NameRequest.Verdict> verdicts) {
+        resolveAgain(names.answered(verdicts));
     }
 
     public Collection<ConsulAgentSync> agents() {
@@ -205,6 +217,7 @@ public final class Registrar implements AssignmentListener {
     /** Call this about once a second: it repeats what went unanswered, and lets go of what is no longer used. */
     public void tick() {
         pendingReports.repeat();
+        names.tick();
         agents.values().forEach(ConsulAgentSync::retryRefused);
         // Going through 100,000 allocations takes a tenth of a second, so that is done less often the more there are.
         if (++ticksSinceSweep > intents.size() / SWEPT_PER_TICK) {
@@ -301,6 +314,16 @@ public final class Registrar implements AssignmentListener {
         return marks.agent().equals(url.toString());
     }
 
+    private void resolveAgain(Collection<AllocId> allocations) {
+        for (AllocId id : allocations) {
+            AllocationIntent waiting = intents.get(id);
+            if (waiting != null) {
+                FollowedNode node = nodeOf(waiting);
+                want(resolve(waiting.allocation(), node.view()), node);
+            }
+        }
+    }
+
     private AllocationIntent resolve(Allocation allocation, NodeView view) {
         Job job = jobs.get(allocation.specHash());
         if (job == null) {
@@ -308,7 +331,7 @@ public final class Registrar implements AssignmentListener {
                     .computeIfAbsent(allocation.specHash(), _ -> new HashSet<>())
                     .add(allocation.id());
         }
-        return AllocationIntent.of(allocation, view, job, credential);
+        return AllocationIntent.of(allocation, view, job, credential).checkedBy(names);
     }
 
     private void want(AllocationIntent intent, FollowedNode node) {
@@ -322,6 +345,7 @@ public final class Registrar implements AssignmentListener {
     private void forget(AllocId allocation, FollowedNode node) {
         intents.remove(allocation);
         pendingReports.forget(allocation);
+        names.forget(allocation);
         if (node.agent() != null) {
             node.agent().forget(allocation);
         }

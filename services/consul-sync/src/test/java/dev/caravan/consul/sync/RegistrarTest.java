@@ -4,6 +4,8 @@ import static dev.caravan.consul.Fixtures.serviceJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.consul.Fixtures;
+import dev.caravan.consul.diff.ConsulWrite;
+import dev.caravan.events.internal.NameRequest;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.id.AllocId;
@@ -14,6 +16,7 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -94,6 +97,69 @@ class RegistrarTest {
         start(Fixtures.node("elm", "10.0.0.1", null), 1);
 
         assertThat(registrar.reports(NOW)).singleElement().asString().contains("shop", "has no Consul agent");
+    }
+
+    @Test
+    void aGuardedNameWaitsForOneVerdictAndARefusedOneIsAskedForAgain() {
+        registrar.guardNames(true);
+        start(Fixtures.node("elm", "10.0.0.1", REMOTE), 3);
+        ConsulAgentSync agent = listedEmpty();
+        assertThat(acceptAll(agent)).isZero();
+        assertThat(registrar.reports(NOW)).isEmpty();
+
+        answer("it is another's");
+        assertThat(acceptAll(agent)).isZero();
+        assertThat(registrar.reports(NOW)).singleElement().asString().contains("shop", "it is another's");
+
+        IntStream.range(0, 3).forEach(_ -> registrar.tick());
+        answer("");
+        assertThat(acceptAll(agent)).isEqualTo(3);
+        IntStream.range(0, 9).forEach(_ -> registrar.tick());
+        assertThat(registrar.nextNameRequest()).isEmpty();
+    }
+
+    @Test
+    void whatIsRegisteredStaysWhileJobApiGivesNoVerdict() {
+        start(Fixtures.node("elm", "10.0.0.1", REMOTE), 2);
+        ConsulAgentSync agent = listedEmpty();
+        assertThat(acceptAll(agent)).isEqualTo(2);
+
+        registrar.guardNames(true);
+        assertThat(registrar.nextNameRequest()).isPresent();
+        registrar.namesAnswered(List.of());
+        assertThat(acceptAll(agent)).isZero();
+
+        registrar.tick();
+        answer("");
+        assertThat(acceptAll(agent)).isZero();
+    }
+
+    @Test
+    void aNameThatTurnsOutToBeConsulsOwnIsNotRegistered() {
+        Node node = Fixtures.node("elm", "10.0.0.1", REMOTE).withMeta(Map.of("role", "CONSUL"));
+        Job job = Fixtures.job("shop", Fixtures.service("${meta.role}", "") + Fixtures.service("shop", ""), "");
+        registrar.replaced(List.of(Fixtures.view(node, List.of(Fixtures.serving(new AllocId("a"), job, node, 80)))));
+        registrar.jobFetched(Fixtures.hash(job), job);
+
+        assertThat(acceptAll(listedEmpty())).isOne();
+        assertThat(registrar.reports(NOW)).singleElement().asString().contains("CONSUL", "Consul's own");
+    }
+
+    @Test
+    void aProcessOnARevokedNodeRemovesWhatItRegistered() {
+        start(Fixtures.node("elm", "10.0.0.1", REMOTE), 2);
+        ConsulAgentSync agent = listedEmpty();
+        acceptAll(agent);
+
+        registrar.revoked();
+
+        assertThat(agent.nextWrite(NOW).orElseThrow().write()).isInstanceOf(ConsulWrite.Deregister.class);
+    }
+
+    private void answer(String refusal) {
+        List<NameRequest.Use> uses = registrar.nextNameRequest().orElseThrow().uses();
+        assertThat(uses).extracting(NameRequest.Use::name).containsExactly("shop");
+        registrar.namesAnswered(List.of(new NameRequest.Verdict(uses.getFirst(), refusal)));
     }
 
     private List<Allocation> start(Node node, int count) {

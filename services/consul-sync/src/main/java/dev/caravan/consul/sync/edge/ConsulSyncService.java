@@ -6,6 +6,7 @@ import dev.caravan.consul.sync.ServedNodes;
 import dev.caravan.events.Topics;
 import dev.caravan.events.feed.AssignmentFeed;
 import dev.caravan.events.internal.JobApiClient;
+import dev.caravan.events.internal.NameRequest;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.model.id.NodeId;
@@ -80,6 +81,16 @@ class ConsulSyncService implements SyncLoop.Cluster {
     @Override
     public Job job(SpecHash hash) throws IOException, InterruptedException {
         return jobApi.spec(hash);
+    }
+
+    @Override
+    public boolean areNamesGuarded() {
+        return jobApi.areNamesGuarded();
+    }
+
+    @Override
+    public NameRequest.Answer names(NameRequest wanted) throws IOException, InterruptedException {
+        return jobApi.names(wanted);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.caravan.consul.sync.Registrar;
 import dev.caravan.consul.sync.ServedNodes;
 import dev.caravan.events.feed.AssignmentListener;
 import dev.caravan.events.feed.NodeView;
+import dev.caravan.events.internal.NameRequest;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.ReportPacing;
 import dev.caravan.events.status.StatusReport;
@@ -33,6 +34,12 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
         /** Fetches a specification from job-api, and may block. */
         Job job(SpecHash hash) throws IOException, InterruptedException;
 
+        /** Whether job-api wants to be asked before a name is registered. */
+        boolean areNamesGuarded();
+
+        /** Asks job-api, and may block. */
+        NameRequest.Answer names(NameRequest wanted) throws IOException, InterruptedException;
+
         void report(StatusReport.FromConsul report);
 
         void sendHeartbeat(Heartbeat.ConsulSync heartbeat);
@@ -58,6 +65,7 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
     private final ReportPacing pace = new ReportPacing();
     private boolean pausing;
     private boolean fetchesFail;
+    private boolean nameRequestsFail;
     private boolean advanceQueued;
     private boolean closed;
     private volatile long unreachableAgents;
@@ -81,7 +89,10 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
 
     @Override
     public void replaced(List<NodeView> nodes) {
-        onLoop(() -> registrar.replaced(nodes));
+        onLoop(() -> {
+            registrar.guardNames(cluster.areNamesGuarded());
+            registrar.replaced(nodes);
+        });
     }
 
     @Override
@@ -117,6 +128,7 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
     }
 
     private void tick() {
+        registrar.guardNames(cluster.areNamesGuarded());
         registrar.tick();
         unreachableAgents =
                 registrar.agents().stream().filter(ConsulAgentSync::isLost).count();
@@ -149,6 +161,9 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
                     .advance(now);
         }
         report(now);
+        registrar
+                .nextNameRequest()
+                .ifPresent(request -> Thread.ofVirtual().name("name-request").start(() -> ask(request)));
         for (SpecHash hash : registrar.missingJobs()) {
             if (fetching.size() >= MAX_FETCHES) {
                 break;
@@ -186,6 +201,24 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
                 if (!fetchesFail) {
                     fetchesFail = true;
                     LOG.warnf("Cannot fetch a job from job-api, and will keep trying: %s", e.toString());
+                }
+            });
+        }
+    }
+
+    private void ask(NameRequest request) {
+        try {
+            List<NameRequest.Verdict> verdicts = cluster.names(request).verdicts();
+            onLoop(() -> {
+                nameRequestsFail = false;
+                registrar.namesAnswered(verdicts);
+            });
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            onLoop(() -> {
+                registrar.namesAnswered(List.of());
+                if (!nameRequestsFail) {
+                    nameRequestsFail = true;
+                    LOG.warnf("Cannot ask job-api about the names of services, and will keep trying: %s", e.toString());
                 }
             });
         }

@@ -3,6 +3,7 @@ package dev.caravan.consul.sync.edge;
 import dev.caravan.consul.Fixtures;
 import dev.caravan.events.feed.AssignmentListener;
 import dev.caravan.events.feed.NodeView;
+import dev.caravan.events.internal.NameRequest;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
 import dev.caravan.model.alloc.Allocation;
@@ -85,6 +86,16 @@ final class ControlPlane implements SyncLoop.Cluster {
             throw new IOException("job-api is away");
         }
         return jobs.get(hash);
+    }
+
+    @Override
+    public boolean areNamesGuarded() {
+        return false;
+    }
+
+    @Override
+    public NameRequest.Answer names(NameRequest wanted) throws IOException {
+        throw new IOException("names are not guarded, so nothing is to be asked");
     }
 
     @Override

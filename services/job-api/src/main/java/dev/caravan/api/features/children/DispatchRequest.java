@@ -2,6 +2,7 @@ package dev.caravan.api.features.children;
 
 import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.api.features.jobs.Submission;
+import dev.caravan.api.features.names.NameAdmission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.store.Write;
 import dev.caravan.ledger.jobs.ChildRules;
@@ -45,7 +46,8 @@ public record DispatchRequest(
         return request;
     }
 
-    public Write<JobRules.Result> of(JobOutline parent, Job spec, Instant now, RandomGenerator random) {
+    public Write<JobRules.Result> of(
+            JobOutline parent, Job spec, NameAdmission names, Instant now, RandomGenerator random) {
         Parameterized rules = spec.parameterizedJob();
         if (rules == null) {
             throw Refusal.invalid("job \"" + spec.id() + "\" is not a parameterized job");
@@ -69,7 +71,8 @@ public record DispatchRequest(
                         .payload(payload)
                         .priority(priority.orElse(0) > 0 ? (int) priority.getAsLong() : spec.priority()));
         JobOutline outline = Outlines.derivedFrom(parent, child.outline()).withDispatchIdempotencyToken(token);
-        return new Write<>(null, child.blobs(), draft -> ChildRules.dispatch(draft, parent, outline));
+        var write = new Write<>(null, child.blobs(), draft -> ChildRules.dispatch(draft, parent, outline));
+        return names.claimingForChild(write, outline, child.job(), spec);
     }
 
     private Optional<String> payloadProblem(Parameterized rules) {

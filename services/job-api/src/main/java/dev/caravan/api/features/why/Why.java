@@ -35,6 +35,7 @@ public record Why(String jobId, String namespace, long version, boolean ok, Stri
                                 SchedulingObstacles.of(state, job, now),
                                 Obstacle.merged(allocations.stream()
                                         .flatMap(it -> new AllocationObstacles(state, job, it, now).all())),
+                                SharedNames.of(state, job),
                                 DeploymentObstacles.of(state, job))
                         .flatMap(found -> found)
                         .sorted(Comparator.comparing(Obstacle::stage))

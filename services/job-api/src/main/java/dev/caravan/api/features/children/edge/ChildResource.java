@@ -6,6 +6,7 @@ import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.jobs.JobWritten;
 import dev.caravan.api.features.jobs.Outlines;
 import dev.caravan.api.features.jobs.Submission;
+import dev.caravan.api.features.names.edge.NameGuard;
 import dev.caravan.api.plumbing.acl.Capability;
 import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
@@ -46,9 +47,11 @@ public class ChildResource {
     private final Store store;
     private final Reads reads;
     private final Blobs blobs;
+    private final NameGuard names;
     private final RandomGenerator random = new SecureRandom();
 
-    ChildResource(Store store, Reads reads, Blobs blobs) {
+    ChildResource(Store store, Reads reads, Blobs blobs, NameGuard names) {
+        this.names = names;
         this.store = store;
         this.reads = reads;
         this.blobs = blobs;
@@ -65,7 +68,9 @@ public class ChildResource {
     @Returns(Dispatched.class)
     public Uni<Response> dispatch(String id, @BeanParam Query query, byte[] body) {
         DispatchRequest request = DispatchRequest.read(Body.parse(body), query.text("idempotency_token"));
-        return commitChild(query.job(id), (parent, spec) -> request.of(parent, spec, Instant.now(), random));
+        return names.admission(query)
+                .chain(admission -> commitChild(
+                        query.job(id), (parent, spec) -> request.of(parent, spec, admission, Instant.now(), random)));
     }
 
     @PUT

@@ -1,6 +1,7 @@
 package dev.caravan.api.features.garbage.edge;
 
 import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.features.names.edge.NameGuard;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.History;
 import dev.caravan.api.store.edge.Leadership;
@@ -34,9 +35,11 @@ class GarbageCollector {
     private final History history;
     private final Leadership leadership;
     private final JobApiConfig.Gc settings;
+    private final NameGuard names;
     private final Thread thread = Thread.ofVirtual().name("collector").unstarted(this::run);
 
-    GarbageCollector(Store store, History history, Leadership leadership, JobApiConfig settings) {
+    GarbageCollector(Store store, History history, Leadership leadership, JobApiConfig settings, NameGuard names) {
+        this.names = names;
         this.store = store;
         this.history = history;
         this.leadership = leadership;
@@ -67,6 +70,7 @@ class GarbageCollector {
         history.trim(Instant.now().minus(settings.retention()), namedBlobs(store.state()))
                 .await()
                 .indefinitely();
+        names.releaseUnused();
     }
 
     private void run() {

@@ -4,6 +4,7 @@ import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.features.formats.edge.FormatKeeper;
 import dev.caravan.api.features.internal.NodeRequestChecks;
 import dev.caravan.api.features.internal.StrictJson;
+import dev.caravan.api.features.names.edge.NameGuard;
 import dev.caravan.api.plumbing.acl.Access;
 import dev.caravan.api.plumbing.acl.Caller;
 import dev.caravan.api.plumbing.acl.rules.Permission;
@@ -15,6 +16,7 @@ import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.InternalPaths;
 import dev.caravan.events.internal.LeaseRequest;
+import dev.caravan.events.internal.NameRequest;
 import dev.caravan.events.internal.NodeRegistration;
 import dev.caravan.events.internal.ShutdownDrain;
 import dev.caravan.events.trust.NodeToken;
@@ -50,8 +52,16 @@ public class InternalResource {
     private final String region;
     private final Optional<String> token;
     private final Set<String> joinPools;
+    private final NameGuard names;
 
-    InternalResource(Store store, Blobs blobs, SchedulerLeases leases, FormatKeeper formats, JobApiConfig settings) {
+    InternalResource(
+            Store store,
+            Blobs blobs,
+            SchedulerLeases leases,
+            FormatKeeper formats,
+            JobApiConfig settings,
+            NameGuard names) {
+        this.names = names;
         this.store = store;
         this.blobs = blobs;
         this.leases = leases;
@@ -75,7 +85,8 @@ public class InternalResource {
     public Response assignments(@BeanParam Query query) {
         Set<NodeId> nodes = askedNodes(query);
         admitReader(query, nodes);
-        return Replies.streamed(Assignments.snapshot(latest().await().indefinitely(), nodes));
+        State state = latest().await().indefinitely();
+        return withGuardHeader(Response.fromResponse(Replies.streamed(Assignments.snapshot(state, nodes))), state);
     }
 
     @GET
@@ -85,9 +96,9 @@ public class InternalResource {
         Set<NodeId> nodes = askedNodes(query);
         admitReader(query, nodes);
         State state = latest().await().indefinitely();
-        return Replies.json(Assignments.revisions(state, nodes))
-                .header(FormatLevel.HEADER, state.formatLevel())
-                .build();
+        return withGuardHeader(
+                Replies.json(Assignments.revisions(state, nodes)).header(FormatLevel.HEADER, state.formatLevel()),
+                state);
     }
 
     @GET
@@ -156,6 +167,10 @@ public class InternalResource {
         LeaseRequest bid = StrictJson.read(body, LeaseRequest.class);
         formats.admit("scheduler " + bid.url(), query.header(FormatLevel.HEADER));
         return leases.bid(bid).map(answer -> Replies.json(answer).build());
+    }
+
+    private Response withGuardHeader(Response.ResponseBuilder reply, State state) {
+        return (names.isOn(state) ? reply.header(NameRequest.GUARDED_HEADER, "true") : reply).build();
     }
 
     /** A stale snapshot would make its reader undo what it has already been told, so there is none without PostgreSQL. */

@@ -5,6 +5,7 @@ import dev.caravan.api.features.jobs.JobWritten;
 import dev.caravan.api.features.jobs.PreservedValues;
 import dev.caravan.api.features.jobs.Source;
 import dev.caravan.api.features.jobs.Submission;
+import dev.caravan.api.features.names.edge.NameGuard;
 import dev.caravan.api.plumbing.acl.Capability;
 import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.acl.rules.Permission;
@@ -24,6 +25,7 @@ import dev.caravan.jobspec.InvalidJob;
 import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.job.Job;
+import dev.caravan.model.outline.JobOutline;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
@@ -51,8 +53,10 @@ public class JobWriteResource {
     private final SubmissionReader submissions;
     private final Blobs blobs;
     private final Reads reads;
+    private final NameGuard names;
 
-    JobWriteResource(Store store, SubmissionReader submissions, Blobs blobs, Reads reads) {
+    JobWriteResource(Store store, SubmissionReader submissions, Blobs blobs, Reads reads, NameGuard names) {
+        this.names = names;
         this.store = store;
         this.submissions = submissions;
         this.blobs = blobs;
@@ -141,13 +145,14 @@ public class JobWriteResource {
         Body request = Body.parse(body);
         long version = request.number("JobVersion").orElse(0);
         OptionalLong prior = request.number("EnforcePriorVersion");
-        // That version may mount a volume that the caller may not.
-        return reads.latest()
-                .chain(state -> state.version(key, version)
-                        .map(it ->
-                                blobs.spec(it.specHash()).invoke(query::admit).replaceWithVoid())
-                        .orElse(Uni.createFrom().voidItem()))
-                .chain(() -> commit(Write.toJob(key, draft -> JobRules.revert(draft, key, version, prior)), ""));
+        Write<JobRules.Result> write = Write.toJob(key, draft -> JobRules.revert(draft, key, version, prior));
+        // That version may mount a volume, or take a service's name, that the caller may not.
+        return reads.latest().chain(state -> {
+            JobOutline target = JobRules.version(state, state.existingJob(key).key(), version);
+            return blobs.spec(target.specHash())
+                    .invoke(query::admit)
+                    .chain(spec -> commitClaiming(query, write, target, spec, ""));
+        });
     }
 
     @PUT
@@ -185,7 +190,12 @@ public class JobWriteResource {
         return submissions
                 .read(query, body)
                 .chain(read -> preserving(read.request(), check.apply(read.submission()))
-                        .chain(it -> commit(it.registration(expectedIndex(read.request())), it.warningText())));
+                        .chain(it -> commitClaiming(
+                                query,
+                                it.registration(expectedIndex(read.request())),
+                                it.outline(),
+                                it.job(),
+                                it.warningText())));
     }
 
     private Uni<Submission> preserving(Body request, Submission submission) {
@@ -206,6 +216,11 @@ public class JobWriteResource {
         return request.flag("EnforceIndex")
                 ? OptionalLong.of(request.number("JobModifyIndex").orElse(0))
                 : OptionalLong.empty();
+    }
+
+    private Uni<Response> commitClaiming(
+            Query query, Write<JobRules.Result> write, JobOutline outline, Job job, String warnings) {
+        return names.admission(query).chain(admission -> commit(admission.claiming(write, outline, job), warnings));
     }
 
     private Uni<Response> commit(Write<JobRules.Result> write, String warnings) {

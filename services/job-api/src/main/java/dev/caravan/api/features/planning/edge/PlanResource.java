@@ -3,6 +3,7 @@ package dev.caravan.api.features.planning.edge;
 import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.features.jobs.Submission;
 import dev.caravan.api.features.jobs.edge.SubmissionReader;
+import dev.caravan.api.features.names.edge.NameGuard;
 import dev.caravan.api.features.planning.PlanReply;
 import dev.caravan.api.plumbing.acl.Capability;
 import dev.caravan.api.plumbing.acl.rules.AccessRule;
@@ -53,6 +54,7 @@ public class PlanResource {
     private final SubmissionReader submissions;
     private final HttpClient http;
     private final Optional<String> token;
+    private final NameGuard names;
 
     PlanResource(
             Reads reads,
@@ -60,7 +62,9 @@ public class PlanResource {
             SubmissionReader submissions,
             Vertx vertx,
             OutgoingTls tls,
-            JobApiConfig settings) {
+            JobApiConfig settings,
+            NameGuard names) {
+        this.names = names;
         this.reads = reads;
         this.blobs = blobs;
         this.submissions = submissions;
@@ -80,6 +84,12 @@ public class PlanResource {
     public Uni<Response> plan(String id, @BeanParam Query query, byte[] body) {
         return submissions
                 .read(query, body)
+                .call(read -> names.admission(query)
+                        .call(admission -> reads.latest()
+                                .invoke(state -> admission.check(
+                                        state,
+                                        read.submission().outline(),
+                                        read.submission().job()))))
                 .chain(read -> reads.latest()
                         .chain(state -> plan(
                                 state,

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.ledger.names;
+
+import org.jspecify.annotations.NullMarked;

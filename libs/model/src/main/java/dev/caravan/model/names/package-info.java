@@ -1,0 +1,4 @@
+@NullMarked
+package dev.caravan.model.names;
+
+import org.jspecify.annotations.NullMarked;

@@ -119,6 +119,13 @@ public final class Access {
         return management || allows(named(pool, Policy::nodePools), wanted, PoolCapability.DENY);
     }
 
+    public boolean mayWriteSomePool() {
+        return management
+                || policies.stream()
+                        .flatMap(policy -> policy.nodePools().stream())
+                        .anyMatch(grant -> allows(grant.capabilities(), PoolCapability.WRITE, PoolCapability.DENY));
+    }
+
     public boolean mayMount(String hostVolume, boolean readOnly) {
         Set<VolumeCapability> held = named(hostVolume, Policy::hostVolumes);
         return management

@@ -39,23 +39,15 @@ public final class Authorizer {
             UnaryOperator<String> header) {}
 
     /** This record holds what earlier steps have fetched for one request. A null member has not been fetched. */
-    public record Fetched(
-            boolean caughtUp,
-            @Nullable String bodyName,
-            @Nullable String subjectNamespace) {
-        public static final Fetched NOTHING = new Fetched(false, null, null);
+    public record Fetched(boolean caughtUp, @Nullable String subjectNamespace) {
+        public static final Fetched NOTHING = new Fetched(false, null);
 
         public Fetched afterCatchUp() {
-            return new Fetched(true, bodyName, subjectNamespace);
-        }
-
-        public Fetched withBodyName(String name) {
-            return new Fetched(caughtUp, name, subjectNamespace);
+            return new Fetched(true, subjectNamespace);
         }
 
         public Fetched withSubject(Object record) {
-            return new Fetched(
-                    caughtUp, bodyName, Visibility.namespaceOf(record).orElseThrow());
+            return new Fetched(caughtUp, Visibility.namespaceOf(record).orElseThrow());
         }
     }
 
@@ -68,8 +60,6 @@ public final class Authorizer {
 
     /** Another replica may have made the token, the policy or the subject a moment ago. */
     public record CatchUp() implements Step {}
-
-    public record ReadBodyName() implements Step {}
 
     public record FindInHistory(AccessRule.Subject subject, String id) implements Step {}
 
@@ -146,9 +136,6 @@ public final class Authorizer {
 
     private Step fromUser(Request request, Caller caller, Fetched fetched, State state) {
         AccessRule rule = request.rule();
-        if (rule.is(Trait.NAMED_IN_BODY) && fetched.bodyName() == null) {
-            return new ReadBodyName();
-        }
         AccessRequest ask = ask(request, caller, fetched, state);
         AccessRule.Subject subject = rule.subject();
         if (subject != null && fetched.subjectNamespace() == null) {
@@ -201,22 +188,17 @@ public final class Authorizer {
     }
 
     private static AccessRequest ask(Request request, Caller caller, Fetched fetched, State state) {
-        return new AccessRequest(
-                caller, state, request.name(), request.parameter(), namespace(request, fetched), bodyName(fetched));
+        return new AccessRequest(caller, state, request.name(), request.parameter(), namespace(request, fetched));
     }
 
     private static Permit.Target target(Request request, Fetched fetched) {
         String named = namespace(request, fetched);
         return new Permit.Target(
                 request.rule().is(Trait.NAMESPACED) ? (named.isEmpty() ? Namespace.DEFAULT : named) : "",
-                request.name().isEmpty() ? bodyName(fetched) : request.name());
+                request.name());
     }
 
     private static String namespace(Request request, Fetched fetched) {
         return Objects.requireNonNullElse(fetched.subjectNamespace(), request.namespace());
-    }
-
-    private static String bodyName(Fetched fetched) {
-        return Objects.requireNonNullElse(fetched.bodyName(), "");
     }
 }

@@ -16,7 +16,6 @@ import dev.caravan.api.plumbing.admission.Authorizer.CatchUp;
 import dev.caravan.api.plumbing.admission.Authorizer.Deny;
 import dev.caravan.api.plumbing.admission.Authorizer.Fetched;
 import dev.caravan.api.plumbing.admission.Authorizer.FindInHistory;
-import dev.caravan.api.plumbing.admission.Authorizer.ReadBodyName;
 import dev.caravan.api.plumbing.admission.Authorizer.Step;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.operations.OperationTable;
@@ -116,16 +115,12 @@ class AuthorizerTest {
     }
 
     @Test
-    void aNameInTheBodyIsReadBeforeTheRuleIsAsked() {
+    void aPoolThatTheBodyNamesIsLeftToTheResourceOnlyForAWriterOfPools() {
         String secret = token("node_pool 'gpu' { policy = 'write' }");
-        assertThat(decide("PUT /v1/node/pools", secret, Fetched.NOTHING)).isEqualTo(new ReadBodyName());
-        assertThat(admitted(decide("PUT /v1/node/pools", secret, CAUGHT_UP.withBodyName("gpu")))
-                        .target()
-                        .name())
-                .isEqualTo("gpu");
-        assertThat(decide("PUT /v1/node/pools", secret, CAUGHT_UP.withBodyName("db")))
-                .isInstanceOf(Deny.class);
-        assertThat(decide("PUT /v1/node/pool/gpu", secret, CAUGHT_UP.withBodyName("db")))
+        assertThat(decide("PUT /v1/node/pools", secret, CAUGHT_UP)).isInstanceOf(Admit.class);
+        assertThat(decide("PUT /v1/node/pool/gpu", secret, CAUGHT_UP)).isInstanceOf(Admit.class);
+        assertThat(decide("PUT /v1/node/pool/db", secret, CAUGHT_UP)).isInstanceOf(Deny.class);
+        assertThat(decide("PUT /v1/node/pools", token("node_pool '*' { policy = 'read' }"), CAUGHT_UP))
                 .isInstanceOf(Deny.class);
     }
 

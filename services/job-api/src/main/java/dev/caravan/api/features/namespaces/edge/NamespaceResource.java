@@ -1,6 +1,5 @@
 package dev.caravan.api.features.namespaces.edge;
 
-import dev.caravan.api.plumbing.acl.rules.AccessRule;
 import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
@@ -78,11 +77,12 @@ public class NamespaceResource {
 
     @PUT
     @Path("namespace")
-    @Requires(value = Permission.MANAGEMENT, traits = AccessRule.Trait.NAMED_IN_BODY)
+    @Requires(Permission.MANAGEMENT)
     @Described(tag = "Namespaces", summary = "Make or change a namespace")
     @Takes(Named.class)
-    public Uni<Response> create(byte[] body) {
+    public Uni<Response> create(@BeanParam Query query, byte[] body) {
         Body request = Body.parse(body);
+        query.setAuditTarget("", request.text("Name"));
         return put(request.text("Name"), request);
     }
 

@@ -3,6 +3,8 @@ package dev.caravan.api.features.nodes.edge;
 import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.namespaces.edge.NamespaceResource;
 import dev.caravan.api.features.nodes.NodeViews;
+import dev.caravan.api.plumbing.acl.Access;
+import dev.caravan.api.plumbing.acl.Policy.PoolCapability;
 import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.Body;
 import dev.caravan.api.plumbing.http.Page;
@@ -111,9 +113,14 @@ public class NodePoolResource {
     @Requires(Permission.WRITE_POOL_IN_BODY)
     @Described(tag = "Node pools", summary = "Make or change a node pool")
     @Takes(NamespaceResource.Named.class)
-    public Uni<Response> create(byte[] body) {
+    public Uni<Response> create(@BeanParam Query query, byte[] body) {
         Body request = Body.parse(body);
-        return put(request.text("Name"), request);
+        String name = request.text("Name");
+        query.setAuditTarget("", name);
+        if (!query.caller().access().mayPool(name, PoolCapability.WRITE)) {
+            throw Access.denied("this needs write on the node pool");
+        }
+        return put(name, request);
     }
 
     @PUT

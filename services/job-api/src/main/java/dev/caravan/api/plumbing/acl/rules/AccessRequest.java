@@ -12,15 +12,9 @@ import java.util.function.UnaryOperator;
  * @param name the path's first variable part, decoded
  * @param parameter of the query; empty if absent
  * @param namedNamespace that of the rule's subject if it has one, and else the request's, if it names one
- * @param bodyName the body's {@code Name}, for a rule that asks for it
  */
 public record AccessRequest(
-        Caller caller,
-        State state,
-        String name,
-        UnaryOperator<String> parameter,
-        String namedNamespace,
-        String bodyName) {
+        Caller caller, State state, String name, UnaryOperator<String> parameter, String namedNamespace) {
 
     public Access access() {
         return caller.access();

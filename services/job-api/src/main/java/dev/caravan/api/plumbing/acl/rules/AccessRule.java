@@ -46,9 +46,7 @@ public record AccessRule(
         /** The operation can stay open for as long as the caller likes. */
         STREAMS,
         /** An agent answers the operation. */
-        FORWARDED,
-        /** What the operation acts on is named in its body. */
-        NAMED_IN_BODY
+        FORWARDED
     }
 
     static AccessRule of(String needs, Predicate<AccessRequest> allows) {

@@ -45,17 +45,14 @@ public enum Permission {
     RUN_ACTION(RuleBuilders.exec(new AccessRule.Subject(
             Kind.ALLOCATION, "alloc", ask -> ask.parameter().apply("allocID")))),
 
-    READ_POOL(RuleBuilders.pool(PoolCapability.READ, AccessRequest::name)),
-    READ_POOL_NODES(RuleBuilders.pool(PoolCapability.READ, AccessRequest::name)
+    READ_POOL(RuleBuilders.pool(PoolCapability.READ)),
+    READ_POOL_NODES(RuleBuilders.pool(PoolCapability.READ)
             .and("and node:read", RuleBuilders.reads(Area.NODE).allows())),
+    /** The body names the pool, so the resource asks again once it has read that. */
     WRITE_POOL_IN_BODY(
-            RuleBuilders.pool(PoolCapability.WRITE, AccessRequest::bodyName).with(Trait.NAMED_IN_BODY)),
-    WRITE_POOL(RuleBuilders.pool(PoolCapability.WRITE, AccessRequest::name)
-            .and(
-                    "which the body must not contradict",
-                    ask -> ask.bodyName().isEmpty() || ask.bodyName().equals(ask.name()))
-            .with(Trait.NAMED_IN_BODY)),
-    DELETE_POOL(RuleBuilders.pool(PoolCapability.DELETE, AccessRequest::name)),
+            AccessRule.of("write on the node pool", ask -> ask.access().mayWriteSomePool())),
+    WRITE_POOL(RuleBuilders.pool(PoolCapability.WRITE)),
+    DELETE_POOL(RuleBuilders.pool(PoolCapability.DELETE)),
 
     READ_VARIABLE(RuleBuilders.variable(VariableCapability.READ)),
     /** The body may name the namespace, so the resource asks again once it has read that. */

@@ -18,7 +18,6 @@ import dev.caravan.model.outline.TaskOutline;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -94,10 +93,10 @@ final class RuleBuilders {
                 .with(Trait.NAMESPACED);
     }
 
-    static AccessRule pool(PoolCapability wanted, Function<AccessRequest, String> name) {
+    static AccessRule pool(PoolCapability wanted) {
         return AccessRule.of(
                 PolicyReader.word(wanted) + " on the node pool",
-                ask -> ask.access().mayPool(name.apply(ask), wanted));
+                ask -> ask.access().mayPool(ask.name(), wanted));
     }
 
     static AccessRule reads(Area area) {

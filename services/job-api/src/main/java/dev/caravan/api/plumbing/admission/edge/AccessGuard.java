@@ -154,9 +154,6 @@ class AccessGuard {
             }
             case Authorizer.CatchUp() ->
                 onLoop(routing, store.sync()).compose(_ -> decide(routing, request, fetched.afterCatchUp()));
-            case Authorizer.ReadBodyName() ->
-                BodyPeek.peek(routing)
-                        .compose(body -> decide(routing, request, fetched.withBodyName(body.text("Name"))));
             case Authorizer.FindInHistory(AccessRule.Subject subject, String id) ->
                 onLoop(
                                 routing,

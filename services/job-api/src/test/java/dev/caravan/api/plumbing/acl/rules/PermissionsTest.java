@@ -102,7 +102,7 @@ class PermissionsTest {
 
     private static Stream<Operation> allowed(Access access, String namespace) {
         var caller = new Caller(Caller.Type.TOKEN, "accessor", "", access, List.of(), null);
-        var ask = new AccessRequest(caller, State.empty("c", "t", 0), "x", _ -> "", namespace, "");
+        var ask = new AccessRequest(caller, State.empty("c", "t", 0), "x", _ -> "", namespace);
         return TABLE.all().stream().filter(it -> it.rule().allows().test(ask));
     }
 

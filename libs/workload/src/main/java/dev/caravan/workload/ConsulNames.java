@@ -36,13 +36,17 @@ public final class ConsulNames {
 
     /** Returns those of all the allocation's services, whether or not they serve now. */
     public static Set<String> of(Workload workload) {
-        return keys(Stream.concat(
-                        Stream.of(workload.groupServices()),
-                        workload.group().tasks().stream().map(task -> workload.taskServices(task.name())))
-                .map(it -> it.only(Provider.CONSUL))
+        return keys(resolutions(workload)
                 .flatMap(it -> Stream.concat(
                         it.services().stream().flatMap(service -> of(service).stream()),
                         it.unresolved().stream().map(Resolution.Unresolved::service))));
+    }
+
+    /** Whether some name needs a variable that the allocation does not hold, as a template's once its task has ended. */
+    public static boolean isAnyUnknown(Workload workload) {
+        return resolutions(workload)
+                .flatMap(it -> it.unresolved().stream())
+                .anyMatch(it -> it.service().contains("${"));
     }
 
     public static Set<String> of(Registration service) {
@@ -65,6 +69,13 @@ public final class ConsulNames {
                 .flatMap(it -> Stream.ofNullable(it.gateway()))
                 .flatMap(it -> linked(it.terminating()));
         return Stream.concat(own.stream(), linked).toList();
+    }
+
+    private static Stream<Resolution> resolutions(Workload workload) {
+        return Stream.concat(
+                        Stream.of(workload.groupServices()),
+                        workload.group().tasks().stream().map(task -> workload.taskServices(task.name())))
+                .map(it -> it.only(Provider.CONSUL));
     }
 
     private static Stream<String> linked(@Nullable Terminating gateway) {

@@ -53,15 +53,24 @@ public final class NamesInUse {
         state.table(Kind.ALLOCATION)
                 .ofJob(job)
                 .forEach(allocation -> state.node(allocation.nodeId())
-                        .ifPresent(node -> names.addAll(of(new Workload(
-                                Objects.requireNonNull(specs.get(allocation.specHash())), allocation, node)))));
+                        .ifPresent(node -> names.addAll(of(
+                                state,
+                                new Workload(
+                                        Objects.requireNonNull(specs.get(allocation.specHash())), allocation, node)))));
         return names;
     }
 
     /** consul-sync registers nothing for such an allocation either, and it must not hold up the other jobs. */
-    private static Set<String> of(Workload workload) {
+    private static Set<String> of(State state, Workload workload) {
         try {
-            return ConsulNames.of(workload);
+            var names = new TreeSet<>(ConsulNames.of(workload));
+            if (ConsulNames.isAnyUnknown(workload)) {
+                // It may stand for any name that the job holds.
+                state.table(Kind.SERVICE_CLAIM)
+                        .ofJob(workload.allocation().jobKey())
+                        .forEach(it -> names.add(it.name()));
+            }
+            return names;
         } catch (RuntimeException e) {
             LOG.log(
                     System.Logger.Level.WARNING,

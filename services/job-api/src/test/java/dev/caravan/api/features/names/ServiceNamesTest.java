@@ -229,6 +229,14 @@ class ServiceNamesTest {
     }
 
     @Test
+    void aNameFromATemplateIsKeptWhileItsAllocationDoesNotTellIt() {
+        Allocation till = place(submit(BANK, job("bank", "till", service("${FROM_A_TEMPLATE}"))));
+        assertThat(use(till, "pay")).isEmpty();
+
+        assertThat(NamesInUse.of(state, till.jobKey(), specs)).containsExactly("pay");
+    }
+
+    @Test
     void anUnusedClaimEndsUnlessItsJobHasMovedMeanwhile() {
         submit(BANK, job("bank", "till", service("pay")));
         JobOutline renamed = submit(BANK, job("bank", "till", service("till")));

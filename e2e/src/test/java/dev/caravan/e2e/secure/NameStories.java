@@ -6,6 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.caravan.cli.cluster.Part;
 import dev.caravan.e2e.lab.Http;
+import dev.caravan.events.internal.IdentityRequest;
+import dev.caravan.events.internal.InternalPaths;
+import dev.caravan.model.id.AllocId;
+import dev.caravan.model.id.NodeId;
+import dev.caravan.model.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -22,6 +30,26 @@ abstract class NameStories {
               %s
               group "main" {
                 service { name = "%s" }
+                task "app" {
+                  driver = "raw_exec"
+                  config {
+                    command = "/bin/sleep"
+                    args    = ["3600"]
+                  }
+                }
+              }
+            }
+            """;
+
+    private static final String NATIVE_JOB = """
+            job "rival-late" {
+              group "main" {
+                service {
+                  name = "${meta.role}"
+                  port = "9000"
+                  task = "app"
+                  connect { native = true }
+                }
                 task "app" {
                   driver = "raw_exec"
                   config {
@@ -72,14 +100,17 @@ abstract class NameStories {
 
     @Test
     void aNameFromTheNodeStaysOutOfConsulUntilItsOwnerSharesIt() throws Exception {
-        web.call("PUT", "/v1/jobs?namespace=web", JOB.formatted("rival-late", "", "${meta.role}"));
+        web.call("PUT", "/v1/jobs?namespace=web", NATIVE_JOB);
 
         eventually(() -> assertThat(why(web, "rival-late", "web")).contains(REFUSAL));
         assertThat(web.get("/v1/job/rival-late/allocations?namespace=web").findValuesAsText("DisplayMessage"))
                 .anyMatch(it -> it.contains(REFUSAL));
         assertThat(entries("salaries")).containsExactly(owners);
 
+        assertThat(serviceIdentity("rival-late").body()).contains("consul.service.salaries");
+
         share(Map.of("consul.service.salaries", "web"));
+        assertThat(serviceIdentity("rival-late").status()).isEqualTo(200);
         eventually(() -> assertThat(entries("salaries")).hasSize(2));
     }
 
@@ -121,6 +152,23 @@ abstract class NameStories {
                 .as(path)
                 .startsWith("403 ")
                 .contains(REFUSAL);
+    }
+
+    /** Asks as the node's agent does for a task that speaks as its service. */
+    private Http.Reply serviceIdentity(String job) throws IOException, InterruptedException {
+        Path folder = secure.cluster.spec().data(Part.NODE_AGENT).resolve("node");
+        JsonNode allocation =
+                root.get("/v1/job/" + job + "/allocations?namespace=web").path(0);
+        var request = new IdentityRequest(
+                new NodeId(allocation.path("NodeID").asText()),
+                Json.read(Files.readString(folder.resolve("identity.json")), JsonNode.class)
+                        .path("Secret")
+                        .asText(),
+                new AllocId(allocation.path("ID").asText()),
+                "app",
+                "consul-service_${meta.role}");
+        return root.with(Files.readString(folder.resolve("token")))
+                .send("PUT", InternalPaths.ROOT + IdentityRequest.PATH, request);
     }
 
     private void share(Map<String, String> meta) throws InterruptedException {

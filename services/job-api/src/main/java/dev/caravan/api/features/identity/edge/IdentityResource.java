@@ -1,10 +1,12 @@
 package dev.caravan.api.features.identity.edge;
 
 import dev.caravan.api.config.edge.JobApiConfig;
+import dev.caravan.api.features.identity.Claims;
 import dev.caravan.api.features.identity.IdentityVerifier;
 import dev.caravan.api.features.identity.Issuer;
 import dev.caravan.api.features.internal.StrictJson;
 import dev.caravan.api.features.keys.edge.KeyringProvider;
+import dev.caravan.api.features.names.edge.NameGuard;
 import dev.caravan.api.plumbing.acl.AuthenticatedTask;
 import dev.caravan.api.plumbing.acl.rules.Permission;
 import dev.caravan.api.plumbing.http.edge.Reads;
@@ -32,18 +34,21 @@ public class IdentityResource {
     private final Blobs blobs;
     private final KeyringProvider keys;
     private final Issuer issuer;
+    private final NameGuard names;
 
     IdentityResource(
             Store store,
             Reads reads,
             Blobs blobs,
             KeyringProvider keys,
+            NameGuard names,
             JobApiConfig cluster,
             IdentitySettings settings) {
         this.store = store;
         this.reads = reads;
         this.blobs = blobs;
         this.keys = keys;
+        this.names = names;
         issuer = new Issuer(
                 cluster.region(),
                 settings.issuer(),
@@ -71,7 +76,14 @@ public class IdentityResource {
                                 allocation,
                                 store.state().node(allocation.nodeId()).orElseThrow(() -> Refusal.notFound("node")))))
                 .map(workload -> issuer.claims(workload, request.task(), request.name(), Instant.now()))
+                .call(this::requireOwnService)
                 .chain(claims -> keys.with(keyring -> Issuer.sign(claims, store.state(), keyring)))
                 .map(signed -> Replies.json(signed).build());
+    }
+
+    /** Consul turns a service's identity into the right to act as that service. */
+    private Uni<Void> requireOwnService(Claims claims) {
+        String service = claims.service();
+        return service == null ? Uni.createFrom().voidItem() : names.requireUsable(claims.allocation(), service);
     }
 }

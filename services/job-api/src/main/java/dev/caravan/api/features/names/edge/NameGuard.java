@@ -10,12 +10,16 @@ import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.NameRequest;
 import dev.caravan.ledger.names.ClaimRules;
 import dev.caravan.ledger.state.Draft;
+import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.ledger.state.Table;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.kind.Kind;
 import dev.caravan.model.names.ServiceClaim;
+import dev.caravan.model.names.ServiceNameKey;
+import dev.caravan.model.text.Texts;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.event.Observes;
@@ -33,6 +37,7 @@ import java.util.stream.Gatherers;
 @Singleton
 public class NameGuard {
     private static final int JOBS_PER_COMMIT = 100;
+    private static final int LONGEST_NAME = 255;
 
     private final Store store;
     private final Blobs blobs;
@@ -82,6 +87,26 @@ public class NameGuard {
         });
     }
 
+    /** Fails unless the allocation may act as the service. */
+    public Uni<Void> requireUsable(AllocId allocation, String service) {
+        if (ServiceNameKey.isReserved(service)) {
+            throw unusable(service, ServiceNameKey.RESERVED);
+        }
+        String name = ServiceNameKey.of(service)
+                .filter(it -> !it.equals(ServiceNameKey.EVERY_SERVICE))
+                .orElseThrow(() -> unusable(service, "that is not a name which Consul can hold"));
+        return decide(List.of(new NameRequest.Use(allocation, name)))
+                .invoke(verdicts -> {
+                    String refusal = verdicts.isEmpty()
+                            ? "its allocation is gone"
+                            : verdicts.getFirst().refusal();
+                    if (!refusal.isEmpty()) {
+                        throw unusable(service, refusal);
+                    }
+                })
+                .replaceWithVoid();
+    }
+
     /** Ends the claims on names that their jobs no longer use. This method blocks. */
     public void releaseUnused() {
         State state = store.state();
@@ -97,6 +122,11 @@ public class NameGuard {
                 .forEach(unused -> commit(draft -> unused.stream()
                         .filter(it -> ClaimRules.releaseUnused(draft, it, state.index()))
                         .toList()));
+    }
+
+    private static Refusal unusable(String service, String reason) {
+        return new Refusal(
+                Refusal.Reason.FORBIDDEN, "service \"" + Texts.shortened(service, LONGEST_NAME) + "\": " + reason);
     }
 
     private static List<NameRequest.Verdict> verdicts(

@@ -141,7 +141,7 @@ class LeastRightsTest {
         } finally {
             kafka.createTopic(PLANS);
             kafka.configureTopic(CLUSTER_EVENTS, "cleanup.policy", "delete");
-            kafka.configureTopic(ALLOCATION_STATUS, "max.message.bytes", "589824");
+            kafka.configureTopic(ALLOCATION_STATUS, "max.message.bytes", "786432");
         }
 
         assertWorks();

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +58,9 @@ public final class Seals {
         if (key == null) {
             return json;
         }
-        return with(SEAL, key, topic, needsClusterSeal(topic) ? with(CLUSTER_SEAL, clusterToken, topic, json) : json);
+        byte[] hidden = node == null ? json : new ServiceVariableCipher(key).hide(json);
+        return with(
+                SEAL, key, topic, needsClusterSeal(topic) ? with(CLUSTER_SEAL, clusterToken, topic, hidden) : hidden);
     }
 
     /** Throws {@link UncheckedIOException} unless the record holds such a message, sealed by one who may send it. */
@@ -70,7 +73,10 @@ public final class Seals {
             throw new UncheckedIOException(new IOException(
                     "its seal is missing or wrong: it is forged, or the services differ in caravan.token"));
         }
-        return message;
+        NodeId node = nodeOf(message);
+        byte[] revealed =
+                node == null ? record : new ServiceVariableCipher(Objects.requireNonNull(keyOf(node))).reveal(record);
+        return Arrays.equals(revealed, record) ? message : Json.read(revealed, type);
     }
 
     /** Whether a record, which need not be readable, is from or to this node, or the cluster's if there is none. */

@@ -11,11 +11,16 @@ import dev.caravan.events.assignment.AssignmentUpdate;
 import dev.caravan.events.chain.ChainLink;
 import dev.caravan.events.plan.Plan;
 import dev.caravan.events.plan.PlanBasis;
+import dev.caravan.events.status.AllocationStatus;
 import dev.caravan.events.status.Heartbeat;
 import dev.caravan.events.status.StatusReport;
+import dev.caravan.model.alloc.ClientStatus;
+import dev.caravan.model.alloc.TaskState;
+import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.json.Json;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +44,21 @@ class SealsTest {
             assertThat(cluster.read(HEARTBEATS, elm.write(HEARTBEATS, beat), Heartbeat.class))
                     .isEqualTo(beat);
         }
+    }
+
+    @Test
+    void theVariablesOfServicesAreHiddenFromOtherReadersOfKafka() {
+        TaskState task = TaskState.PENDING.withServiceVariables(Map.of("PASSWORD", "sésame"));
+        // A task may have the member's name.
+        var status = new AllocationStatus(
+                new AllocId("a"), 1, ClientStatus.RUNNING, "", Map.of("ServiceVariables", task), null, true, Map.of());
+        StatusReport report = new StatusReport.FromAgent(ELM, 1, List.of(status));
+
+        byte[] record = elm.write(ALLOCATION_STATUS, report);
+
+        assertThat(new String(record, StandardCharsets.UTF_8)).doesNotContain("PASSWORD", "sésame");
+        assertThat(cluster.read(ALLOCATION_STATUS, record, StatusReport.class)).isEqualTo(report);
+        assertThat(elm.read(ALLOCATION_STATUS, record, StatusReport.class)).isEqualTo(report);
     }
 
     @Test

@@ -12,8 +12,8 @@ import java.util.Set;
 
 /** The topic rules say what is wrong with a topic, or with an account's rights on it. */
 public record TopicRules(KafkaAccount account, TopicPrefix prefix) {
-    /** Kafka's limit also counts a record's seal, key and headers. */
-    private static final int LEAST_MESSAGE_BYTES = Topics.MAX_RECORD_BYTES + 64 * 1024;
+    /** A record grows by its seals and headers, and by a third where it is encrypted. */
+    private static final int LEAST_MESSAGE_BYTES = Topics.MAX_RECORD_BYTES * 3 / 2;
 
     public List<KafkaFinding> findings(String topic, TopicState state) {
         String name = prefix.inKafka(topic);

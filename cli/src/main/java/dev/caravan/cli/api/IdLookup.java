@@ -2,6 +2,7 @@ package dev.caravan.cli.api;
 
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
+import dev.caravan.model.id.JobKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -22,6 +23,19 @@ public final class IdLookup {
 
     public static ApiJob job(ApiClient api, String prefix) {
         return only(jobs(api, prefix), "job", prefix, api, IdLookup::label);
+    }
+
+    /** A job that a restored database does not know is found too, by its whole id, while its work runs. */
+    public static JobKey jobOrItsWork(ApiClient api, String prefix) {
+        List<ApiJob> jobs = jobs(api, prefix);
+        if (jobs.stream().noneMatch(job -> job.id().equals(prefix))
+                && !api.namespace().equals("*")
+                && api.get(ApiClient.jobPath(prefix) + "/allocations").list(ApiAllocation.class).stream()
+                        .anyMatch(it -> it.isActive() && it.desiredStatus().equals("run"))) {
+            return new JobKey(api.namespace(), prefix);
+        }
+        ApiJob job = only(jobs, "job", prefix, api, IdLookup::label);
+        return new JobKey(job.namespace(), job.id());
     }
 
     public static Found jobOrAllocation(ApiClient api, String prefix) {

@@ -50,7 +50,7 @@ record PostgresProgram(ClusterSpec spec, Ports numbers) implements PartProgram {
 
     @Override
     public boolean isReady(String log) {
-        return log.contains("ready to accept connections");
+        return log.contains("ready to accept connections") || log.contains("ready to accept read-only connections");
     }
 
     /** After kill -9, a backend of the old server holds the shared memory until it notices. */

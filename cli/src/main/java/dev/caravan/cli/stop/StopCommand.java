@@ -9,6 +9,7 @@ import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.failure.CommandFailure;
 import dev.caravan.cli.http.HttpEndpoint;
 import dev.caravan.cli.terminal.Style;
+import dev.caravan.model.id.JobKey;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -44,7 +45,7 @@ public final class StopCommand extends ApiCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         ApiClient anywhere = connect();
-        ApiJob job = IdLookup.job(anywhere, prefix);
+        JobKey job = IdLookup.jobOrItsWork(anywhere, prefix);
         ApiClient api = anywhere.in(job.namespace());
         if (!yes && !job.id().equals(prefix)) {
             confirm(job);
@@ -59,7 +60,7 @@ public final class StopCommand extends ApiCommand implements Callable<Integer> {
     }
 
     /** A script that stops "web" must not hit "web-live" just because "web" has already gone. */
-    private void confirm(ApiJob job) throws IOException {
+    private void confirm(JobKey job) throws IOException {
         terminal.err().print(terminal.paint(Style.STRONG, "Stop \"" + job.id() + "\"? [y/N] "));
         terminal.err().flush();
         String answer = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
@@ -68,7 +69,7 @@ public final class StopCommand extends ApiCommand implements Callable<Integer> {
         }
     }
 
-    private void awaitEnd(ApiClient api, ApiJob job) throws InterruptedException {
+    private void awaitEnd(ApiClient api, JobKey job) throws InterruptedException {
         try (var changes = new ChangeWatcher(api, terminal)) {
             changes.watch(ApiClient.jobPath(job.id()) + "/allocations");
             changes.watch(ApiClient.jobPath(job.id()));

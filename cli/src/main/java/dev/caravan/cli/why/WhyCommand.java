@@ -2,11 +2,11 @@ package dev.caravan.cli.why;
 
 import dev.caravan.cli.api.ApiClient;
 import dev.caravan.cli.api.ApiCommand;
-import dev.caravan.cli.api.ApiJob;
 import dev.caravan.cli.api.IdLookup;
 import dev.caravan.cli.api.JsonOption;
 import dev.caravan.cli.http.HttpReply;
 import dev.caravan.cli.terminal.Style;
+import dev.caravan.model.id.JobKey;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -30,7 +30,7 @@ public final class WhyCommand extends ApiCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         ApiClient api = connect();
-        ApiJob job = IdLookup.job(api, prefix);
+        JobKey job = IdLookup.jobOrItsWork(api, prefix);
         HttpReply reply = api.in(job.namespace()).get(ApiClient.jobPath(job.id()) + "/why");
         Answer answer = reply.as(Answer.class);
         json.printOr(reply, _ -> print(answer));

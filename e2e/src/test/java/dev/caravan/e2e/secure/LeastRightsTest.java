@@ -18,6 +18,7 @@ import dev.caravan.cli.cluster.Role;
 import dev.caravan.e2e.lab.Http;
 import dev.caravan.e2e.lab.Lab;
 import dev.caravan.e2e.lab.OwnCluster;
+import dev.caravan.e2e.lab.PostgresAdmin;
 import dev.caravan.e2e.lab.TestJob;
 import dev.caravan.e2e.secure.GuardedKafka.Right;
 import dev.caravan.events.TopicPrefix;
@@ -37,13 +38,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** A cluster runs on stores that somebody else administers, with only the rights that docs/security.md lists. */
+/** A cluster runs on stores that somebody else administers, with only the rights that docs/security.md and docs/deploying.md list. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class LeastRightsTest {
     private static final List<Part> SERVICES = List.of(Part.JOB_API, Part.SCHEDULER, Part.NODE_AGENT, Part.CONSUL_SYNC);
 
     private static final List<Right> KAFKA_RIGHTS = Stream.of(
-                    rights("job-api", READ, PLANS, ALLOCATION_STATUS),
+                    rights("job-api", READ, PLANS, ALLOCATION_STATUS, CLUSTER_EVENTS),
                     rights("job-api", WRITE, CLUSTER_EVENTS, ASSIGNMENTS),
                     rights("job-api", DESCRIBE, HEARTBEATS),
                     rights("job-api", DESCRIBE_CONFIGS, Topics.ALL.toArray(String[]::new)),
@@ -61,6 +62,7 @@ class LeastRightsTest {
     private final LocalCluster cluster = own.cluster();
     private final Lab lab = new Lab(cluster);
     private GuardedKafka kafka;
+    private Map<String, String> database;
 
     @BeforeAll
     void start() throws Exception {
@@ -69,6 +71,8 @@ class LeastRightsTest {
             kafka.createTopic(topic);
         }
         kafka.grant(KAFKA_RIGHTS);
+        cluster.start(Part.POSTGRES);
+        database = new PostgresAdmin(cluster).ordinaryRole("");
         for (Part service : SERVICES) {
             kafka.addUser(service.toString());
             configure(service, service.toString());
@@ -166,10 +170,31 @@ class LeastRightsTest {
         }
     }
 
+    /** The role may not ask PostgreSQL whether it was recovered, so this is up to the receipts, which job-api reads from Kafka. */
+    @Test
+    void aRestartOfPostgresIsNoRestore() throws Exception {
+        assertWorks();
+        String timeline = timeline();
+
+        cluster.stop(Part.POSTGRES);
+        cluster.start(Part.POSTGRES);
+
+        assertWorks();
+        assertThat(timeline()).isEqualTo(timeline);
+        assertThat(cluster.spec().log(Part.JOB_API)).content().doesNotContain("only the other services can show");
+    }
+
+    private String timeline() {
+        return lab.api().get("/internal/v1/revisions").path("Timeline").asText();
+    }
+
     private void configure(Part service, String user) throws IOException {
         var settings = new HashMap<>(service.role() == Role.NODE_AGENT ? Lab.agentSettings(cluster) : Map.of());
         kafka.client(user).forEach((name, value) -> settings.put("kafka." + name, value));
         settings.put(TopicPrefix.SETTING, GuardedKafka.PREFIX);
+        if (service.role() == Role.JOB_API) {
+            settings.putAll(database);
+        }
         cluster.configure(service, settings);
     }
 

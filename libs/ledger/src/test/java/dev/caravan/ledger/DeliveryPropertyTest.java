@@ -81,7 +81,7 @@ class DeliveryPropertyTest {
             feed.deliver(null, new byte[0]);
             List<AssignmentUpdate> updates = ledger.commits.stream()
                     .skip(before)
-                    .flatMap(commit -> Assignments.updates("timeline", commit, TINY).stream())
+                    .flatMap(commit -> Assignments.updates("timeline", commit, "", TINY).stream())
                     .toList();
             for (int i = 0; i < updates.size(); i++) {
                 AssignmentUpdate update = updates.get(i);

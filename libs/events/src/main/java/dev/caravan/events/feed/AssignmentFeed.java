@@ -46,6 +46,9 @@ public final class AssignmentFeed implements AutoCloseable {
         default Seals seals() {
             return Seals.NONE;
         }
+
+        /** Takes the receipt of an update from job-api, before the listener hears of that. */
+        default void delivered(String receipt) {}
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
@@ -135,6 +138,7 @@ public final class AssignmentFeed implements AutoCloseable {
         }
         try {
             var update = source.seals().read(Topics.ASSIGNMENTS, delivery.value(), AssignmentUpdate.class);
+            source.delivered(update.receipt());
             return tail != null && update.nodeId().value().equals(delivery.key()) && tail.offer(update);
         } catch (RuntimeException e) {
             LOG.log(Level.WARNING, "A record of assignments could not be applied; fetching them anew", e);

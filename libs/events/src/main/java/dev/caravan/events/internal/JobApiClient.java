@@ -4,6 +4,8 @@ import dev.caravan.events.assignment.AssignmentsSnapshot;
 import dev.caravan.events.assignment.Revisions;
 import dev.caravan.events.cluster.ClusterSnapshot;
 import dev.caravan.events.feed.AssignmentFeed;
+import dev.caravan.events.trust.HeldReceipts;
+import dev.caravan.events.trust.Receipts;
 import dev.caravan.events.trust.Seals;
 import dev.caravan.model.format.Declarations;
 import dev.caravan.model.format.FormatLevel;
@@ -57,6 +59,7 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
     private final HttpClient http;
     private final URI base;
     private final String configuredToken;
+    private final HeldReceipts receipts = new HeldReceipts();
     private volatile String token;
     private volatile int formatLevel = FormatLevel.FIRST;
     private volatile boolean awaitsRegistration;
@@ -117,6 +120,16 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
 
     public NameRequest.Answer names(NameRequest wanted) throws IOException, InterruptedException {
         return put(NameRequest.PATH, wanted, NameRequest.Answer.class);
+    }
+
+    /** Every call shows these, so that job-api notices a restored database before it answers from that. */
+    public HeldReceipts receipts() {
+        return receipts;
+    }
+
+    @Override
+    public void delivered(String receipt) {
+        receipts.add(receipt);
     }
 
     public ClusterSnapshot cluster() throws IOException, InterruptedException {
@@ -247,6 +260,10 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
 
     private <B> HttpResponse<B> exchange(HttpRequest.Builder request, HttpResponse.BodyHandler<B> body)
             throws IOException, InterruptedException {
+        String shown = receipts.text();
+        if (!shown.isEmpty()) {
+            request.header(Receipts.HEADER, shown);
+        }
         var reply = http.send(
                 request.header(FormatLevel.HEADER, String.valueOf(FormatLevel.HIGHEST))
                         .build(),
@@ -255,6 +272,7 @@ public final class JobApiClient implements AssignmentFeed.Source, AutoCloseable 
         if (reply.statusCode() == REVOKED) {
             revoked = true;
         }
+        reply.headers().firstValue(Receipts.HEADER).ifPresent(receipts::add);
         return reply;
     }
 

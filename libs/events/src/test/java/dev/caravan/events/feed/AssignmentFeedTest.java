@@ -84,7 +84,7 @@ class AssignmentFeedTest implements AssignmentFeed.Source, AssignmentListener {
 
     private void record(long index) {
         var link = new ChainLink("timeline", index - 1, index, 0, 1);
-        feed.deliver(BIRCH.value(), Json.bytes(new AssignmentUpdate(link, BIRCH, null, List.of())));
+        feed.deliver(BIRCH.value(), Json.bytes(new AssignmentUpdate(link, BIRCH, null, List.of(), "")));
     }
 
     private void tick(long index) {

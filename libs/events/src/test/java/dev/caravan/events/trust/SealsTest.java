@@ -109,6 +109,6 @@ class SealsTest {
     }
 
     private static AssignmentUpdate assignment(NodeId node) {
-        return new AssignmentUpdate(new ChainLink("t", 1, 2, 0, 1), node, null, List.of());
+        return new AssignmentUpdate(new ChainLink("t", 1, 2, 0, 1), node, null, List.of(), "");
     }
 }

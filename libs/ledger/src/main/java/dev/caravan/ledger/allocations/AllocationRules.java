@@ -56,6 +56,7 @@ public final class AllocationRules {
     }
 
     public static void stopJob(Draft draft, JobKey job, boolean noShutdownDelay) {
+        ForgottenRules.stopJob(draft, job);
         draft.state()
                 .table(Kind.ALLOCATION)
                 .ofJob(job)

@@ -1,5 +1,6 @@
 package dev.caravan.ledger.garbage;
 
+import dev.caravan.ledger.allocations.ForgottenRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.JobKey;
@@ -38,6 +39,7 @@ public final class GarbageRules {
         draft.remove(Kind.NODE, node, Cause.COLLECTED);
         forget(draft, Kind.NODE_ACCESS, id);
         forget(draft, Kind.NODE_META, id);
+        ForgottenRules.dropNode(draft, id);
         return 1;
     }
 

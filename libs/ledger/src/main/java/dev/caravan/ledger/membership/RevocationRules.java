@@ -2,6 +2,7 @@ package dev.caravan.ledger.membership;
 
 import dev.caravan.ledger.allocations.AllocationRules;
 import dev.caravan.ledger.allocations.AllocationWriter;
+import dev.caravan.ledger.allocations.ForgottenRules;
 import dev.caravan.ledger.evaluations.EvaluationRules;
 import dev.caravan.ledger.nodes.NodeRules;
 import dev.caravan.ledger.state.Draft;
@@ -68,6 +69,7 @@ public final class RevocationRules {
                         .withRevoked(true),
                 Cause.NODE_REVOKED);
         loseAllocations(draft, id);
+        ForgottenRules.dropNode(draft, id);
         return new Result(
                 NodeRules.existing(draft, id),
                 deleted,

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 public final class Assignments {
     private Assignments() {}
 
-    public static List<AssignmentUpdate> updates(String timeline, Commit commit, MessageSplitter splitter) {
+    public static List<AssignmentUpdate> updates(
+            String timeline, Commit commit, String receipt, MessageSplitter splitter) {
         var nodes = new HashMap<NodeId, Node>();
         var allocations = new HashMap<NodeId, List<Allocation>>();
         for (Change<?> change : commit.changes()) {
@@ -38,7 +39,8 @@ public final class Assignments {
             List<List<Allocation>> parts = splitter.split(allocations.getOrDefault(node, List.of()));
             for (int part = 0; part < parts.size(); part++) {
                 var link = new ChainLink(timeline, previous, commit.index(), part, parts.size());
-                updates.add(new AssignmentUpdate(link, node, part == 0 ? nodes.get(node) : null, parts.get(part)));
+                updates.add(
+                        new AssignmentUpdate(link, node, part == 0 ? nodes.get(node) : null, parts.get(part), receipt));
             }
         });
         return updates;

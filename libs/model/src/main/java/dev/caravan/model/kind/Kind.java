@@ -6,6 +6,7 @@ import dev.caravan.model.acl.AclRole;
 import dev.caravan.model.acl.AclToken;
 import dev.caravan.model.acl.OneTimeToken;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ForgottenAllocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
 import dev.caravan.model.eval.Lease;
@@ -151,6 +152,20 @@ public final class Kind<V> {
                     it -> Keys.ofJob(it.id().value(), it.jobKey(), it.deploymentId()),
                     Allocation::withoutServiceVariables),
             SchedulerSees.SELECTED);
+
+    /** These are not in their node's scope, which would make them a part of its assignments. */
+    public static final Kind<ForgottenAllocation> FORGOTTEN = new Kind<>(
+            "forgotten-allocation",
+            ForgottenAllocation.class,
+            2,
+            ForgottenAllocation::key,
+            it -> ofJob(it.jobKey()),
+            it -> new Readers.OfJobs(it.namespace()),
+            Publication.as(
+                    "ForgottenAllocation",
+                    "ForgottenAllocation",
+                    it -> Keys.ofJob(it.id().value(), it.jobKey(), null)),
+            SchedulerSees.ALL);
 
     public static final Kind<Deployment> DEPLOYMENT = new Kind<>(
             "deployment",

@@ -56,14 +56,24 @@ public final class Registrar implements AssignmentListener {
     private final Set<AllocId> changedAllocations = new LinkedHashSet<>();
     private final PendingReports pendingReports = new PendingReports();
     private final NameVerdicts names = new NameVerdicts();
+    private final Set<AllocId> endedDuringDoubt = new HashSet<>();
     private String cluster = "";
     private String timeline = "";
     private int ticksSinceSweep;
+    private int ticksOfDoubt;
 
     /** The {@code credential} goes into the {@link OwnerMarks}. */
     public Registrar(ServedNodes servedNodes, String credential) {
         this.servedNodes = servedNodes;
         this.credential = credential;
+    }
+
+    /**
+     * Leaves the entries of allocations that this process has never seen alone, for so many ticks from its first view.
+     * The database may have been restored while all was stopped, and job-api may learn that only from their node.
+     */
+    public void doubtStraysFor(int ticks) {
+        ticksOfDoubt = ticks;
     }
 
     @Override
@@ -184,7 +194,10 @@ public final class Registrar implements AssignmentListener {
         }
         AllocationIntent intent = entry.id().allocation().map(intents::get).orElse(null);
         if (intent == null) {
-            return marks.get().isOf(cluster, timeline);
+            return entry.id()
+                    .allocation()
+                    .filter(id -> hasEndedOnThisTimeline(id, marks.get()))
+                    .isPresent();
         }
         ConsulAgent current = nodeOf(intent).view().node().consul();
         boolean moved = current != null
@@ -218,6 +231,10 @@ public final class Registrar implements AssignmentListener {
     public void tick() {
         pendingReports.repeat();
         names.tick();
+        if (ticksOfDoubt > 0 && !timeline.isEmpty() && --ticksOfDoubt == 0) {
+            endedDuringDoubt.clear();
+            agents.values().forEach(ConsulAgentSync::reconsiderStrays);
+        }
         agents.values().forEach(ConsulAgentSync::retryRefused);
         // Going through 100,000 allocations takes a tenth of a second, so that is done less often the more there are.
         if (++ticksSinceSweep > intents.size() / SWEPT_PER_TICK) {
@@ -299,7 +316,7 @@ public final class Registrar implements AssignmentListener {
     private boolean isOurs(AllocId id, OwnerMarks marks, URI url) {
         FollowedNode node = nodes.get(marks.node());
         // Of an earlier timeline's allocation, only its node can say that it has ended.
-        boolean ended = marks.isOf(cluster, timeline)
+        boolean ended = hasEndedOnThisTimeline(id, marks)
                 || (marks.cluster().equals(cluster)
                         && node != null
                         && (node.view().node().revoked()
@@ -324,6 +341,10 @@ public final class Registrar implements AssignmentListener {
         }
     }
 
+    private boolean hasEndedOnThisTimeline(AllocId id, OwnerMarks marks) {
+        return marks.isOf(cluster, timeline) && (ticksOfDoubt == 0 || endedDuringDoubt.contains(id));
+    }
+
     private AllocationIntent resolve(Allocation allocation, NodeView view) {
         Job job = jobs.get(allocation.specHash());
         if (job == null) {
@@ -343,6 +364,9 @@ public final class Registrar implements AssignmentListener {
     }
 
     private void forget(AllocId allocation, FollowedNode node) {
+        if (ticksOfDoubt > 0) {
+            endedDuringDoubt.add(allocation);
+        }
         intents.remove(allocation);
         pendingReports.forget(allocation);
         names.forget(allocation);

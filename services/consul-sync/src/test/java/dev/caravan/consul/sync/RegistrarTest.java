@@ -162,6 +162,24 @@ class RegistrarTest {
         registrar.namesAnswered(List.of(new NameRequest.Verdict(uses.getFirst(), refusal)));
     }
 
+    @Test
+    void anEntryThatWasNeverAssignedOutlastsTheDoubtAndOneThatEndedDoesNot() {
+        Node node = Fixtures.node("elm", "10.0.0.1", REMOTE);
+        List<Allocation> all = start(node, 2);
+        ConsulAgentSync agent = listedEmpty();
+        acceptAll(agent);
+        registrar.changed(Fixtures.view(node, all.subList(1, 2)), all.subList(0, 1));
+
+        registrar.doubtStraysFor(2);
+        registrar.changed(Fixtures.view(node, List.of()), all.subList(1, 2));
+        assertThat(acceptAll(agent)).isOne();
+
+        registrar.tick();
+        assertThat(acceptAll(agent)).isZero();
+        registrar.tick();
+        assertThat(acceptAll(agent)).isOne();
+    }
+
     private List<Allocation> start(Node node, int count) {
         var all = IntStream.range(0, count)
                 .mapToObj(i -> Fixtures.serving(new AllocId("a" + i), JOB, node, 80))

@@ -5,17 +5,22 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.caravan.api.store.Journal.Head;
 import dev.caravan.api.store.WriteBatch.Decision;
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.format.TooOld;
 import java.lang.System.Logger.Level;
-import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,16 +39,19 @@ public final class Committer {
     private final RandomGenerator random;
     private final System.Logger log;
     private volatile @Nullable TooOld tooOld;
+    private volatile @Nullable Unavailable outage;
+    /** Its head is never behind the replica's state. Only the round in progress sets it. */
+    private volatile Lineage lineage = Lineage.NONE;
 
     // The committer's lock guards these.
     private boolean inRound;
     private @Nullable CompletableFuture<Boolean> nextSync;
+    private List<Position> nextClaims = new ArrayList<>();
     private long expected;
 
     // Only the round in progress uses these.
     private boolean mustLoad = true;
-    private String endedTimeline = "";
-    private Instant serverStart = Instant.MIN;
+    private Position ended = Position.NONE;
     private boolean faultLogged;
 
     /** @param loop the one thread on which rounds begin and the journal answers */
@@ -62,6 +70,11 @@ public final class Committer {
     /** Whether this replica has met a format that it does not know. It then refuses everything, for good. */
     public boolean isTooOld() {
         return tooOld != null;
+    }
+
+    /** Why a sync could not confirm the state: the last round's failure, or else that the round has not ended. */
+    public Unavailable outage() {
+        return Objects.requireNonNullElseGet(outage, () -> Unavailable.database(DatabaseFault.silence()));
     }
 
     /** Fails with what the rule threw, or with {@link Unavailable}. Once called, it cannot be withdrawn. */
@@ -85,6 +98,21 @@ public final class Committer {
         return own;
     }
 
+    /** How far this replica has seen the database come. */
+    public Lineage lineage() {
+        return lineage;
+    }
+
+    /**
+     * Ends the timeline if the database has lost one of these positions, which someone has seen. The result is as for
+     * {@link #sync}, but positions that this replica has itself passed through cost no question.
+     */
+    public synchronized CompletableFuture<Boolean> check(List<Position> seen) {
+        List<Position> doubtful = seen.stream().filter(lineage::hasLost).toList();
+        nextClaims.addAll(doubtful);
+        return doubtful.isEmpty() ? completedFuture(true) : sync();
+    }
+
     /** Some replica has committed {@code index}. If it was this one, the round in progress is about to show it. */
     public synchronized void expect(long index) {
         expected = Math.max(expected, index);
@@ -100,7 +128,7 @@ public final class Committer {
                     // Only a round finds that the database was restored, or has moved to a newer format.
                     return read.handle((_, _) -> true)
                             .thenCompose(_ -> sync())
-                            .thenCompose(current -> current ? read : failedFuture(Unavailable.database()));
+                            .thenCompose(current -> current ? read : failedFuture(outage()));
                 });
     }
 
@@ -115,7 +143,8 @@ public final class Committer {
     }
 
     private synchronized Round nextRound() {
-        var round = new Round(nextSync, queue.take());
+        var round = new Round(nextSync, nextClaims, queue.take());
+        nextClaims = new ArrayList<>();
         nextSync = null;
         expected = 0;
         return round;
@@ -129,11 +158,13 @@ public final class Committer {
     /** A round serves the readers and the writes that were waiting when it began. */
     private final class Round {
         private final @Nullable CompletableFuture<Boolean> readers;
+        private final List<Position> claims;
         private final WriteBatch batch;
         private boolean caughtUp;
-        private volatile boolean ended;
+        private volatile boolean over;
 
-        Round(@Nullable CompletableFuture<Boolean> readers, WriteBatch batch) {
+        Round(@Nullable CompletableFuture<Boolean> readers, List<Position> claims, WriteBatch batch) {
+            this.claims = claims;
             this.readers = readers;
             this.batch = batch;
         }
@@ -142,9 +173,10 @@ public final class Committer {
             TooOld refusal = tooOld;
             var _ = DONE.thenCompose(_ -> refusal == null ? attempt() : failedFuture(refusal))
                     .whenComplete((_, failure) -> {
-                        ended = true;
+                        over = true;
                         if (failure == null) {
                             faultLogged = false;
+                            outage = null;
                         } else {
                             fail(failure instanceof CompletionException ? failure.getCause() : failure);
                         }
@@ -163,65 +195,87 @@ public final class Committer {
                             .thenAccept(this::show);
             return tried.thenCompose(_ -> caughtUp
                     ? DONE
-                    : journal.load(endedTimeline).thenCompose(loaded -> {
-                        replica.reset(loaded);
-                        mustLoad = false;
+                    : journal.load(ended).thenCompose(loaded -> {
+                        if (adopt(loaded.lineage(), loaded.state().index())) {
+                            replica.reset(loaded.state());
+                            mustLoad = false;
+                        }
                         return attempt();
                     }));
         }
 
         /** Replays the outbox up to the head. False if the state must be loaded whole instead. */
         private CompletableFuture<Boolean> catchUp(Head head) {
-            requireNotEnded();
+            requireNotOver();
             State state = replica.state();
-            if (!head.timeline().equals(state.timeline())) {
-                mustLoad = true;
-            } else if (head.index() < state.index()) {
-                endTimeline();
-            } else if (!head.serverStart().equals(serverStart)) {
-                return checkAfterRestart(head);
+            mustLoad |= !head.timeline().equals(state.timeline());
+            if (!mustLoad && head.run() != lineage.head().run()) {
+                return enterRun(head);
             }
-            serverStart = head.serverStart();
-            if (mustLoad || head.index() == state.index()) {
-                caughtUp = !mustLoad;
-                return completedFuture(caughtUp);
+            if (mustLoad || !holds(lineage.at(head.index()))) {
+                return completedFuture(false);
+            }
+            if (head.index() == state.index()) {
+                caughtUp = true;
+                return completedFuture(true);
             }
             return journal.commitsAfter(state.index()).thenCompose(commits -> {
-                requireNotEnded();
+                requireNotOver();
                 mustLoad = commits.isEmpty() || commits.getFirst().index() != state.index() + 1;
                 commits.stream()
                         .filter(commit -> !mustLoad && commit.index() <= head.index())
-                        .forEach(commit -> replica.advance(replica.state().after(commit), commit));
+                        .forEach(commit -> advance(replica.state().after(commit), commit));
                 return catchUp(head);
             });
         }
 
-        /**
-         * A server may come back with older data, which other replicas then take past this one's index. The commit at
-         * that index is then younger than the server, and so is not the one that this replica saw.
-         */
-        private CompletableFuture<Boolean> checkAfterRestart(Head head) {
-            return journal.committedAt(replica.state().index()).thenCompose(at -> {
-                requireNotEnded();
-                if (at.isEmpty()) {
-                    mustLoad = true;
-                } else if (at.get().isAfter(head.serverStart())) {
-                    endTimeline();
+        /** Nothing is committed in a run before the end of the one before is on record. */
+        private CompletableFuture<Boolean> enterRun(Head head) {
+            return journal.enterRun().thenCompose(entered -> {
+                requireNotOver();
+                if (entered.head().run() != head.run()) {
+                    throw Unavailable.database();
                 }
-                serverStart = head.serverStart();
+                mustLoad = !entered.head().timeline().equals(head.timeline())
+                        || !adopt(entered, replica.state().index());
                 return catchUp(head);
             });
         }
 
-        /** The database has lost commits that this replica saw, so their indexes must not be used again unnoticed. */
-        private void endTimeline() {
-            endedTimeline = replica.state().timeline();
+        private boolean adopt(Lineage found, long index) {
+            boolean whole = holds(found);
+            if (whole) {
+                lineage = found.at(index);
+            }
+            return whole;
+        }
+
+        /** Ends the timeline unless it has all that this replica and others saw: lost indexes must not be used again unnoticed. */
+        private boolean holds(Lineage found) {
+            List<Position> lost = Stream.concat(Stream.of(lineage.head()), claims.stream())
+                    .filter(found::hasLost)
+                    .toList();
+            if (lost.isEmpty()) {
+                return true;
+            }
+            Position latest = Collections.max(lost, Comparator.comparingLong(Position::generation));
+            log.log(
+                    Level.WARNING,
+                    "PostgreSQL was restored: it lacks index " + latest.index() + " of timeline " + latest.timeline()
+                            + ", which has been seen. A new timeline begins");
+            ended = new Position(found.head().timeline(), latest.generation(), latest.run(), latest.index());
             mustLoad = true;
+            return false;
+        }
+
+        private void advance(State next, Commit commit) {
+            lineage = lineage.at(next.index());
+            replica.advance(next, commit);
         }
 
         /** A transaction that timed out can go on later, when the state belongs to another round. */
-        private void requireNotEnded() {
-            if (ended) {
+        private void requireNotOver() {
+            if (over) {
                 throw Unavailable.database();
             }
         }
@@ -234,16 +288,16 @@ public final class Committer {
         private void show(Decision decision) {
             Commit commit = decision.commit();
             if (commit != null) {
-                replica.advance(decision.state(), commit);
+                advance(decision.state(), commit);
             }
             batch.succeed(decision.state().index());
         }
 
         /** A connection lost during COMMIT leaves the outcome unknown. If it did commit, a later round finds that. */
         private void fail(@Nullable Throwable cause) {
-            if (cause instanceof Unavailable) {
-                batch.fail(new Unavailable(
-                        cause.getMessage() + ", so the write is not confirmed; it is safe to send it again"));
+            if (cause instanceof Unavailable failure) {
+                outage = failure;
+                batch.fail(failure.and(", so the write is not confirmed; it is safe to send it again"));
                 return;
             }
             // A load gets past a commit that cannot be decoded, or finds that a newer format is the reason.

@@ -1,10 +1,9 @@
 package dev.caravan.api.store;
 
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.State;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -13,8 +12,11 @@ import java.util.function.Function;
  * fails, and with any other exception as it was thrown.
  */
 public interface Journal {
-    /** The head says how far the database has come, and since when its server has run. */
-    record Head(String timeline, long index, Instant serverStart) {}
+    /** The head says how far the database has come, and in which {@linkplain Position#run run} of its server. */
+    record Head(String timeline, long index, long run) {}
+
+    /** These two were read together. */
+    record Loaded(State state, Lineage lineage) {}
 
     CompletableFuture<Head> head();
 
@@ -27,9 +29,12 @@ public interface Journal {
     /** The first few commits after {@code index} that the outbox holds. The very next one may have been trimmed. */
     CompletableFuture<List<Commit>> commitsAfter(long index);
 
-    /** Empty if the outbox does not hold that commit. */
-    CompletableFuture<Optional<Instant>> committedAt(long index);
+    /** Records the server's present run, and with it the end of the one before, unless some replica has done so. */
+    CompletableFuture<Lineage> enterRun();
 
-    /** Reads the whole state. It first starts a new timeline if the database was restored or is on the ended one. */
-    CompletableFuture<State> load(String endedTimeline);
+    /**
+     * Enters the present run and reads the whole state. It first starts a new timeline if the database was restored or
+     * is on the ended one. That gets a generation above the ended one's.
+     */
+    CompletableFuture<Loaded> load(Position ended);
 }

@@ -113,6 +113,14 @@ class CommitterTest {
     }
 
     @Test
+    void aPositionThatTheReplicaHasPassedCostsNoQuestion() {
+        assertThat(committer.check(List.of(committer.lineage().head()))).isCompletedWithValue(true);
+        runLoop();
+
+        assertThat(journal.calls).isEmpty();
+    }
+
+    @Test
     void aCommitPastTheHeadIsLeftForTheNextRound() {
         journal.outbox =
                 List.of(new Commit(2, List.of(), List.of(), Map.of()), new Commit(3, List.of(), List.of(), Map.of()));

@@ -112,7 +112,7 @@ class GroupCommitTest {
                 .asString(StandardCharsets.UTF_8)
                 .contains("web")
                 .doesNotContain("hunter2");
-        assertThat(KafkaMessage.of("t", decision.commit()))
+        assertThat(KafkaMessage.of("t", decision.commit(), ""))
                 .isNotEmpty()
                 .noneMatch(it -> new String(it.value(), StandardCharsets.UTF_8).contains("hunter2"));
     }
@@ -125,7 +125,7 @@ class GroupCommitTest {
                         .rule()
                         .apply(draft))
                 .toList()));
-        List<KafkaMessage> records = KafkaMessage.of("t", commitNext().commit());
+        List<KafkaMessage> records = KafkaMessage.of("t", commitNext().commit(), "");
         assertThat(records).hasSizeGreaterThan(2).allMatch(KafkaMessage::fits);
         assertThat(records.stream()
                         .flatMap(it -> Json.read(it.value(), EventFrame.class).events().stream())

@@ -3,12 +3,12 @@ package dev.caravan.api.store;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.State;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public final class ScriptedJournal implements Journal {
     @Override
     public CompletableFuture<Head> head() {
         calls.add("head");
-        return completedFuture(new Head("timeline", index, Instant.EPOCH));
+        return completedFuture(new Head("timeline", index, 1));
     }
 
     @Override
@@ -45,7 +45,7 @@ public final class ScriptedJournal implements Journal {
             late.add(decide);
             return failedFuture(Unavailable.database());
         }
-        return decide.apply(new Head("timeline", index, Instant.EPOCH)).thenApply(decision -> {
+        return decide.apply(new Head("timeline", index, 1)).thenApply(decision -> {
             index = decision.state().index();
             return decision;
         });
@@ -58,16 +58,20 @@ public final class ScriptedJournal implements Journal {
     }
 
     @Override
-    public CompletableFuture<Optional<Instant>> committedAt(long at) {
-        calls.add("outbox");
-        return completedFuture(Optional.empty());
+    public CompletableFuture<Lineage> enterRun() {
+        calls.add("run");
+        return completedFuture(lineage());
     }
 
     @Override
-    public CompletableFuture<State> load(String endedTimeline) {
+    public CompletableFuture<Loaded> load(Position ended) {
         calls.add("load");
         return loadFailure == null
-                ? completedFuture(State.empty("cluster", "timeline", index))
+                ? completedFuture(new Loaded(State.empty("cluster", "timeline", index), lineage()))
                 : failedFuture(loadFailure);
+    }
+
+    private Lineage lineage() {
+        return new Lineage(new Position("timeline", 1, 1, index), Map.of());
     }
 }

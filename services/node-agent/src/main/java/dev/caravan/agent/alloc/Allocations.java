@@ -9,6 +9,7 @@ import dev.caravan.events.feed.AssignmentListener;
 import dev.caravan.events.feed.NodeView;
 import dev.caravan.events.internal.UnknownAllocations;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ForgottenAllocation;
 import dev.caravan.model.id.AllocId;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -16,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,6 +115,23 @@ public final class Allocations implements AssignmentListener, AutoCloseable {
                                 .map(AllocState::id)
                                 .sorted()
                                 .toList());
+    }
+
+    /** Returns the timeline that every allocation has been compared with, which is empty before the first snapshot. */
+    public String timeline() {
+        return timeline;
+    }
+
+    /** Returns those that the cluster does not know and that still hold their ports and room. */
+    public List<ForgottenAllocation> forgotten() {
+        return states().filter(state -> state.assignmentStatus() == AllocState.AssignmentStatus.UNKNOWN_TO_CLUSTER)
+                .map(AllocState::record)
+                .filter(record -> record.ended() == null)
+                .map(record -> ForgottenAllocation.of(
+                        record.allocation(),
+                        record.stopping() || !record.allocation().isLive()))
+                .sorted(Comparator.comparing(ForgottenAllocation::id))
+                .toList();
     }
 
     /** Stops an allocation that the cluster does not know, and so cannot stop. */

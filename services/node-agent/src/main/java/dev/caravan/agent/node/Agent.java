@@ -101,8 +101,10 @@ public final class Agent implements AutoCloseable {
     private final Features features;
     private final NodeFingerprinter fingerprint;
     private final Membership membership;
+    private final ReceiptFile receipts;
     private final StatusSender statusSender;
     private final Allocations allocations;
+    private final ForgottenReporter forgotten;
     private final DiskGuard diskGuard;
     private final SelfDrain selfDrain;
     private final AssignmentFeed feed;
@@ -167,6 +169,7 @@ public final class Agent implements AutoCloseable {
                 identity.id(), settings.node(), platform, drivers.values(), networks, consul, features, data);
         node = fingerprint.describe(Map.of());
         membership = new Membership(identity, api, settings.region(), edge::fenced);
+        receipts = new ReceiptFile(data, api.receipts());
         statusSender = new StatusSender(this::report, RESEND);
         var specs = new SpecCache(data.resolve("specs"), hash -> {
             // Until then the agent has only the token that it joined with, which opens no specification.
@@ -186,6 +189,7 @@ public final class Agent implements AutoCloseable {
                 new NodeBudget(),
                 () -> pool.isEmpty() ? node : node.withNodePool(pool),
                 settings.stopTimeouts()));
+        forgotten = new ForgottenReporter(identity.id(), allocations, membership, api, describeNow::release);
         diskGuard = new DiskGuard(allocations, describeNow::release);
         if (diskGuard.measure()) {
             node = describe();
@@ -215,9 +219,11 @@ public final class Agent implements AutoCloseable {
         });
         loops.repeat("contact", this::watchContact);
         loops.repeat("membership", this::keepRegistered);
+        loops.repeat("report of forgotten allocations", forgotten::reportIfDue);
         loops.repeat("disk guard", () -> Thread.sleep(diskGuard.check()));
         loops.repeat("collector", () -> {
             heard.await();
+            receipts.save();
             allocations.collect(settings.endedKept());
             Thread.sleep(COLLECT);
         });
@@ -360,6 +366,11 @@ public final class Agent implements AutoCloseable {
         public void changed(NodeView view, List<Allocation> changed) {
             followPool(view.node());
             selfDrain.heard(view.node());
+            // A receipt must be on disk before the allocation that it vouches for.
+            if (!upToDate
+                    || changed.stream().anyMatch(it -> allocations.find(it.id()).isEmpty())) {
+                receipts.save();
+            }
             if (!isOurs(view)) {
                 upToDate = false;
             } else if (upToDate) {
@@ -369,6 +380,7 @@ public final class Agent implements AutoCloseable {
                 upToDate = true;
                 heard.countDown();
             }
+            forgotten.heard(view.node());
         }
 
         @Override

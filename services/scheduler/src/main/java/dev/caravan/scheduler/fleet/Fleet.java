@@ -1,6 +1,7 @@
 package dev.caravan.scheduler.fleet;
 
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ForgottenAllocation;
 import dev.caravan.model.eval.SchedulerConfig;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.id.NodeId;
@@ -88,6 +89,20 @@ public final class Fleet {
         if (host != null) {
             changed(host, host.discharge(allocation.id()));
         }
+    }
+
+    /** Counts a forgotten allocation against the node that has reported it, until it has ended. */
+    public void count(ForgottenAllocation forgotten, boolean ended) {
+        FleetHost host = hosts.get(forgotten.nodeId());
+        if (host == null) {
+            return;
+        }
+        if (ended) {
+            host.dischargeForgotten(forgotten.id());
+        } else {
+            host.chargeForgotten(forgotten);
+        }
+        changed(host, ended);
     }
 
     private void changed(FleetHost host, boolean forTheBetter) {

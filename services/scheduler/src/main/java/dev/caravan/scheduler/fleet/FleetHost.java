@@ -1,6 +1,7 @@
 package dev.caravan.scheduler.fleet;
 
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ForgottenAllocation;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.job.JobType;
@@ -18,6 +19,7 @@ public final class FleetHost {
     private final int position;
     private final NodeUsage usage = new NodeUsage();
     private final Map<AllocId, Allocation> allocations = new LinkedHashMap<>();
+    private final Map<AllocId, Allocation> forgotten = new LinkedHashMap<>();
     private final Map<AllocId, JobKey> evicted = new LinkedHashMap<>();
     private final Map<JobKey, Integer> claims = new LinkedHashMap<>();
     private Node node;
@@ -65,6 +67,25 @@ public final class FleetHost {
             usage.remove(before);
         }
         return before != null;
+    }
+
+    /** It takes room, but belongs to no plan: it is neither replaced nor evicted. */
+    void chargeForgotten(ForgottenAllocation reported) {
+        dischargeForgotten(reported.id());
+        Allocation allocation = reported.asAllocation(node);
+        forgotten.put(allocation.id(), allocation);
+        usage.add(allocation);
+    }
+
+    void dischargeForgotten(AllocId id) {
+        Allocation before = forgotten.remove(id);
+        if (before != null) {
+            usage.remove(before);
+        }
+    }
+
+    public @Nullable Allocation forgotten(AllocId id) {
+        return forgotten.get(id);
     }
 
     void claim(JobKey job, int priority) {

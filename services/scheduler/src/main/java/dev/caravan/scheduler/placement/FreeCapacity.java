@@ -34,6 +34,10 @@ record FreeCapacity(FleetHost host, NodeUsage planned, NodeUsage leaving) {
     @Nullable
     Rejection holder(IpAddress address, int port) {
         for (AllocId id : host.usage().holders(address, port)) {
+            Allocation forgotten = host.forgotten(id);
+            if (forgotten != null) {
+                return new Rejection.PortHeldByForgotten(port, forgotten);
+            }
             Allocation holder = host.allocation(id);
             if (holder != null && !leaving.holders(address, port).contains(id)) {
                 return new Rejection.PortHeld(port, holder);

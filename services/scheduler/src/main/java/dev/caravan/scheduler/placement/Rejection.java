@@ -94,6 +94,8 @@ public sealed interface Rejection extends Fit {
 
     record PortHeld(int port, Allocation holder) implements Exhausted {}
 
+    record PortHeldByForgotten(int port, Allocation holder) implements Exhausted {}
+
     /** The holder is the same allocation, or one placed earlier in the same plan. */
     record PortWantedTwice(int port) implements Exhausted {}
 

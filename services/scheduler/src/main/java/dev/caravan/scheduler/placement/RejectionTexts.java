@@ -1,10 +1,13 @@
 package dev.caravan.scheduler.placement;
 
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.text.Texts;
 import java.util.Locale;
 
 /** This class puts each rejection into words, and says what a person can do about it. */
 final class RejectionTexts {
+    private static final int LONGEST_NAME = 300;
+
     private RejectionTexts() {}
 
     /** Returns the key in Nomad's metrics. Rejections with one key are shown as one reason. */
@@ -38,6 +41,11 @@ final class RejectionTexts {
             case Rejection.PortReserved it ->
                 "network: port " + it.port() + " is reserved (reserved_ports " + it.range() + ")";
             case Rejection.PortHeld it -> "network: port " + it.port() + " is held by " + describe(it.holder(), asker);
+            case Rejection.PortHeldByForgotten it ->
+                "network: port " + it.port() + " is held by allocation "
+                        + it.holder().id() + " of "
+                        + Texts.shortened(it.holder().jobKey().toldTo(asker), LONGEST_NAME)
+                        + ", which the restored database does not know";
             case Rejection.PortWantedTwice it -> "network: port " + it.port() + " is taken by this job already";
             case Rejection.NoDynamicPort it ->
                 "network: every dynamic port in " + it.first() + "-" + it.last() + " is reserved or held";
@@ -96,6 +104,8 @@ final class RejectionTexts {
             case Rejection.Shortage _ -> "ask for less, stop other work, or add a node";
             case Rejection.PortReserved _ -> "choose another port, or take this one out of caravan.node.reserved.ports";
             case Rejection.PortHeld _ -> "choose another port, stop the job that holds it, or add a node";
+            case Rejection.PortHeldByForgotten _ ->
+                "stop that allocation with `nomad alloc stop`, or choose another port";
             case Rejection.NoDynamicPort _ -> "widen the node's dynamic ports, or reserve fewer of them";
         };
     }

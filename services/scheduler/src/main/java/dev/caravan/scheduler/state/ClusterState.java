@@ -6,6 +6,7 @@ import dev.caravan.events.cluster.Payload;
 import dev.caravan.events.plan.PlanOutcome;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.alloc.ForgottenAllocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.EvalStatus;
 import dev.caravan.model.eval.Evaluation;
@@ -60,8 +61,8 @@ public final class ClusterState {
 
     public ClusterState(ClusterSnapshot snapshot) {
         fleet.configure(snapshot.config());
-        snapshot.records().forEach(record -> apply(record, false, Observer.NONE));
         snapshot.nodes().forEach(fleet::put);
+        snapshot.records().forEach(record -> apply(record, false, Observer.NONE));
         snapshot.jobs().forEach(this::put);
         snapshot.earlierVersions().forEach(job -> stateOf(job.key()).putEarlier(job));
         snapshot.evaluations()
@@ -122,6 +123,11 @@ public final class ClusterState {
     }
 
     private void apply(Payload record, boolean deleted, Observer observer) {
+        // It concerns its node alone, so that a node's word makes no work for the job that it names.
+        if (record.value() instanceof ForgottenAllocation forgotten) {
+            fleet.count(forgotten, deleted);
+            return;
+        }
         record.kind()
                 .filter(kind -> kind.schedulerSees() == SchedulerSees.ALL)
                 .ifPresent(kind -> keep(kind, record.value(), deleted, observer));

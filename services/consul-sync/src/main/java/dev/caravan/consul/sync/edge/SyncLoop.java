@@ -50,6 +50,9 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
 
     private static final Logger LOG = Logger.getLogger(SyncLoop.class);
     private static final Duration TICK = Duration.ofSeconds(1);
+    /** A node that is silent for longer counts as lost, and its entries go anyway. */
+    private static final int TICKS_FOR_NODES_TO_CALL = 20;
+
     private static final Duration CATALOG_SWEEP = Duration.ofSeconds(5);
     private static final int MAX_FETCHES = 16;
 
@@ -76,6 +79,7 @@ final class SyncLoop implements AssignmentListener, AutoCloseable {
         this.access = access;
         this.cluster = cluster;
         this.registrar = new Registrar(servedNodes, access.credential());
+        registrar.doubtStraysFor(TICKS_FOR_NODES_TO_CALL);
     }
 
     void start() {

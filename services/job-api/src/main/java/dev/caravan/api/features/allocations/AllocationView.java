@@ -48,6 +48,31 @@ public final class AllocationView {
     private AllocationView() {}
 
     public static ObjectNode of(State state, Allocation allocation, Job spec) {
+        return withJob(allocation, JobViews.full(version(state, allocation, spec), spec));
+    }
+
+    /** Its specification is lost, and a node's word must not lead to a stored one, so its job holds only names. */
+    public static ObjectNode ofForgotten(Allocation allocation) {
+        ObjectNode job = Json.MAPPER
+                .createObjectNode()
+                .put("ID", allocation.jobId())
+                .put("Name", allocation.jobId())
+                .put("Namespace", allocation.namespace())
+                .putPOJO("Type", allocation.jobType())
+                .put("Version", allocation.jobVersion());
+        var tasks = job.putArray("TaskGroups")
+                .addObject()
+                .put("Name", allocation.taskGroup())
+                .putArray("Tasks");
+        allocation
+                .allocatedResources()
+                .tasks()
+                .keySet()
+                .forEach(name -> tasks.addObject().put("Name", name));
+        return withJob(allocation, job);
+    }
+
+    private static ObjectNode withJob(Allocation allocation, ObjectNode job) {
         AllocatedResources resources = allocation.allocatedResources();
         var shared = new OldResources(
                 0, 0, 0, 0, resources.shared().diskMb(), resources.shared().networks());
@@ -68,7 +93,7 @@ public final class AllocationView {
                 .putPOJO("Resources", tasks.values().stream().reduce(shared, OldResources::plus))
                 .putPOJO("SharedResources", shared)
                 .putPOJO("TaskResources", tasks)
-                .set("Job", JobViews.full(version(state, allocation, spec), spec));
+                .set("Job", job);
     }
 
     /** An allocation outlives a purged job. */

@@ -25,7 +25,8 @@ public record Obstacle(Stage stage, String group, String text, int nodeCount, Li
         REGISTRATION,
         HEALTH,
         DEPLOYMENT,
-        DRAIN
+        DRAIN,
+        RESTORE
     }
 
     static Obstacle of(Stage stage, String group, String text, String remedy) {

@@ -1,10 +1,13 @@
 package dev.caravan.api.features.why;
 
 import dev.caravan.jobspec.periodic.LaunchTimes;
+import dev.caravan.ledger.allocations.ForgottenAllocations;
+import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.ClientStatus;
 import dev.caravan.model.alloc.DesiredStatus;
+import dev.caravan.model.id.JobKey;
 import dev.caravan.model.job.Job;
 import dev.caravan.model.job.JobType;
 import dev.caravan.model.job.Periodic;
@@ -42,12 +45,29 @@ public record Why(String jobId, String namespace, long version, boolean ok, Stri
                         .limit(MAX_OBSTACLES)
                         .toList();
         return new Why(
-                job.id(),
-                job.namespace(),
-                job.version(),
-                obstacles.isEmpty(),
-                summary(job, allocations, now),
-                obstacles);
+                        job.id(),
+                        job.namespace(),
+                        job.version(),
+                        obstacles.isEmpty(),
+                        summary(job, allocations, now),
+                        obstacles)
+                .withForgotten(ForgottenAllocations.shownOfJob(state, job.key()).toList());
+    }
+
+    /** Answers for a job that only its nodes know, after a restore. */
+    public static Why ofForgottenJob(State state, JobKey key) {
+        List<Allocation> forgotten = ForgottenAllocations.shownOfJob(state, key).toList();
+        long version =
+                forgotten.stream().mapToLong(Allocation::jobVersion).max().orElseThrow(() -> Refusal.notFound("job"));
+        return new Why(key.id(), key.namespace(), version, false, "the job is not registered", List.of())
+                .withForgotten(forgotten);
+    }
+
+    private Why withForgotten(List<Allocation> forgotten) {
+        List<Obstacle> all = Stream.concat(obstacles.stream(), ForgottenObstacles.of(forgotten))
+                .limit(MAX_OBSTACLES)
+                .toList();
+        return new Why(jobId, namespace, version, all.isEmpty(), summary + ForgottenObstacles.summary(forgotten), all);
     }
 
     /** Adds what only the job's specification can tell. */

@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.caravan.api.store.Committer;
 import dev.caravan.api.store.Election;
+import dev.caravan.api.store.Lineage;
+import dev.caravan.api.store.ReceiptIssuer;
 import dev.caravan.ledger.state.Commit;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -24,6 +26,9 @@ public final class Relay {
         /** Completes once every message has succeeded or failed. The stream is lazy, and costly to read. */
         CompletableFuture<?> send(Stream<KafkaMessage> messages);
 
+        /** The receipts on the last few records of {@code cluster-events}. */
+        CompletableFuture<List<String>> lastReceipts();
+
         /** The last commit that a leader has recorded as being in Kafka. */
         CompletableFuture<Long> savedPosition();
 
@@ -39,12 +44,14 @@ public final class Relay {
     private static final int TICKS_PER_TRIM = 60;
 
     private final Committer committer;
+    private final ReceiptIssuer receipts;
     private final Election election;
     private final Effects effects;
     private final LongSupplier nanoTime;
     private final System.Logger log;
 
     private String timeline = "";
+    private long comparedRun;
     private volatile long relayed;
     private volatile long saved;
     private boolean resumed;
@@ -52,8 +59,15 @@ public final class Relay {
     private long nextTick;
     private long ticks;
 
-    public Relay(Committer committer, Election election, Effects effects, LongSupplier nanoTime, System.Logger log) {
+    public Relay(
+            Committer committer,
+            ReceiptIssuer receipts,
+            Election election,
+            Effects effects,
+            LongSupplier nanoTime,
+            System.Logger log) {
         this.committer = committer;
+        this.receipts = receipts;
         this.election = election;
         this.effects = effects;
         this.nanoTime = nanoTime;
@@ -100,41 +114,56 @@ public final class Relay {
     }
 
     private boolean isOnTimeline() {
-        return timeline.equals(committer.replica().state().timeline());
+        return timeline.equals(committer.replica().state().timeline())
+                && comparedRun == committer.lineage().head().run();
+    }
+
+    /** Kafka may know of commits that a restore has undone. The first record that is sent would bury that. */
+    private CompletableFuture<?> compareWithKafka() {
+        Lineage lineage = committer.lineage();
+        CompletableFuture<?> compared = lineage.spansRestart() && lineage.head().run() != comparedRun
+                ? effects.lastReceipts().thenCompose(seen -> receipts.check(seen.stream()))
+                : completedFuture(true);
+        return compared.thenRun(() -> comparedRun = lineage.head().run());
     }
 
     /** Goes on from where the last leader is known to have come, or from where this replica has if that is further. */
     private CompletableFuture<Void> resume() {
         String current = committer.replica().state().timeline();
-        return effects.createTopics().thenCompose(_ -> effects.savedPosition()).thenAccept(position -> {
-            saved = position;
-            relayed = current.equals(timeline) ? Math.max(relayed, position) : position;
-            timeline = current;
-            nextTick = nanoTime.getAsLong();
-            resumed = true;
-        });
+        return effects.createTopics()
+                .thenCompose(_ -> compareWithKafka())
+                .thenCompose(_ -> effects.savedPosition())
+                .thenAccept(position -> {
+                    saved = position;
+                    relayed = current.equals(timeline) ? Math.max(relayed, position) : position;
+                    timeline = current;
+                    nextTick = nanoTime.getAsLong();
+                    resumed = true;
+                });
     }
 
     private CompletableFuture<Void> send(List<Commit> commits) {
-        return effects.send(commits.stream().flatMap(commit -> KafkaMessage.of(timeline, commit).stream()))
+        String receipt = receipts.issue();
+        return effects.send(commits.stream().flatMap(commit -> KafkaMessage.of(timeline, commit, receipt).stream()))
                 .thenRun(() -> relayed = commits.getLast().index());
     }
 
     /** The writes to the database are not waited for: a commit may be waiting, and a later tick repeats them. */
     private CompletableFuture<Void> tick() {
         long position = relayed;
-        return effects.send(KafkaMessage.ticks(timeline, position).stream()).thenRun(() -> {
-            if (failing) {
-                log.log(Level.INFO, "Relaying to Kafka again");
-                failing = false;
-            }
-            if (position != saved) {
-                var _ = effects.savePosition(timeline, position).thenRun(() -> saved = position);
-            }
-            if (++ticks % TICKS_PER_TRIM == 0) {
-                var _ = effects.trimOutbox();
-            }
-            nextTick = nanoTime.getAsLong() + TICK.toNanos();
-        });
+        return effects.send(KafkaMessage.ticks(timeline, position, receipts.issue()).stream())
+                .thenRun(() -> {
+                    if (failing) {
+                        log.log(Level.INFO, "Relaying to Kafka again");
+                        failing = false;
+                    }
+                    if (position != saved) {
+                        var _ = effects.savePosition(timeline, position).thenRun(() -> saved = position);
+                    }
+                    if (++ticks % TICKS_PER_TRIM == 0) {
+                        var _ = effects.trimOutbox();
+                    }
+                    nextTick = nanoTime.getAsLong() + TICK.toNanos();
+                });
     }
 }

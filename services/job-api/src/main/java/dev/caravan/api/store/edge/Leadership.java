@@ -1,13 +1,11 @@
 package dev.caravan.api.store.edge;
 
-import dev.caravan.api.config.edge.JobApiConfig;
 import dev.caravan.api.store.Committer;
 import dev.caravan.api.store.Election;
 import dev.caravan.api.store.LiveReplica;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.net.PemTrustOptions;
 import io.vertx.mutiny.core.Vertx;
 import io.vertx.mutiny.pgclient.PgConnection;
 import io.vertx.mutiny.sqlclient.Pool;
@@ -47,7 +45,8 @@ public class Leadership {
     private final Database database;
     private final Committer committer;
     private final Election election;
-    private final PgConnectOptions options;
+    private final DatabaseConnections connections;
+    private final String name;
     private final Thread thread = Thread.ofVirtual().name("leadership").unstarted(this::run);
 
     Leadership(
@@ -55,25 +54,15 @@ public class Leadership {
             Pool pool,
             Database database,
             Store store,
-            JobApiConfig settings,
+            DatabaseConnections connections,
             @ConfigProperty(name = "quarkus.http.port") int port) {
         this.pool = pool;
         this.database = database;
         this.vertx = vertx;
         this.committer = store.committer();
         this.election = new Election(committer, System.getLogger(Election.class.getName()));
-        this.options = PgConnectOptions.fromUri(settings.database().url())
-                .setUser(settings.database().user())
-                .setPassword(settings.database().password().orElse(""))
-                .setCachePreparedStatements(true)
-                .addProperty("application_name", LiveReplica.applicationName(hostName(), port))
-                // So that the server frees the lock of a replica that is frozen or cut off.
-                .addProperty("idle_session_timeout", "10s");
-        settings.database()
-                .caFile()
-                .ifPresent(
-                        authority -> options.setPemTrustOptions(new PemTrustOptions().addCertPath(authority.toString()))
-                                .setHostnameVerificationAlgorithm("HTTPS"));
+        this.connections = connections;
+        this.name = LiveReplica.applicationName(hostName(), port);
     }
 
     public boolean isLeading() {
@@ -116,15 +105,24 @@ public class Leadership {
         try {
             while (!Thread.currentThread().isInterrupted()) {
                 try {
-                    bidOn(PgConnection.connect(vertx, options).await().atMost(TIMEOUT));
+                    bidOn(PgConnection.connect(vertx, options()).await().atMost(TIMEOUT));
                 } catch (RuntimeException lost) {
-                    LOG.debug("The connection that holds the advisory lock failed", lost);
+                    // A replica without this connection never leads, so its cause must reach the log.
+                    LOG.debug("The connection that holds the advisory lock failed", database.explain(lost));
                 }
                 Thread.sleep(EVERY.dividedBy(4));
             }
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private PgConnectOptions options() {
+        return connections
+                .options()
+                .addProperty("application_name", name)
+                // So that the server frees the lock of a replica that is frozen or cut off.
+                .addProperty("idle_session_timeout", "10s");
     }
 
     private void bidOn(PgConnection connection) throws InterruptedException {
@@ -142,6 +140,7 @@ public class Leadership {
                     case RESIGN -> "SELECT false FROM pg_advisory_unlock_all()";
                 };
                 var rows = connection.preparedQuery(sql).execute().await().atMost(TIMEOUT);
+                database.health().succeeded();
                 election.answered(rows.iterator().next().getBoolean(0));
                 Thread.sleep(EVERY);
             }

@@ -6,7 +6,6 @@ import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /** The outbox is the table of recent commits, with a mark at the last one that is known to be in Kafka. */
 @Singleton
@@ -29,11 +28,6 @@ public class Outbox {
                 .map(rows -> rows.stream()
                         .map(row -> CommitCodec.decode(row.changes))
                         .toList());
-    }
-
-    Uni<Optional<Instant>> committedAt(long index) {
-        return database.query(session -> session.get(OutboxRow.class, index))
-                .map(row -> Optional.ofNullable(row).map(it -> it.committedAt));
     }
 
     public Uni<Long> relayed() {

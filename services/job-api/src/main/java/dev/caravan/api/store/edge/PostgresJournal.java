@@ -2,11 +2,12 @@ package dev.caravan.api.store.edge;
 
 import dev.caravan.api.store.Blob;
 import dev.caravan.api.store.Journal;
+import dev.caravan.api.store.Lineage;
 import dev.caravan.api.store.WriteBatch;
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.CommitCodec;
-import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.json.Json;
@@ -21,10 +22,8 @@ import io.vertx.mutiny.sqlclient.SqlConnection;
 import io.vertx.mutiny.sqlclient.Tuple;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -38,7 +37,7 @@ class PostgresJournal implements Journal {
     static final String CHANNEL = "caravan_commits";
     private static final Duration COMMIT_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration READ_TIMEOUT = Duration.ofSeconds(2);
-    private static final String HEAD = "SELECT timeline, last_index, pg_postmaster_start_time() FROM cluster";
+    private static final String HEAD = "SELECT timeline, last_index, " + Timelines.RUN + " FROM cluster";
     private static final String APPEND = """
             WITH advanced AS (UPDATE cluster SET last_index = $1),
             logged AS (INSERT INTO outbox (commit_index, changes) VALUES ($1, convert_from($2, 'UTF8'))),
@@ -63,9 +62,11 @@ class PostgresJournal implements Journal {
     private final Database database;
     private final Outbox outbox;
     private final StateLoader loader;
+    private final Timelines timelines;
     private final Blobs blobs;
 
-    PostgresJournal(Pool pool, Database database, Outbox outbox, StateLoader loader, Blobs blobs) {
+    PostgresJournal(Pool pool, Database database, Outbox outbox, StateLoader loader, Timelines timelines, Blobs blobs) {
+        this.timelines = timelines;
         this.pool = pool;
         this.database = database;
         this.outbox = outbox;
@@ -75,7 +76,7 @@ class PostgresJournal implements Journal {
 
     @Override
     public CompletableFuture<Head> head() {
-        return database.run(READ_TIMEOUT, () -> pool.preparedQuery(HEAD).execute())
+        return database.probe(READ_TIMEOUT, () -> pool.preparedQuery(HEAD).execute())
                 .map(PostgresJournal::head)
                 .subscribeAsCompletionStage();
     }
@@ -103,19 +104,18 @@ class PostgresJournal implements Journal {
     }
 
     @Override
-    public CompletableFuture<Optional<Instant>> committedAt(long index) {
-        return outbox.committedAt(index).subscribeAsCompletionStage();
+    public CompletableFuture<Lineage> enterRun() {
+        return timelines.enterRun().subscribeAsCompletionStage();
     }
 
     @Override
-    public CompletableFuture<State> load(String endedTimeline) {
-        return loader.load(endedTimeline).subscribeAsCompletionStage();
+    public CompletableFuture<Loaded> load(Position ended) {
+        return loader.load(ended).subscribeAsCompletionStage();
     }
 
     private static Head head(RowSet<Row> rows) {
         Row row = rows.iterator().next();
-        return new Head(
-                row.getString(0), row.getLong(1), row.getOffsetDateTime(2).toInstant());
+        return new Head(row.getString(0), row.getLong(1), row.getLong(2));
     }
 
     private static Uni<?> append(SqlConnection connection, WriteBatch.Decision decision) {

@@ -1,5 +1,7 @@
 package dev.caravan.api.store.edge;
 
+import dev.caravan.api.store.Journal;
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.kind.Kind;
 import io.smallrye.mutiny.Uni;
@@ -16,37 +18,31 @@ class StateLoader {
     private static final int PAGE = 2000;
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
-    /** A restored dump makes a new table; a recovered or promoted server starts a new timeline of its own. */
-    private static final String ORIGIN = """
-            concat_ws('/', (SELECT system_identifier FROM pg_control_system()),
-                left(pg_walfile_name(pg_current_wal_lsn()), 8), CAST(CAST('cluster' AS regclass) AS oid))""";
-
-    private static final String NEW_TIMELINE = """
-            UPDATE cluster SET timeline = gen_random_uuid(), origin = %1$s
-            WHERE origin <> %1$s OR timeline = ?1""".formatted(ORIGIN);
-
     private final Database database;
+    private final Timelines timelines;
 
-    StateLoader(Database database) {
+    StateLoader(Database database, Timelines timelines) {
         this.database = database;
+        this.timelines = timelines;
     }
 
     /** A process that is too old must change nothing, so the format level is read before the timeline is written. */
-    Uni<State> load(String endedTimeline) {
-        return database.query(session -> withFormatLevel(session, State.empty("", "", 0))
-                        .chain(() -> session.createNativeQuery(NEW_TIMELINE)
-                                .setParameter(1, endedTimeline)
-                                .executeUpdate()))
+    Uni<Journal.Loaded> load(Position ended) {
+        return database.query(session -> withFormatLevel(session, State.empty("", "", 0)))
+                .chain(() -> timelines.renew(ended))
                 .chain(() -> database.transaction(TIMEOUT, StateLoader::snapshot))
-                .invoke(state -> LOG.infof("Loaded index %d of timeline %s", state.index(), state.timeline()));
+                .invoke(it -> LOG.infof(
+                        "Loaded index %d of timeline %s",
+                        it.state().index(), it.state().timeline()));
     }
 
-    private static Uni<State> snapshot(Mutiny.StatelessSession session) {
+    private static Uni<Journal.Loaded> snapshot(Mutiny.StatelessSession session) {
         return session.createNativeQuery("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
                 .executeUpdate()
                 .chain(() -> session.get(ClusterRow.class, ClusterRow.ONLY))
                 .chain(row -> withFormatLevel(session, State.empty(row.name, row.timeline, row.lastIndex)))
-                .chain(state -> pages(session, state, new RecordRow()));
+                .chain(state -> pages(session, state, new RecordRow()))
+                .chain(state -> Timelines.lineage(session).map(lineage -> new Journal.Loaded(state, lineage)));
     }
 
     /** The level is restored first, because at a level that this build does not know, any other record may be unreadable. */

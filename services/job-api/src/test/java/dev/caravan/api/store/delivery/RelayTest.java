@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.caravan.api.store.Committer;
 import dev.caravan.api.store.Election;
+import dev.caravan.api.store.ReceiptIssuer;
 import dev.caravan.api.store.RecordedLog;
 import dev.caravan.api.store.ScriptedJournal;
 import dev.caravan.api.store.Unavailable;
@@ -31,7 +32,7 @@ class RelayTest implements Relay.Effects {
         var committer = new Committer(
                 new ScriptedJournal(), Runnable::run, InstantSource.fixed(Instant.EPOCH), new Random(1), log);
         var election = new Election(committer, log);
-        var relay = new Relay(committer, election, this, () -> now.toNanos(), log);
+        var relay = new Relay(committer, new ReceiptIssuer(committer, ""), election, this, () -> now.toNanos(), log);
         election.answered(true);
         committer.commit(Write.of(Draft::index)).join();
 
@@ -57,6 +58,11 @@ class RelayTest implements Relay.Effects {
     @Override
     public CompletableFuture<?> send(Stream<KafkaMessage> messages) {
         return completedFuture(true);
+    }
+
+    @Override
+    public CompletableFuture<List<String>> lastReceipts() {
+        throw new AssertionError("a timeline that has had one run needs no comparing");
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.caravan.api.store.simulation;
 
 import dev.caravan.api.store.Unavailable;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -13,13 +12,13 @@ final class Connection {
     private final SimulatedReplica replica;
     private final Agenda agenda;
     private final SimulatedDatabase database;
-    private final Instant serverStart;
+    private final long run;
 
     Connection(SimulatedReplica replica, World world) {
         this.replica = replica;
         this.agenda = world.agenda();
         this.database = world.database();
-        this.serverStart = database.head().serverStart();
+        this.run = database.run();
     }
 
     <T> CompletableFuture<T> call(long timeout, Supplier<T> onServer) {
@@ -50,7 +49,7 @@ final class Connection {
     }
 
     boolean isOpen() {
-        return database.isUp() && serverStart.equals(database.head().serverStart());
+        return database.isUp() && run == database.run();
     }
 
     private void arrive(CompletableFuture<?> answer, Runnable arrival) {

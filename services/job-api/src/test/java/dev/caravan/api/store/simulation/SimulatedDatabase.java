@@ -1,6 +1,8 @@
 package dev.caravan.api.store.simulation;
 
 import dev.caravan.api.store.Journal;
+import dev.caravan.api.store.Lineage;
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
 import dev.caravan.ledger.state.CommitCodec;
@@ -28,10 +30,11 @@ final class SimulatedDatabase {
     /** A row is one commit, with every record as it left them. */
     private record Row(Commit commit, Instant at, Map<String, Change<?>> records) {}
 
-    record Backup(String timeline, int index, int trimmed, long relayed) {}
+    record Backup(String timeline, int index, int trimmed, long relayed, long openRun, Map<Long, Long> ends) {}
 
     private final Agenda agenda;
     private final Referee referee;
+    private final @Nullable PlantedBug bug;
     private final List<Row> rows = new ArrayList<>();
     private final Deque<Runnable> lockQueue = new ArrayDeque<>();
     private @Nullable Runnable lockHolder;
@@ -40,15 +43,24 @@ final class SimulatedDatabase {
     private boolean originChanged = true;
     private boolean restored;
     private Instant serverStart = Instant.EPOCH;
+    private long run = 1;
+    private long generation;
+    private long openRun;
+    private Map<Long, Long> ends = new HashMap<>();
     private long relayed;
 
-    SimulatedDatabase(Agenda agenda, Referee referee) {
+    SimulatedDatabase(Agenda agenda, Referee referee, @Nullable PlantedBug bug) {
+        this.bug = bug;
         this.agenda = agenda;
         this.referee = referee;
     }
 
     Journal.Head head() {
-        return new Journal.Head(timeline, rows.size(), serverStart);
+        return new Journal.Head(timeline, rows.size(), bug == PlantedBug.A_RESTART_OF_THE_SERVER_GOES_UNSEEN ? 1 : run);
+    }
+
+    long run() {
+        return run;
     }
 
     boolean isUp() {
@@ -106,14 +118,20 @@ final class SimulatedDatabase {
                 .toList();
     }
 
-    Optional<Instant> committedAt(long index) {
-        return index > trimmed && index <= rows.size()
-                ? Optional.of(rows.get((int) index - 1).at())
-                : Optional.empty();
+    Lineage enterRun() {
+        if (openRun != 0 && openRun != head().run() && bug != PlantedBug.THE_END_OF_A_RUN_IS_NOT_KEPT) {
+            ends.put(openRun, (long) rows.size());
+        }
+        openRun = head().run();
+        return new Lineage(new Position(timeline, generation, openRun, rows.size()), Map.copyOf(ends));
     }
 
-    State load(String endedTimeline) {
-        if (originChanged || timeline.equals(endedTimeline)) {
+    Journal.Loaded load(Position ended) {
+        enterRun();
+        if (originChanged || timeline.equals(ended.timeline())) {
+            referee.require(Invariant.ONLY_A_RESTORE_ENDS_A_TIMELINE, restored || timeline.isEmpty(), ended);
+            generation = Math.max(generation, ended.generation()) + 1;
+            ends.clear();
             timeline = "timeline-" + agenda.now() + "-" + agenda.random().nextInt(1000);
             originChanged = false;
             // A new timeline writes the head, so no transaction that read the old one commits after it.
@@ -125,7 +143,7 @@ final class SimulatedDatabase {
         for (Change<?> record : records().values()) {
             state = state.restored(record.kind(), new String(record.json(), StandardCharsets.UTF_8), rows.size());
         }
-        return state;
+        return new Journal.Loaded(state, enterRun());
     }
 
     long relayed() {
@@ -136,11 +154,9 @@ final class SimulatedDatabase {
         relayed = index;
     }
 
-    /** A real retention is far longer than it takes to notice a restore, so nothing is trimmed in that time. */
     void trimBefore(long index) {
         Instant old = agenda.instant().minusMillis(RETENTION);
-        while (!restored
-                && trimmed + 1 < Math.min(index, rows.size())
+        while (trimmed + 1 < Math.min(index, rows.size())
                 && rows.get(trimmed).at().isBefore(old)) {
             referee.trimmed(timeline, ++trimmed);
         }
@@ -149,12 +165,13 @@ final class SimulatedDatabase {
     /** The server is away for that long, and every transaction and connection ends. */
     void restart(long downtime) {
         serverStart = agenda.instant().plusMillis(downtime);
+        run++;
         lockQueue.clear();
         lockHolder = null;
     }
 
     Backup backup() {
-        return new Backup(timeline, rows.size(), trimmed, relayed);
+        return new Backup(timeline, rows.size(), trimmed, relayed, openRun, Map.copyOf(ends));
     }
 
     /** @param elsewhere true for a dump or a promoted server, and false for a data folder that is copied back */
@@ -164,6 +181,8 @@ final class SimulatedDatabase {
         lost.clear();
         trimmed = backup.trimmed();
         relayed = backup.relayed();
+        openRun = backup.openRun();
+        ends = new HashMap<>(backup.ends());
         originChanged = elsewhere;
         restored = true;
     }

@@ -1,16 +1,15 @@
 package dev.caravan.api.store.simulation;
 
 import dev.caravan.api.store.Journal;
+import dev.caravan.api.store.Lineage;
 import dev.caravan.api.store.Unavailable;
 import dev.caravan.api.store.WriteBatch.Decision;
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.state.Change;
 import dev.caravan.ledger.state.Commit;
-import dev.caravan.ledger.state.State;
 import dev.caravan.model.format.FormatLevel;
 import dev.caravan.model.format.TooOld;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -31,9 +30,9 @@ final class SimulatedJournal implements Journal {
     @Override
     public CompletableFuture<Head> head() {
         return call(2_000, () -> {
-            Head head = readHead();
+            Head head = database.head();
             return world.has(PlantedBug.A_READ_TRUSTS_THE_REPLICAS_OWN_INDEX)
-                    ? new Head(head.timeline(), replica.state().index(), head.serverStart())
+                    ? new Head(head.timeline(), replica.state().index(), head.run())
                     : head;
         });
     }
@@ -58,27 +57,20 @@ final class SimulatedJournal implements Journal {
     }
 
     @Override
-    public CompletableFuture<Optional<Instant>> committedAt(long index) {
-        return call(10_000, () -> database.committedAt(index));
+    public CompletableFuture<Lineage> enterRun() {
+        return call(10_000, database::enterRun);
     }
 
     @Override
-    public CompletableFuture<State> load(String endedTimeline) {
+    public CompletableFuture<Loaded> load(Position ended) {
         return call(30_000, () -> {
             requireKnown(database.isAtNewFormat());
-            return database.load(world.has(PlantedBug.A_LOAD_KEEPS_AN_ENDED_TIMELINE) ? "" : endedTimeline);
+            return database.load(world.has(PlantedBug.A_LOAD_KEEPS_AN_ENDED_TIMELINE) ? Position.NONE : ended);
         });
     }
 
     private <T> CompletableFuture<T> call(long timeout, Supplier<T> onServer) {
         return new Connection(replica, world).call(timeout, onServer);
-    }
-
-    private Head readHead() {
-        Head head = database.head();
-        return world.has(PlantedBug.A_RESTART_OF_THE_SERVER_GOES_UNSEEN)
-                ? new Head(head.timeline(), head.index(), Instant.MAX)
-                : head;
     }
 
     private Commit decode(Commit commit) {
@@ -116,7 +108,7 @@ final class SimulatedJournal implements Journal {
         @Override
         public void run() {
             var _ = answer.whenComplete((_, _) -> world.agenda().after(50, () -> database.unlock(this)));
-            Head head = readHead();
+            Head head = database.head();
             connection.toReplica(answer, () -> {
                 var _ = CompletableFuture.completedFuture(head)
                         .thenCompose(decide)

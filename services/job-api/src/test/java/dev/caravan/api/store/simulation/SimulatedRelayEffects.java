@@ -6,6 +6,7 @@ import dev.caravan.api.store.delivery.KafkaMessage;
 import dev.caravan.api.store.delivery.Relay;
 import dev.caravan.events.Topics;
 import dev.caravan.events.cluster.EventFrame;
+import dev.caravan.events.trust.Receipts;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.json.Json;
 import java.time.Duration;
@@ -15,6 +16,8 @@ import java.util.stream.Stream;
 
 /** These effects stand for the edge's {@code RelayRunner}, and for Kafka. */
 final class SimulatedRelayEffects implements Relay.Effects {
+    private static final int LAST_RECORDS = 8;
+
     private final SimulatedReplica replica;
     private final World world;
     private final Agenda agenda;
@@ -42,7 +45,9 @@ final class SimulatedRelayEffects implements Relay.Effects {
     /** Of a send that fails, any of the messages may have been stored. */
     @Override
     public CompletableFuture<?> send(Stream<KafkaMessage> messages) {
-        List<EventFrame> frames = messages.filter(it -> it.topic().equals(Topics.CLUSTER_EVENTS))
+        List<KafkaMessage> events =
+                messages.filter(it -> it.topic().equals(Topics.CLUSTER_EVENTS)).toList();
+        List<EventFrame> frames = events.stream()
                 .map(it -> Json.read(it.value(), EventFrame.class))
                 .toList();
         world.referee().offeredToKafka(frames);
@@ -50,9 +55,12 @@ final class SimulatedRelayEffects implements Relay.Effects {
         agenda.after(agenda.latency(), () -> {
             boolean away = agenda.now() < world.kafkaAwayUntil;
             boolean fails = away || agenda.fault();
-            frames.stream()
-                    .filter(_ -> !fails || (!away && agenda.random().nextBoolean()))
-                    .forEach(world.referee()::storedInKafka);
+            for (int i = 0; i < frames.size(); i++) {
+                if (!fails || (!away && agenda.random().nextBoolean())) {
+                    world.referee().storedInKafka(frames.get(i));
+                    keep(events.get(i).headers().getOrDefault(Receipts.HEADER, ""));
+                }
+            }
             replica.after(agenda.latency(), () -> {
                 var _ = (fails && !world.has(PlantedBug.A_FAILED_SEND_COUNTS_AS_SENT))
                         ? answer.completeExceptionally(new IllegalStateException("Kafka failed"))
@@ -60,6 +68,20 @@ final class SimulatedRelayEffects implements Relay.Effects {
             });
         });
         return answer;
+    }
+
+    private void keep(String receipt) {
+        world.kafkaReceipts.add(receipt);
+        if (world.kafkaReceipts.size() > LAST_RECORDS) {
+            world.kafkaReceipts.remove();
+        }
+    }
+
+    @Override
+    public CompletableFuture<List<String>> lastReceipts() {
+        return send(Stream.empty())
+                .thenApply(
+                        _ -> world.has(PlantedBug.KAFKA_IS_NOT_ASKED) ? List.of() : List.copyOf(world.kafkaReceipts));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.caravan.api.store.simulation;
 
 import dev.caravan.api.store.Committer;
 import dev.caravan.api.store.Election;
+import dev.caravan.api.store.ReceiptIssuer;
 import dev.caravan.api.store.RecordedLog;
 import dev.caravan.api.store.Write;
 import dev.caravan.api.store.delivery.Relay;
@@ -13,6 +14,7 @@ import dev.caravan.model.format.FormatLevel;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A simulated replica is one job-api process: the real cores, wired as the edge wires them. */
 final class SimulatedReplica {
@@ -22,6 +24,7 @@ final class SimulatedReplica {
     private final boolean old;
     private final RecordedLog log = new RecordedLog();
     private final Committer committer;
+    private final ReceiptIssuer receipts;
     private final Election election;
     private final Relay relay;
     private State checked;
@@ -39,9 +42,15 @@ final class SimulatedReplica {
         this.old = old;
         committer = new Committer(
                 new SimulatedJournal(this, world), work -> after(0, work), agenda::instant, agenda.random(), log);
+        receipts = new ReceiptIssuer(committer, SimulatedNode.CLUSTER_TOKEN);
         election = new Election(committer, log);
         relay = new Relay(
-                committer, election, new SimulatedRelayEffects(this, world), () -> agenda.now() * 1_000_000, log);
+                committer,
+                receipts,
+                election,
+                new SimulatedRelayEffects(this, world),
+                () -> agenda.now() * 1_000_000,
+                log);
         checked = state();
     }
 
@@ -98,6 +107,15 @@ final class SimulatedReplica {
                     check.accept(state());
                 }
             });
+        });
+    }
+
+    /** Answers a node's call as the edge does: its receipts are checked first, and it gets a new one. */
+    void call(String shown, Consumer<String> answer) {
+        after(0, () -> {
+            var _ = receipts.check(Stream.of(shown.split(",")))
+                    .thenCompose(_ -> committer.sync())
+                    .thenAccept(current -> answer.accept(current ? receipts.issue() : ""));
         });
     }
 

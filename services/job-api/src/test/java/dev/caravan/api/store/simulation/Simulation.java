@@ -1,12 +1,14 @@
 package dev.caravan.api.store.simulation;
 
 import dev.caravan.api.store.Journal;
+import dev.caravan.events.trust.Position;
 import dev.caravan.ledger.namespaces.NamespaceRules;
 import dev.caravan.ledger.state.Draft;
 import dev.caravan.model.namespace.Namespace;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -27,11 +29,13 @@ final class Simulation {
     private final Referee referee;
     private final SimulatedDatabase database;
     private final List<SimulatedReplica> replicas;
+    private final SimulatedNode node;
     private SimulatedDatabase.@Nullable Backup backup;
 
-    /** Only a replica that saw the lost commits can notice a data folder that was copied back, so it must live. */
+    /** This replica alone is sure to have seen what a restore has undone, so it must live. */
     private @Nullable SimulatedReplica witness;
 
+    private boolean copiedBack;
     private int writes;
 
     Simulation(long seed) {
@@ -45,6 +49,7 @@ final class Simulation {
         referee = world.referee();
         database = world.database();
         replicas = world.replicas;
+        node = new SimulatedNode(world);
     }
 
     /** Returns the records that the database ends with. */
@@ -58,6 +63,7 @@ final class Simulation {
         }
         agenda.faultRate(List.of(0.0, 0.002, 0.02).get(random.nextInt(3)));
         supervise();
+        node.keepCalling();
         repeat(2_000, this::requests);
         repeat(4_000, () -> backup = database.isRestored() ? null : database.backup());
         repeat(8_000, this::fault);
@@ -85,7 +91,7 @@ final class Simulation {
     }
 
     private void foundAtTheOldFormat() {
-        var draft = new Draft(database.load(""), agenda.instant(), random);
+        var draft = new Draft(database.load(Position.NONE).state(), agenda.instant(), random);
         NamespaceRules.put(draft, Namespace.DEFAULT, "", Map.of());
         database.append(draft.commit().orElseThrow());
     }
@@ -140,7 +146,7 @@ final class Simulation {
                 case 2 -> replica.cutOffFor(duration);
                 case 3 -> world.kafkaAwayUntil = agenda.now() + duration;
                 case 4 -> Optional.ofNullable(world.lockHolder).ifPresent(LeadershipSession::end);
-                case 5 -> restartDatabase(duration / 4);
+                case 5 -> database.restart(1 + duration / 4);
                 default -> restore(replica, duration);
             }
         });
@@ -152,14 +158,10 @@ final class Simulation {
         }
     }
 
-    /** A second restart before any replica has noticed a restore could hide it, which the protocol does not cover. */
-    private void restartDatabase(long downtime) {
-        if (!database.isRestored()) {
-            database.restart(1 + downtime);
-        }
-    }
-
-    /** One replica comes back late, so that the others may take the restored database past what it has seen. */
+    /**
+     * A folder that is copied back needs a witness: a replica, the node or Kafka. One replica and the node come back late,
+     * so that the others may take the restored database past what they have seen.
+     */
     private void restore(SimulatedReplica late, long lateBy) {
         SimulatedDatabase.Backup from = backup;
         if (from == null
@@ -167,16 +169,26 @@ final class Simulation {
                 || !from.timeline().equals(database.head().timeline())) {
             return;
         }
-        boolean sawMore = late.isServing()
-                && !late.isOld()
-                && late.state().timeline().equals(from.timeline())
-                && late.state().index() > from.index();
-        witness = sawMore ? late : null;
-        agenda.trace("restore to " + from + (sawMore ? ", with a witness" : ", elsewhere"));
+        int kind = random.nextInt(3);
+        Position seen = switch (kind) {
+            case 0 ->
+                late.isServing() && !late.isOld() ? late.committer().lineage().head() : Position.NONE;
+            case 1 -> node.seen();
+            default -> SimulatedNode.positionOf(Objects.requireNonNullElse(world.kafkaReceipts.peekLast(), ""));
+        };
+        copiedBack = seen.timeline().equals(from.timeline()) && seen.index() > from.index();
+        witness = copiedBack && kind == 0 ? late : null;
+        agenda.trace("restore to " + from + (copiedBack ? ", with a witness of kind " + kind : ", elsewhere"));
         database.restart(1 + random.nextInt(1_000));
-        database.restore(from, !sawMore);
+        database.restore(from, !copiedBack);
         late.cutOffFor(lateBy);
-        if (random.nextBoolean()) {
+        if (kind == 2 && copiedBack) {
+            node.forget();
+        } else {
+            world.kafkaReceipts.clear();
+            node.stayAwayFor(lateBy);
+        }
+        if (kind > 0 || random.nextBoolean()) {
             replicas.forEach(this::crash);
         }
     }
@@ -184,9 +196,7 @@ final class Simulation {
     private void requireSettled() {
         Journal.Head head = database.head();
         referee.require(
-                Invariant.A_RESTORE_THAT_A_REPLICA_OUTLIVES_ENDS_THE_TIMELINE,
-                witness == null || !database.isRestored(),
-                head);
+                Invariant.A_RESTORE_THAT_HAS_A_WITNESS_ENDS_THE_TIMELINE, !copiedBack || !database.isRestored(), head);
         for (SimulatedReplica replica : replicas) {
             boolean excused = replica.isOld()
                     && (replica.committer().isTooOld() || (!replica.isServing() && database.isAtNewFormat()));

@@ -1,6 +1,8 @@
 package dev.caravan.api.store.simulation;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,8 @@ final class World {
     private final @Nullable PlantedBug bug;
     final List<SimulatedReplica> replicas = new ArrayList<>();
     long kafkaAwayUntil;
+    /** The receipts on the last records of Kafka, oldest first. */
+    final Deque<String> kafkaReceipts = new ArrayDeque<>();
 
     /** The session that holds the advisory lock, unless it has ended since. */
     @Nullable
@@ -21,7 +25,7 @@ final class World {
     World(long seed, Set<Invariant> watched, @Nullable PlantedBug bug) {
         this.agenda = new Agenda(seed);
         this.referee = new Referee(agenda, watched);
-        this.database = new SimulatedDatabase(agenda, referee);
+        this.database = new SimulatedDatabase(agenda, referee, bug);
         this.bug = bug;
     }
 

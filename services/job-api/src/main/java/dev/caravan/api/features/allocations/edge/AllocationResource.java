@@ -18,10 +18,17 @@ import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.History;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.ledger.allocations.AllocationRules;
+import dev.caravan.ledger.allocations.ForgottenAllocations;
+import dev.caravan.ledger.allocations.ForgottenRules;
+import dev.caravan.ledger.evaluations.EvaluationRules;
+import dev.caravan.ledger.state.Draft;
+import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
 import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ForgottenAllocation;
 import dev.caravan.model.deployment.Deployment;
 import dev.caravan.model.eval.Evaluation;
+import dev.caravan.model.eval.Trigger;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.DeploymentId;
 import dev.caravan.model.id.EvalId;
@@ -42,6 +49,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** This resource serves allocations: all, one, or those of a job, evaluation, deployment or node. */
 @Path("/v1")
@@ -49,7 +57,7 @@ public class AllocationResource {
     /** The CLI prints this many characters of an id. */
     private static final int SHORT_ID = 8;
 
-    record Stopped(EvalId evalId, long index) {}
+    record Stopped(@Nullable EvalId evalId, long index) {}
 
     private final AllocationList whole = new AllocationList();
     private final Store store;
@@ -85,20 +93,21 @@ public class AllocationResource {
                 it -> it.id().value(),
                 it -> AllocationStub.of(it, resources, taskStates),
                 page);
-        Watch watch = Watch.all(Kind.ALLOCATION);
+        Watch watch = Watch.all(Kind.ALLOCATION, Kind.FORGOTTEN);
         if (prefix.isEmpty() && taskStates && !resources) {
-            return reads.list(query, watch, state -> whole.page(state.table(Kind.ALLOCATION), namespaces, page));
-        }
-        if (prefix.length() < SHORT_ID) {
             return reads.list(
                     query,
                     watch,
-                    state -> paged.apply(state.table(Kind.ALLOCATION).startingWith(prefix)));
+                    state -> state.table(Kind.FORGOTTEN).all().findAny().isEmpty()
+                            ? whole.page(state.table(Kind.ALLOCATION), namespaces, page)
+                            : paged.apply(startingWith(state, "")));
+        }
+        if (prefix.length() < SHORT_ID) {
+            return reads.list(query, watch, state -> paged.apply(startingWith(state, prefix)));
         }
         // This is how clients look up one allocation, so it also finds one that has been collected.
         return reads.fetch(query, watch, state -> {
-            List<Allocation> live =
-                    state.table(Kind.ALLOCATION).startingWith(prefix).toList();
+            List<Allocation> live = startingWith(state, prefix).toList();
             return (live.isEmpty()
                             ? history.startingWith(Kind.ALLOCATION, prefix, 20)
                             : Uni.createFrom().item(live))
@@ -116,8 +125,13 @@ public class AllocationResource {
                 query,
                 Watch.one(Kind.ALLOCATION, id, Allocation::modifyIndex),
                 state -> history.find(state, Kind.ALLOCATION, id, "alloc")
-                        .chain(found ->
-                                blobs.spec(found.specHash()).map(spec -> AllocationView.of(state, found, spec))));
+                        .chain(found -> blobs.spec(found.specHash()).map(spec -> AllocationView.of(state, found, spec)))
+                        .onFailure(Refusal.class)
+                        .recoverWithUni(missing -> ForgottenAllocations.shown(
+                                        state, ForgottenAllocations.find(state, new AllocId(id)).stream())
+                                .findAny()
+                                .map(it -> Uni.createFrom().item(AllocationView.ofForgotten(it)))
+                                .orElseGet(() -> Uni.createFrom().failure(missing))));
     }
 
     @PUT
@@ -130,9 +144,10 @@ public class AllocationResource {
     @Returns(Stopped.class)
     public Uni<Response> stop(String id, @BeanParam Query query) {
         boolean noDelay = query.flag("no_shutdown_delay", false);
-        return store.commit(Write.of(draft -> AllocationRules.stopByHand(draft, new AllocId(id), noDelay)))
-                .map(done ->
-                        Replies.written(done.index(), new Stopped(done.value().id(), done.index())));
+        return store.commit(Write.of(draft -> stop(draft, new AllocId(id), noDelay)))
+                .map(done -> Replies.written(
+                        done.index(),
+                        new Stopped(done.value().map(Evaluation::id).orElse(null), done.index())));
     }
 
     @GET
@@ -143,9 +158,12 @@ public class AllocationResource {
     public Uni<Response> ofJob(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
         boolean all = query.flag("all", false);
-        return reads.one(query, Watch.ofJob(key, Kind.ALLOCATION), state -> {
+        return reads.one(query, Watch.ofJob(key, Kind.ALLOCATION, Kind.FORGOTTEN), state -> {
             long since = all ? 0 : state.job(key).map(JobOutline::createIndex).orElse(0L);
-            return stubs(state, key, it -> it.jobCreateIndex() >= since);
+            return Stream.concat(
+                            stubs(state, key, it -> it.jobCreateIndex() >= since).stream(),
+                            ForgottenAllocations.shownOfJob(state, key).map(AllocationStub::of))
+                    .toList();
         });
     }
 
@@ -185,10 +203,38 @@ public class AllocationResource {
         return reads.fetch(query, Watch.in(scope, Kind.ALLOCATION), state -> {
             List<Allocation> found = state.table(Kind.ALLOCATION).in(scope).toList();
             return blobs.specs(found.stream().map(Allocation::specHash))
-                    .map(specs -> found.stream()
-                            .map(it -> AllocationView.of(state, it, Objects.requireNonNull(specs.get(it.specHash()))))
+                    .map(specs -> Stream.concat(
+                                    found.stream()
+                                            .map(it -> AllocationView.of(
+                                                    state, it, Objects.requireNonNull(specs.get(it.specHash())))),
+                                    ForgottenAllocations.shown(state, ForgottenAllocations.onNode(state, scope.node()))
+                                            .map(AllocationView::ofForgotten))
                             .toList());
         });
+    }
+
+    /** A forgotten allocation may be of no known job, and then there is nothing to evaluate. */
+    private static Optional<Evaluation> stop(Draft draft, AllocId id, boolean noDelay) {
+        ForgottenAllocation forgotten =
+                ForgottenAllocations.find(draft.state(), id).orElse(null);
+        if (forgotten == null || draft.state().allocation(id).isPresent()) {
+            return Optional.of(AllocationRules.stopByHand(draft, id, noDelay));
+        }
+        ForgottenRules.stop(draft, forgotten);
+        return draft.state()
+                .job(forgotten.jobKey())
+                .filter(job -> !job.isTemplate())
+                .map(job -> EvaluationRules.create(draft, job, Trigger.ALLOC_STOP));
+    }
+
+    private static Stream<Allocation> startingWith(State state, String prefix) {
+        return Stream.concat(
+                state.table(Kind.ALLOCATION).startingWith(prefix),
+                ForgottenAllocations.shown(
+                        state,
+                        state.table(Kind.FORGOTTEN)
+                                .all()
+                                .filter(it -> it.id().value().startsWith(prefix))));
     }
 
     private Uni<Response> ofPartOfJob(Query query, Function<State, Optional<JobKey>> job, Predicate<Allocation> part) {

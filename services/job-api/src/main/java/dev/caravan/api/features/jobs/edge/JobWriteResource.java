@@ -22,6 +22,7 @@ import dev.caravan.api.store.Write;
 import dev.caravan.api.store.edge.Blobs;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.jobspec.InvalidJob;
+import dev.caravan.ledger.allocations.ForgottenRules;
 import dev.caravan.ledger.jobs.JobRules;
 import dev.caravan.model.id.JobKey;
 import dev.caravan.model.job.Job;
@@ -33,6 +34,7 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +131,17 @@ public class JobWriteResource {
         JobKey key = query.job(id);
         boolean purge = query.flag("purge", false);
         boolean noDelay = query.flag("no_shutdown_delay", false);
-        return commit(Write.toJob(key, draft -> JobRules.stop(draft, key, purge, noDelay)), "");
+        // After a restore, nodes may run work of a job that the database does not know.
+        return store.commit(Write.toJob(
+                        key,
+                        draft -> draft.state().job(key).isEmpty() && ForgottenRules.stopJob(draft, key)
+                                ? Optional.<JobRules.Result>empty()
+                                : Optional.of(JobRules.stop(draft, key, purge, noDelay))))
+                .map(done -> Replies.written(
+                        done.index(),
+                        done.value()
+                                .map(result -> JobWritten.of(new Write.Done<>(result, done.index()), ""))
+                                .orElseGet(() -> new JobWritten(null, 0, 0, "", done.index()))));
     }
 
     @PUT

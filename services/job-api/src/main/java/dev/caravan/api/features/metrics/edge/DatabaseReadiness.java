@@ -1,6 +1,7 @@
 package dev.caravan.api.features.metrics.edge;
 
 import dev.caravan.api.store.edge.Store;
+import dev.caravan.api.store.edge.WriteProbe;
 import io.smallrye.health.api.AsyncHealthCheck;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
@@ -13,17 +14,23 @@ import org.eclipse.microprofile.health.Readiness;
 class DatabaseReadiness implements AsyncHealthCheck {
     private final Store store;
 
-    DatabaseReadiness(Store store) {
+    private final WriteProbe probe;
+
+    DatabaseReadiness(Store store, WriteProbe probe) {
+        this.probe = probe;
         this.store = store;
     }
 
     @Override
     public Uni<HealthCheckResponse> call() {
-        return store.sync()
-                .onFailure()
-                .recoverWithItem(false)
-                .map(reachable -> HealthCheckResponse.named("PostgreSQL")
-                        .status(reachable)
-                        .build());
+        return store.confirmedState()
+                .chain(probe::check)
+                .onItemOrFailure()
+                .transform((_, failure) -> failure == null
+                        ? HealthCheckResponse.up("PostgreSQL")
+                        : HealthCheckResponse.named("PostgreSQL")
+                                .withData("cause", String.valueOf(failure.getMessage()))
+                                .down()
+                                .build());
     }
 }

@@ -8,8 +8,11 @@ import dev.caravan.api.plumbing.http.edge.VertxReplies;
 import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.store.edge.Store;
 import dev.caravan.events.internal.DiskTransfer;
+import dev.caravan.ledger.allocations.ForgottenAllocations;
 import dev.caravan.ledger.state.Refusal;
 import dev.caravan.ledger.state.State;
+import dev.caravan.model.alloc.Allocation;
+import dev.caravan.model.alloc.ForgottenAllocation;
 import dev.caravan.model.id.AllocId;
 import dev.caravan.model.id.NodeId;
 import dev.caravan.model.kind.Kind;
@@ -147,8 +150,11 @@ class AgentProxy {
     }
 
     private static Node nodeOfAllocation(State state, RoutingContext routing) {
-        return state.allocation(new AllocId(Objects.requireNonNull(routing.pathParam("id"))))
-                .flatMap(allocation -> state.node(allocation.nodeId()))
+        var id = new AllocId(Objects.requireNonNull(routing.pathParam("id")));
+        return state.allocation(id)
+                .map(Allocation::nodeId)
+                .or(() -> ForgottenAllocations.find(state, id).map(ForgottenAllocation::nodeId))
+                .flatMap(state::node)
                 .orElseThrow(() -> Refusal.notFound("alloc"));
     }
 

@@ -1,6 +1,5 @@
 package dev.caravan.api.features.why.edge;
 
-import dev.caravan.api.features.jobs.JobViews;
 import dev.caravan.api.features.why.DrainWhy;
 import dev.caravan.api.features.why.Why;
 import dev.caravan.api.plumbing.acl.Capability;
@@ -43,9 +42,12 @@ public class WhyResource {
     @Returns(Why.class)
     public Uni<Response> why(String id, @BeanParam Query query) {
         JobKey key = query.job(id);
-        Watch watch = Watch.ofJob(key, Kind.JOB, Kind.EVALUATION, Kind.ALLOCATION, Kind.DEPLOYMENT);
+        Watch watch = Watch.ofJob(key, Kind.JOB, Kind.EVALUATION, Kind.ALLOCATION, Kind.DEPLOYMENT, Kind.FORGOTTEN);
         return reads.fetch(query, watch, state -> {
-            JobOutline job = JobViews.existing(state, key);
+            JobOutline job = state.job(key).orElse(null);
+            if (job == null) {
+                return Uni.createFrom().item(Why.ofForgottenJob(state, key));
+            }
             Why why = Why.of(state, job, Instant.now());
             // The rest of the answer is in memory, and is most wanted when PostgreSQL is away.
             return blobs.spec(job.specHash())

@@ -20,7 +20,10 @@ import dev.caravan.api.plumbing.limits.Overloaded;
 import dev.caravan.api.plumbing.operations.OperationTable;
 import dev.caravan.api.store.edge.History;
 import dev.caravan.api.store.edge.Store;
+import dev.caravan.ledger.allocations.ForgottenAllocations;
 import dev.caravan.ledger.state.Refusal;
+import dev.caravan.model.id.AllocId;
+import dev.caravan.model.kind.Kind;
 import dev.caravan.model.net.LocalOwners;
 import io.netty.channel.Channel;
 import io.netty.util.Attribute;
@@ -155,13 +158,19 @@ class AccessGuard {
             case Authorizer.CatchUp() ->
                 onLoop(routing, store.sync()).compose(_ -> decide(routing, request, fetched.afterCatchUp()));
             case Authorizer.FindInHistory(AccessRule.Subject subject, String id) ->
-                onLoop(
-                                routing,
-                                reads.fromDatabase(
-                                        new Query(routing.request()),
-                                        () -> history.find(store.state(), subject.kind(), id, subject.what())))
+                onLoop(routing, reads.fromDatabase(new Query(routing.request()), () -> pastSubject(subject, id)))
                         .compose(found -> decide(routing, request, fetched.withSubject(found)));
         };
+    }
+
+    /** A forgotten allocation comes last, so that no node's word decides who may read what the database holds. */
+    private Uni<Object> pastSubject(AccessRule.Subject subject, String id) {
+        return history.find(store.state(), subject.kind(), id, subject.what())
+                .<Object>map(found -> found)
+                .onFailure(Refusal.class)
+                .recoverWithItem(missing -> ForgottenAllocations.find(store.state(), new AllocId(id))
+                        .filter(_ -> subject.kind() == Kind.ALLOCATION)
+                        .orElseThrow(() -> missing));
     }
 
     /** The kernel is asked once for each connection. */

@@ -3,6 +3,7 @@ package dev.caravan.api.plumbing.audit.edge;
 import dev.caravan.api.plumbing.audit.AuditEntry;
 import dev.caravan.api.plumbing.http.Page;
 import dev.caravan.api.store.Unavailable;
+import dev.caravan.api.store.edge.Database;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;
 import io.vertx.mutiny.sqlclient.Row;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
-import org.jboss.logging.Logger;
 
 /** This class holds the SQL of the audit trail. */
 @Singleton
@@ -24,7 +24,6 @@ public class AuditTable {
     /** Empty text matches all. {@code before} is a row's place, as a page's token gives it. */
     public record Search(Instant since, String actor, String namespace, String target, long before, int limit) {}
 
-    private static final Logger LOG = Logger.getLogger(AuditTable.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private static final String WRITE = """
@@ -46,7 +45,10 @@ public class AuditTable {
 
     private final Pool pool;
 
-    AuditTable(Pool pool) {
+    private final Database database;
+
+    AuditTable(Pool pool, Database database) {
+        this.database = database;
         this.pool = pool;
     }
 
@@ -99,16 +101,9 @@ public class AuditTable {
     }
 
     private Uni<RowSet<Row>> run(String sql, Tuple values) {
-        return pool.preparedQuery(sql)
-                .execute(values)
-                .ifNoItem()
-                .after(TIMEOUT)
-                .fail()
-                .onFailure()
-                .transform(failure -> {
-                    LOG.debug("The audit trail's table failed", failure);
-                    return new Unavailable("PostgreSQL is not available, and it holds the audit trail");
-                });
+        return database.<RowSet<Row>>run(TIMEOUT, () -> pool.preparedQuery(sql).execute(values))
+                .onFailure(Unavailable.class)
+                .transform(failure -> failure.and("; it holds the audit trail"));
     }
 
     private static AuditEntry entry(Row row) {

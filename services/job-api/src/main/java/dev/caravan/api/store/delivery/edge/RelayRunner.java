@@ -15,6 +15,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
@@ -25,17 +26,26 @@ class RelayRunner implements Relay.Effects {
     private final Store store;
     private final Outbox outbox;
     private final KafkaPublisher kafka;
+    private final KafkaReceipts receipts;
     private final Duration retention;
     private final Relay relay;
     private final Thread thread = Thread.ofVirtual().name("relay").unstarted(this::run);
 
-    RelayRunner(Store store, Leadership leadership, Outbox outbox, KafkaPublisher kafka, JobApiConfig settings) {
+    RelayRunner(
+            Store store,
+            Leadership leadership,
+            Outbox outbox,
+            KafkaPublisher kafka,
+            KafkaReceipts receipts,
+            JobApiConfig settings) {
         this.store = store;
         this.outbox = outbox;
         this.kafka = kafka;
+        this.receipts = receipts;
         this.retention = settings.eventRetention();
         this.relay = new Relay(
                 store.committer(),
+                store.receipts(),
                 leadership.election(),
                 this,
                 System::nanoTime,
@@ -81,6 +91,11 @@ class RelayRunner implements Relay.Effects {
     @Override
     public CompletableFuture<?> send(Stream<KafkaMessage> messages) {
         return CompletableFuture.runAsync(() -> kafka.send(messages.toList()), Thread::startVirtualThread);
+    }
+
+    @Override
+    public CompletableFuture<List<String>> lastReceipts() {
+        return CompletableFuture.supplyAsync(receipts::last, Thread::startVirtualThread);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.caravan.model.net.IpAddress;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,25 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Consul holds exactly what runs, at the address where it runs. */
 @ExtendWith(SharedCluster.class)
 class RegistrationTest {
+    @Test
+    void aTaskSeesTheMetaThatAnOperatorGaveTheNode(Lab lab) {
+        String node = lab.api().list("/v1/nodes").stream()
+                .filter(it -> it.path("Name").asText().equals("node-1"))
+                .findFirst()
+                .orElseThrow()
+                .path("ID")
+                .asText();
+        lab.api().call("PUT", "/v1/client/metadata?node_id=" + node, "{\"Meta\": {\"applied\": \"later\"}}");
+        TestJob job = lab.job("applied");
+        job.task().withObjectProperty("Env").put("APPLIED", "${meta.applied}");
+
+        lab.run(job);
+
+        assertThat(Path.of("/proc/" + job.starts().getFirst() + "/environ"))
+                .content()
+                .contains("APPLIED=later");
+    }
+
     @Test
     void aScriptCheckIsFedAgainAfterConsulIsEmptied(Lab lab) throws Exception {
         TestJob billing = lab.job("billing").withScriptCheck();

@@ -62,6 +62,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The agent puts the parts of a node together, and runs their background loops. */
 public final class Agent implements AutoCloseable {
@@ -109,6 +110,7 @@ public final class Agent implements AutoCloseable {
     private final SelfDrain selfDrain;
     private final AssignmentFeed feed;
     private volatile Node node;
+    private volatile @Nullable Map<String, String> committedMeta;
     /** This is the pool that the cluster has the node in, or empty until it has said. */
     private volatile String pool = "";
     /** This is when the broker last took a heartbeat, on the clock of {@link System#nanoTime}. */
@@ -187,7 +189,7 @@ public final class Agent implements AutoCloseable {
                 consul,
                 features,
                 new NodeBudget(),
-                () -> pool.isEmpty() ? node : node.withNodePool(pool),
+                this::nodeAsPlacedOn,
                 settings.stopTimeouts()));
         forgotten = new ForgottenReporter(identity.id(), allocations, membership, api, describeNow::release);
         diskGuard = new DiskGuard(allocations, describeNow::release);
@@ -346,6 +348,13 @@ public final class Agent implements AutoCloseable {
                         api.seals().seal(Topics.ALLOCATION_STATUS, identity.id(), record)));
     }
 
+    /** An operator may have moved the node to another pool, or changed its meta. */
+    private Node nodeAsPlacedOn() {
+        Map<String, String> meta = committedMeta;
+        Node inPool = pool.isEmpty() ? node : node.withNodePool(pool);
+        return meta == null ? inPool : inPool.withMeta(meta);
+    }
+
     /** The listener passes assignments on, and notices when the cluster's idea of this node is not this process's. */
     private final class Listener implements AssignmentListener {
         private String timeline = "";
@@ -365,6 +374,7 @@ public final class Agent implements AutoCloseable {
         @Override
         public void changed(NodeView view, List<Allocation> changed) {
             followPool(view.node());
+            committedMeta = view.node().meta();
             selfDrain.heard(view.node());
             // A receipt must be on disk before the allocation that it vouches for.
             if (!upToDate

@@ -102,6 +102,22 @@ class GreedyJobsTest {
         lab.assertRunsOnce(neighbour);
     }
 
+    @Test
+    void referencesThatNestFailTheirOwnJob(Lab lab) {
+        TestJob neighbour = lab.run(lab.job("neighbour"));
+        TestJob nested = lab.job("nested");
+        nested.group().putObject("ReschedulePolicy").put("Attempts", 0).put("Unlimited", false);
+        nested.json().putObject("Meta").put("a", "x".repeat(100));
+        nested.group().putObject("Meta").put("b", "${NOMAD_META_a}".repeat(1000));
+        nested.task().putObject("Meta").put("c", "${NOMAD_META_b}".repeat(1000));
+        nested.task().withObjectProperty("Env").put("D", "${NOMAD_META_c}".repeat(1000));
+        lab.api().call("PUT", "/v1/jobs", nested.request());
+
+        eventually(() -> assertFailed(lab, nested, "pass the limit of 256 KiB"));
+        lab.run(lab.job("newcomer"));
+        lab.assertRunsOnce(neighbour);
+    }
+
     private static TestJob greedy(Lab lab, int tasks, Consumer<ObjectNode> change) {
         TestJob job = lab.job("greedy");
         job.group().putObject("EphemeralDisk").put("SizeMB", 1000);

@@ -9,6 +9,7 @@ import dev.caravan.model.job.connect.LinkedService;
 import dev.caravan.model.job.connect.Terminating;
 import dev.caravan.model.names.ServiceNameKey;
 import dev.caravan.workload.env.TaskEnvironment;
+import dev.caravan.workload.env.TooMuchText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -62,7 +63,11 @@ public final class ConsulNames {
                 services.stream().filter(it -> it.provider() == Provider.CONSUL).toList();
         List<String> own = inConsul.stream().map(Service::name).toList();
         if (own.stream().anyMatch(name -> name.contains("${"))) {
-            own = TaskEnvironment.beforePlacement(job, group, task).interpolate(own);
+            try {
+                own = TaskEnvironment.beforePlacement(job, group, task).interpolate(own);
+            } catch (TooMuchText neverRegistered) {
+                own = List.of();
+            }
         }
         Stream<String> linked = inConsul.stream()
                 .flatMap(it -> Stream.ofNullable(it.connect()))

@@ -12,12 +12,14 @@ import dev.caravan.model.node.Node;
 import dev.caravan.workload.address.AddressRule;
 import dev.caravan.workload.env.TaskEnvironment;
 import dev.caravan.workload.env.TaskFolders;
+import dev.caravan.workload.env.TooMuchText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +84,7 @@ public record Workload(Job job, Allocation allocation, Node node) {
         List<Service> services = group().services();
         return services.isEmpty()
                 ? Resolution.NONE
-                : resolve(null, services, TaskEnvironment.ofGroup(job, allocation, node));
+                : resolve(null, services, () -> TaskEnvironment.ofGroup(job, allocation, node));
     }
 
     /** A task's services, serving or not. */
@@ -108,11 +110,11 @@ public record Workload(Job job, Allocation allocation, Node node) {
             }
             return value;
         });
-        resolve(task.name(), task.services(), noting);
+        resolve(task.name(), task.services(), () -> noting);
         if (allocation.isCanary()) {
             // A promotion changes the registration without waiting for the node.
             new Workload(job, allocation.withDeploymentStatus(null), node)
-                    .resolve(task.name(), task.services(), noting);
+                    .resolve(task.name(), task.services(), () -> noting);
         }
         return Collections.unmodifiableMap(used);
     }
@@ -139,7 +141,7 @@ public record Workload(Job job, Allocation allocation, Node node) {
         return resolve(
                 task.name(),
                 task.services(),
-                environmentOf(task).preferring(name -> Optional.ofNullable(reported.get(name))));
+                () -> environmentOf(task).preferring(name -> Optional.ofNullable(reported.get(name))));
     }
 
     /** What anyone can work out of a task's variables, without its node. */
@@ -147,10 +149,23 @@ public record Workload(Job job, Allocation allocation, Node node) {
         return TaskEnvironment.of(job, allocation, node, task, TaskFolders.ISOLATED);
     }
 
-    private Resolution resolve(@Nullable String task, List<Service> services, TaskEnvironment environment) {
-        var resolver = new ServiceResolver(this, environment, new AddressRule(allocation, node, task));
-        return Resolution.join(DeclaredService.of(task, services).stream()
-                .map(resolver::resolve)
-                .toList());
+    private Resolution resolve(@Nullable String task, List<Service> services, Supplier<TaskEnvironment> environment) {
+        List<DeclaredService> declared = DeclaredService.of(task, services);
+        try {
+            var resolver =
+                    new ServiceResolver(this, environment.get().metered(), new AddressRule(allocation, node, task));
+            return Resolution.join(declared.stream().map(resolver::resolve).toList());
+        } catch (TooMuchText e) {
+            return new Resolution(
+                    List.of(),
+                    declared.stream()
+                            .map(it -> new Resolution.Unresolved(
+                                    ServiceId.of(allocation.id(), it.key()),
+                                    it.service().provider(),
+                                    it.service().name(),
+                                    task,
+                                    String.valueOf(e.getMessage())))
+                            .toList());
+        }
     }
 }

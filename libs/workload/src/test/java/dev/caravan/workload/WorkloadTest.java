@@ -43,6 +43,18 @@ class WorkloadTest {
     }
 
     @Test
+    void servicesWhoseReferencesTogetherMakeTooMuchTextSaySo() {
+        Service large = service("shop", "").withTags(List.of("${NOMAD_META_big}"));
+        TaskGroup group =
+                group(task(large, large, large), service("of-group", "")).withMeta(Map.of("big", "x".repeat(100_000)));
+
+        Resolution resolved = workload(group).registrations();
+
+        assertThat(resolved.services()).extracting(Registration::name).containsExactly("of-group");
+        assertThat(resolved.unresolved()).hasSize(3).allMatch(it -> it.reason().contains("limit of 256 KiB"));
+    }
+
+    @Test
     void resultsAreMatchedByKeysThatInterpolationDoesNotTouch() {
         Service service = service("${NOMAD_JOB_NAME}", "http", TCP.withName("${NOMAD_TASK_NAME} ready"), TCP, TCP);
         TaskGroup group = group(task(service, service), service);

@@ -39,12 +39,19 @@ public final class TaskEnvironment {
     private final Map<String, String> variables;
     private final Function<String, Optional<String>> preferred;
 
+    /** Without it, each call that interpolates has an allowance of its own. */
+    private final @Nullable TextAllowance allowance;
+
     private TaskEnvironment(@Nullable NodeVariables node, Map<String, String> variables) {
-        this(node, variables, _ -> Optional.empty());
+        this(node, variables, _ -> Optional.empty(), null);
     }
 
     private TaskEnvironment(
-            @Nullable NodeVariables node, Map<String, String> variables, Function<String, Optional<String>> preferred) {
+            @Nullable NodeVariables node,
+            Map<String, String> variables,
+            Function<String, Optional<String>> preferred,
+            @Nullable TextAllowance allowance) {
+        this.allowance = allowance;
         this.preferred = preferred;
         this.node = node;
         this.variables = variables;
@@ -53,11 +60,13 @@ public final class TaskEnvironment {
     /** What group-level blocks see: nothing of any one task. */
     public static TaskEnvironment ofGroup(Job job, Allocation allocation, Node node) {
         var empty = new TaskEnvironment(new NodeVariables(node, job.region()), Map.of());
-        return empty.with(identity(job, allocation, node))
+        return empty.metered()
+                .with(identity(job, allocation, node))
                 .with(PortVariables.of(allocation, null))
                 .withMeta(job.meta())
                 .withMeta(groupOf(job, allocation).meta())
-                .withUpstreams(groupOf(job, allocation));
+                .withUpstreams(groupOf(job, allocation))
+                .unmetered();
     }
 
     public static TaskEnvironment of(Job job, Allocation allocation, Node node, Task task, TaskFolders folders) {
@@ -68,6 +77,7 @@ public final class TaskEnvironment {
     public static TaskEnvironment of(
             Job job, Allocation allocation, Node node, Task task, TaskFolders folders, Map<String, String> inherited) {
         return new TaskEnvironment(new NodeVariables(node, job.region()), Map.of())
+                .metered()
                 .with(inherited)
                 .with(identity(job, allocation, node))
                 .with(PortVariables.of(allocation, task))
@@ -81,7 +91,8 @@ public final class TaskEnvironment {
                 .withMeta(groupOf(job, allocation).meta())
                 .withUpstreams(groupOf(job, allocation))
                 .withMeta(task.meta())
-                .withEnv(task.env());
+                .withEnv(task.env())
+                .unmetered();
     }
 
     /**
@@ -120,12 +131,21 @@ public final class TaskEnvironment {
     public TaskEnvironment with(Map<String, String> more) {
         var all = new HashMap<>(variables);
         more.forEach((name, value) -> all.put(name.startsWith(OWN_PREFIX) ? exportable(name) : name, value));
-        return new TaskEnvironment(node, all, preferred);
+        return new TaskEnvironment(node, all, preferred, allowance);
     }
 
     /** Asks {@code answers} first for the value of each reference that is interpolated. */
     public TaskEnvironment preferring(Function<String, Optional<String>> answers) {
-        return new TaskEnvironment(node, variables, answers);
+        return new TaskEnvironment(node, variables, answers, allowance);
+    }
+
+    /** Returns a copy for one thread, whose interpolations share one allowance. Any may throw {@link TooMuchText}. */
+    public TaskEnvironment metered() {
+        return allowance != null ? this : new TaskEnvironment(node, variables, preferred, new TextAllowance());
+    }
+
+    private TaskEnvironment unmetered() {
+        return new TaskEnvironment(node, variables, preferred, null);
     }
 
     /** The value of {@code NOMAD_DC}, {@code attr.kernel.name}, {@code env["a.b"]} and the like. */
@@ -146,19 +166,20 @@ public final class TaskEnvironment {
     }
 
     public List<String> interpolate(List<String> texts) {
-        return texts.stream().map(this::interpolate).toList();
+        return texts.stream().map(metered()::interpolate).toList();
     }
 
     /** Interpolates keys and values. */
     public Map<String, String> interpolate(Map<String, String> texts) {
         var result = new TreeMap<String, String>();
-        new TreeMap<>(texts).forEach((key, value) -> result.put(interpolate(key), interpolate(value)));
+        TaskEnvironment shared = metered();
+        new TreeMap<>(texts).forEach((key, value) -> result.put(shared.interpolate(key), shared.interpolate(value)));
         return Collections.unmodifiableMap(result);
     }
 
     /** Interpolates every key and string of a driver's {@code config}. Here <code>$${x}</code> gives <code>${x}</code>. */
     public Map<String, Object> interpolateConfig(Map<String, Object> config) {
-        return configBlock(config);
+        return metered().configBlock(config);
     }
 
     private Map<String, Object> configBlock(Map<?, ?> block) {
@@ -185,16 +206,19 @@ public final class TaskEnvironment {
         if (!text.contains("${")) {
             return text;
         }
+        TextAllowance room = allowance != null ? allowance : new TextAllowance();
+        room.spend(text.length());
         return REFERENCE.matcher(text).replaceAll(found -> {
             String dollar = found.group(1);
-            return Matcher.quoteReplacement(
-                    escapes && !dollar.isEmpty()
-                            ? found.group().substring(1)
-                            : preferred
-                                    .apply(found.group(2))
-                                    .or(() -> lookup(found.group(2)))
-                                    .map(dollar::concat)
-                                    .orElse(found.group()));
+            String value = escapes && !dollar.isEmpty()
+                    ? found.group().substring(1)
+                    : preferred
+                            .apply(found.group(2))
+                            .or(() -> lookup(found.group(2)))
+                            .map(dollar::concat)
+                            .orElse(found.group());
+            room.spend(value.length() - found.group().length());
+            return Matcher.quoteReplacement(value);
         });
     }
 
@@ -220,7 +244,7 @@ public final class TaskEnvironment {
         plain.values().removeIf(value -> value.contains("${"));
         var all = new HashMap<>(variables);
         all.putAll(with(plain).interpolate(env));
-        return new TaskEnvironment(node, all, preferred);
+        return new TaskEnvironment(node, all, preferred, allowance);
     }
 
     private static Map<String, String> identity(Job job, Allocation allocation, Node node) {

@@ -97,6 +97,14 @@ final class LaunchFactory {
                 .build();
     }
 
+    /** Counts the long values alone, since every task has some dozens of short ones. */
+    static long longValueBytes(Launch launch) {
+        return launch.env().values().stream()
+                .mapToLong(String::length)
+                .filter(length -> length > 256)
+                .sum();
+    }
+
     TaskEnvironment environment() {
         TaskFolder folder = folder();
         TaskFolders folders = driver.type().hasOwnRoot()

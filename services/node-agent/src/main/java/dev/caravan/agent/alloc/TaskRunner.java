@@ -4,6 +4,7 @@ import dev.caravan.agent.alloc.rules.LifecycleRules;
 import dev.caravan.agent.alloc.rules.RestartOrder;
 import dev.caravan.agent.alloc.rules.TaskEvents;
 import dev.caravan.agent.alloc.rules.TaskProgress;
+import dev.caravan.agent.budget.OverBudget;
 import dev.caravan.agent.budget.TaskBudget;
 import dev.caravan.agent.driver.Command;
 import dev.caravan.agent.driver.Driver;
@@ -22,6 +23,7 @@ import dev.caravan.model.alloc.TaskState;
 import dev.caravan.model.job.LifecycleHook;
 import dev.caravan.model.job.Task;
 import dev.caravan.workload.env.TaskEnvironment;
+import dev.caravan.workload.env.TooMuchText;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -252,7 +254,7 @@ final class TaskRunner {
         if (!task().killSignal().isEmpty() && Signal.named(task().killSignal()).isEmpty()) {
             throw StartFailure.permanent("kill_signal \"" + task().killSignal() + "\" is not a signal");
         }
-        Launch launch = launchFactory.next();
+        Launch launch = nextLaunch();
         for (TaskHook hook : hooks.all()) {
             launch = hook.adjust(launch);
         }
@@ -420,5 +422,16 @@ final class TaskRunner {
 
     private Task task() {
         return launchFactory.task();
+    }
+
+    /** A run keeps its variables, and each task of a group has its own copy of what was interpolated. */
+    private Launch nextLaunch() throws StartFailure {
+        try {
+            Launch launch = launchFactory.next();
+            budget.keep(Launch.class, LaunchFactory.longValueBytes(launch));
+            return launch;
+        } catch (TooMuchText | OverBudget e) {
+            throw StartFailure.permanent(String.valueOf(e.getMessage()));
+        }
     }
 }

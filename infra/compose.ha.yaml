@@ -1,6 +1,6 @@
 # Two job-apis behind one address, and a scheduler that stands by:
 #
-#   docker compose -f infra/compose.yaml -f infra/compose.ha.yaml up --build --wait
+#   infra/up ha
 services:
   balancer:
     image: ${CARAVAN_HAPROXY_IMAGE:-haproxy:3.2}
@@ -24,6 +24,6 @@ services:
   scheduler-2:
     extends: { file: compose.services.yaml, service: scheduler }
     environment: { QUARKUS_HTTP_PORT: 4667 }
-    volumes: ["control-secrets:/secrets:ro"]
+    volumes: ["scheduler-secrets:/secrets:ro"]
     depends_on:
-      secrets: { condition: service_completed_successfully }
+      consul-rights: { condition: service_completed_successfully }

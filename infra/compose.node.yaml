@@ -1,6 +1,6 @@
 # A further machine: its agent, its Consul agent, and the consul-sync between them. docs/deploying.md explains it.
 #
-#   CARAVAN_ADDRESS=10.0.0.6 docker compose -f infra/compose.node.yaml up --build --wait
+#   CARAVAN_ADDRESS=10.0.0.6 infra/up node
 #
 # CARAVAN_JOIN_DIR holds what `secrets join 10.0.0.6` printed on the first machine.
 name: caravan-node
@@ -10,7 +10,7 @@ x-secrets: &secrets ${CARAVAN_JOIN_DIR:-/etc/caravan/private/join}:/secrets:ro
 services:
   consul:
     extends: { file: compose.services.yaml, service: consul }
-    command: [consul, agent, -data-dir=/consul/data, -config-file=/secrets/consul.hcl]
+    command: [client]
     volumes: ["consul:/consul/data", *secrets]
 
   node-agent:
@@ -24,6 +24,8 @@ services:
     extends: { file: compose.services.yaml, service: consul-sync }
     # It acts for this node alone, with the token that the agent was given. Only root can read that.
     user: root
+    environment:
+      QUARKUS_CONFIG_LOCATIONS: /secrets/consul-sync.properties
     entrypoint:
       - bash
       - -ec

@@ -21,7 +21,7 @@ x-build: &build
   context: ..
   dockerfile: infra/Dockerfile
 
-x-base: &base ${CARAVAN_BASE_IMAGE:-eclipse-temurin:25-jre}
+x-base: &base ${CARAVAN_BASE_IMAGE:-eclipse-temurin:25-jre-noble}
 
 services:
   job-api:
@@ -41,7 +41,7 @@ services:
 
   node-agent:
     <<: *service
-    build: { <<: *build, args: { SERVICE: node-agent, BASE: "${CARAVAN_AGENT_BASE_IMAGE:-${CARAVAN_BASE_IMAGE:-eclipse-temurin:25-jre}}" } }
+    build: { <<: *build, args: { SERVICE: node-agent, BASE: "${CARAVAN_AGENT_BASE_IMAGE:-${CARAVAN_BASE_IMAGE:-eclipse-temurin:25-jre-noble}}" } }
     user: root
     # It makes namespaces, mounts, cgroups and networks for tasks, which outlive this container.
     pid: host
@@ -61,9 +61,14 @@ services:
       - /run:/run:rshared
       - /sys/fs/cgroup:/sys/fs/cgroup
       - ${CARAVAN_DOCKER_SOCKET:-/var/run/docker.sock}:/docker.sock
+      - ${CARAVAN_KNOWN_HOSTS:-/dev/null}:/etc/ssh/ssh_known_hosts:ro
 
   consul:
     image: ${CARAVAN_CONSUL_IMAGE:-hashicorp/consul:1.21}
     network_mode: host
     restart: unless-stopped
-    healthcheck: { test: [CMD, consul, catalog, nodes], interval: 5s, start_period: 5m }
+    entrypoint: [sh, /secrets/start-consul]
+    user: consul
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    healthcheck: { test: [CMD-SHELL, "test -f /consul/data/acls-are-on && consul catalog nodes"], interval: 5s, start_period: 5m }

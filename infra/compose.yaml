@@ -1,8 +1,6 @@
 # A whole Caravan on one Linux machine, with TLS, ACLs and generated secrets. docs/deploying.md explains it.
 #
-#   ./caravan build
-#   sudo mkdir -p /var/lib/caravan
-#   docker compose -f infra/compose.yaml up --build --wait
+#   infra/up
 #
 # It listens on loopback, or on CARAVAN_ADDRESS, which further machines need.
 name: caravan
@@ -10,21 +8,28 @@ name: caravan
 x-after-secrets: &after-secrets
   secrets: { condition: service_completed_successfully }
 
+# The scheduler waits with the agent, or it would count the agent's wait as silence.
+x-after-rights: &after-rights
+  consul-rights: { condition: service_completed_successfully }
+
+x-setup: &setup
+  build:
+    context: ..
+    dockerfile: infra/setup.Dockerfile
+    args: { BASE: "${CARAVAN_BASE_IMAGE:-eclipse-temurin:25-jre-noble}" }
+  network_mode: host
+
 services:
   secrets:
-    build:
-      context: ..
-      dockerfile: infra/Dockerfile
-      args: { SERVICE: job-api, BASE: "${CARAVAN_BASE_IMAGE:-eclipse-temurin:25-jre}" }
+    <<: *setup
     entrypoint: [./secrets]
-    user: root
-    network_mode: none
     environment:
       CARAVAN_ADDRESS: ${CARAVAN_ADDRESS:-127.0.0.1}
     volumes:
       - authority:/secrets/authority
       - job-api-secrets:/secrets/job-api
-      - control-secrets:/secrets/control
+      - scheduler-secrets:/secrets/scheduler
+      - consul-sync-secrets:/secrets/consul-sync
       - node-secrets:/secrets/node
       - kafka-secrets:/secrets/kafka
       - consul-secrets:/secrets/consul
@@ -48,21 +53,26 @@ services:
     ports: ["${CARAVAN_ADDRESS:-127.0.0.1}:9092:9092"]
     environment:
       KAFKA_HEAP_OPTS: -Xms64m -Xmx512m
-    command:
-      - bash
-      - -ec
-      - |
-        /opt/kafka/bin/kafka-storage.sh format --ignore-formatted -t Y2FyYXZhbi1jb21wb3NlMQ -c /secrets/server.properties
-        exec /opt/kafka/bin/kafka-server-start.sh /secrets/server.properties
+    command: [bash, /secrets/start-kafka]
     volumes: ["kafka:/var/lib/kafka/data", "kafka-secrets:/secrets:ro"]
-    healthcheck: { test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/9094"], interval: 5s, start_period: 5m }
+    # At the container's own address: while the rights are granted, the broker listens on loopback alone.
+    healthcheck: { test: [CMD, bash, -c, ": </dev/tcp/$$HOSTNAME/9092"], interval: 5s, start_period: 5m }
     depends_on: *after-secrets
 
   consul:
     extends: { file: compose.services.yaml, service: consul }
-    command: [consul, agent, -server, -bootstrap, -ui, -data-dir=/consul/data, -config-file=/secrets/consul.hcl]
+    command: [server]
     volumes: ["consul:/consul/data", "consul-secrets:/secrets:ro"]
     depends_on: *after-secrets
+
+  consul-rights:
+    <<: *setup
+    entrypoint: [./consul-rights]
+    volumes: ["authority:/secrets/authority"]
+    depends_on:
+      consul: { condition: service_healthy }
+      # Consul fetches job-api's public keys when it is told to trust them.
+      job-api: { condition: service_healthy }
 
   job-api:
     extends: { file: compose.services.yaml, service: job-api }
@@ -72,20 +82,20 @@ services:
 
   scheduler:
     extends: { file: compose.services.yaml, service: scheduler }
-    volumes: ["control-secrets:/secrets:ro"]
-    depends_on: *after-secrets
+    volumes: ["scheduler-secrets:/secrets:ro"]
+    depends_on: *after-rights
 
   consul-sync:
     extends: { file: compose.services.yaml, service: consul-sync }
-    volumes: ["control-secrets:/secrets:ro"]
-    depends_on: *after-secrets
+    volumes: ["consul-sync-secrets:/secrets:ro"]
+    depends_on: *after-rights
 
   node-agent:
     extends: { file: compose.services.yaml, service: node-agent }
     environment:
       CARAVAN_NODE_NETWORK_INTERFACE:
     volumes: ["node-secrets:/secrets:ro"]
-    depends_on: *after-secrets
+    depends_on: *after-rights
 
 volumes:
   postgres:
@@ -93,7 +103,8 @@ volumes:
   consul:
   authority:
   job-api-secrets:
-  control-secrets:
+  scheduler-secrets:
+  consul-sync-secrets:
   node-secrets:
   kafka-secrets:
   consul-secrets:

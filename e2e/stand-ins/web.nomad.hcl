@@ -45,6 +45,17 @@ job "NAME" {
         SCRIPT
         ]
       }
+      template {
+        destination = "local/colour"
+        data        = "{{ key \"FOLDER/colour\" }}"
+        change_mode = "noop"
+      }
+      # These lists never change, unless Consul leaves out what it will not show. The task would then restart.
+      template {
+        destination = "local/lists"
+        data        = "{{ range ls \"FOLDER/fixed\" }}{{ .Key }}{{ end }} {{ len (service \"consul|any\") }}"
+        splay       = "0s"
+      }
       resources {
         cpu    = 20
         memory = 32

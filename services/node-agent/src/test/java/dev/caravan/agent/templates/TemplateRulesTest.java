@@ -38,7 +38,7 @@ class TemplateRulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hush", "A-B=hush", "A=\"hush", "A=hush's", "A=\"hush\\q\"", "A=\"hush\\u0000\""})
+    @ValueSource(strings = {"hush", "A B=hush", "A=\"hush", "A=hush's", "A=\"hush\\q\"", "A=\"hush\\u0000\""})
     void aBadLineIsNumberedAndNotQuoted(String line) {
         assertThatThrownBy(() -> EnvFile.parse(("OK=1\n" + line).getBytes(UTF_8)))
                 .hasMessageStartingWith("line 2 ")

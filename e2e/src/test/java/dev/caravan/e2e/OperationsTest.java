@@ -15,12 +15,18 @@ import dev.caravan.e2e.lab.SharedCluster;
 import dev.caravan.e2e.lab.TestJob;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -180,7 +186,8 @@ class OperationsTest {
 
         Files.writeString(file, """
                 client {
-                  max_kill_timeout = "1s"
+                  max_kill_timeout    = "1s"
+                  disable_remote_exec = true
                   options {
                     "driver.denylist"      = "docker, java"
                     "user.denylist"        = "nobody"
@@ -205,8 +212,29 @@ class OperationsTest {
         String node = lab.allocations(neighbour).getFirst().path("NodeID").asText();
         assertThat(lab.api().get("/v1/node/" + node).at("/Drivers/java").toString())
                 .contains("denied-drivers");
+        assertThat(execRefusal(lab, neighbour)).contains("disable-remote-exec");
         lab.stop(neighbour);
         eventually(() -> assertThat(lab.allocations(neighbour).toString()).contains("Waiting 1s before force killing"));
+    }
+
+    private static String execRefusal(Lab lab, TestJob job) throws Exception {
+        var url = URI.create("ws://%s/v1/client/allocation/%s/exec?task=app&command=%%5B%%22true%%22%%5D"
+                .formatted(
+                        lab.api().base().getAuthority(),
+                        lab.allocations(job).getFirst().path("ID").asText()));
+        var reason = new CompletableFuture<String>();
+        try (HttpClient client = HttpClient.newHttpClient()) {
+            client.newWebSocketBuilder()
+                    .buildAsync(url, new WebSocket.Listener() {
+                        @Override
+                        public CompletionStage<?> onClose(WebSocket socket, int status, String why) {
+                            reason.complete(why);
+                            return reason;
+                        }
+                    })
+                    .get();
+            return reason.get(Lab.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        }
     }
 
     private static Http.Reply readiness(Lab lab, Part part) {

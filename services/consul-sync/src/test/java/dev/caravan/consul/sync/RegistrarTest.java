@@ -51,6 +51,25 @@ class RegistrarTest {
     }
 
     @Test
+    void anAllocationWhoseServicesCannotBeWorkedOutSaysSoAndHoldsUpNoOther() {
+        Node node = Fixtures.node("elm", "10.0.0.1", REMOTE);
+        Allocation broken =
+                Fixtures.serving(new AllocId("broken"), JOB, node, 80).withTaskGroup("absent");
+        Allocation neighbour = Fixtures.serving(new AllocId("neighbour"), JOB, node, 81);
+        registrar.replaced(List.of(Fixtures.view(node, List.of(broken, neighbour))));
+        registrar.jobFetched(Fixtures.hash(JOB), JOB);
+
+        assertThat(acceptAll(listedEmpty())).isOne();
+
+        var reported = registrar.reports(NOW).getFirst().allocations();
+        assertThat(reported.get(neighbour.id()).services()).hasSize(1);
+        assertThat(reported.get(broken.id()).refusals())
+                .singleElement()
+                .asString()
+                .contains("could not work out");
+    }
+
+    @Test
     void aCommittedChangeOvertakesARefill() {
         Node node = Fixtures.node("elm", "10.0.0.1", REMOTE);
         var all = new ArrayList<>(start(node, 50));

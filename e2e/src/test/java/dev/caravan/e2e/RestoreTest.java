@@ -84,11 +84,11 @@ class RestoreTest {
         lab.cluster().kill(Part.NODE_AGENT, Part.CONSUL_SYNC, Part.SCHEDULER, Part.JOB_API);
         lab.cluster().wipe(Part.KAFKA);
         putBack(lab, backup);
-        lab.cluster().start(Part.KAFKA, Part.JOB_API, Part.CONSUL_SYNC);
+        lab.cluster().start(Part.KAFKA, Part.JOB_API);
         // The restored database passes every index that was seen, and a false claim changes nothing.
         eventually(() -> assertThat(write(lab)).isGreaterThan(lastIndex));
         assertThat(timeline(lab, timeline + "/1/1/999999/" + "x".repeat(43))).isEqualTo(timeline);
-        lab.cluster().start(Part.NODE_AGENT, Part.SCHEDULER);
+        lab.cluster().start(Part.CONSUL_SYNC, Part.NODE_AGENT, Part.SCHEDULER);
 
         eventually(() -> assertThat(timeline(lab)).isNotEqualTo(timeline));
         eventually(() -> assertThat(lab.api()
@@ -148,7 +148,7 @@ class RestoreTest {
     void kafkaShowsARestoreThatNoServiceHasOutlived(Lab lab) throws Exception {
         String timeline = timeline(lab);
         Path backup = backUp(lab);
-        lab.awaitCaughtUp();
+        TestJob forgotten = lab.run(lab.job("forgotten"));
 
         lab.cluster().kill(Part.NODE_AGENT, Part.CONSUL_SYNC, Part.SCHEDULER, Part.JOB_API);
         putBack(lab, backup);
@@ -156,9 +156,10 @@ class RestoreTest {
 
         eventually(() -> assertThat(timeline(lab)).isNotEqualTo(timeline));
         lab.cluster().start(Part.ALL, _ -> {});
-        // Once the node has reported the forgotten job, the purge that follows each test can reach it.
         eventually(() -> assertThat(lab.api().list("/v1/allocations"))
-                .anyMatch(it -> it.path("ClientDescription").asText().contains("restored")));
+                .anyMatch(it -> it.path("JobID").asText().equals(forgotten.id())));
+        lab.api().call("DELETE", "/v1/job/" + forgotten.id() + "?purge=true", "");
+        eventually(() -> assertThat(forgotten.processes()).isZero());
     }
 
     private static Path backUp(Lab lab) throws IOException, InterruptedException {

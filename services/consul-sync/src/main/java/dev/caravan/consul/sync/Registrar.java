@@ -320,7 +320,9 @@ public final class Registrar implements AssignmentListener {
                 || (marks.cluster().equals(cluster)
                         && node != null
                         && (node.view().node().revoked()
-                                || UnknownAllocations.rulesOut(node.view().node(), timeline, id)));
+                                || (!marks.isOf(cluster, timeline)
+                                        && UnknownAllocations.rulesOut(
+                                                node.view().node(), timeline, id))));
         if (!ended || !servedNodes.follows(marks.node())) {
             return false;
         }

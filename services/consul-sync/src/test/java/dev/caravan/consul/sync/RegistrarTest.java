@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.caravan.consul.Fixtures;
 import dev.caravan.consul.diff.ConsulWrite;
 import dev.caravan.events.internal.NameRequest;
+import dev.caravan.events.internal.UnknownAllocations;
 import dev.caravan.model.alloc.Allocation;
 import dev.caravan.model.alloc.DesiredStatus;
 import dev.caravan.model.id.AllocId;
@@ -197,6 +198,23 @@ class RegistrarTest {
         assertThat(acceptAll(agent)).isZero();
         registrar.tick();
         assertThat(acceptAll(agent)).isOne();
+    }
+
+    @Test
+    void aNodesOldWordOnForgottenWorkDoesNotEndTheDoubt() {
+        Node node = Fixtures.node("elm", "10.0.0.1", REMOTE);
+        List<Allocation> all = start(node, 1);
+        ConsulAgentSync agent = listedEmpty();
+        acceptAll(agent);
+        String timeline = Fixtures.view(node, all).timeline();
+        Node inBackup =
+                node.withAttributes(new UnknownAllocations(timeline, List.of(new AllocId("older"))).asAttributes());
+        registrar.changed(Fixtures.view(inBackup, List.of()), all);
+
+        registrar.doubtStraysFor(2);
+        agent.reconsiderStrays();
+
+        assertThat(acceptAll(agent)).isZero();
     }
 
     private List<Allocation> start(Node node, int count) {

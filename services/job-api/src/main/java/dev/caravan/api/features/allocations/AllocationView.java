@@ -69,7 +69,9 @@ public final class AllocationView {
                 .tasks()
                 .keySet()
                 .forEach(name -> tasks.addObject().put("Name", name));
-        return withJob(allocation, job);
+        ObjectNode shown = withJob(allocation, job);
+        shown.putObject("TaskStates");
+        return shown;
     }
 
     private static ObjectNode withJob(Allocation allocation, ObjectNode job) {
